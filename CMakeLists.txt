@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(pendula VERSION 0.1.0 DESCRIPTION "Maps the chaos of the double pendulum" LANGUAGES CXX)
+
+option(PENDULA_CUDA "Build the CUDA engine when a toolkit is found" ON)
+option(PENDULA_TESTS "Build the tests" OFF)
+option(PENDULA_WERROR "Treat warnings as errors" OFF)
+set(PENDULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")  # -O3 builds slower and runs no faster
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+find_package(Threads REQUIRED)
+
+# Contraction would fuse a × b + c on some targets and not on others, and the engines must give the same bits.
+set(cxx_options -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra -Wpedantic
+    -Wno-missing-field-initializers)
+if(PENDULA_WERROR)
+    list(APPEND cxx_options -Werror)
+endif()
+if(PENDULA_SANITIZE)
+    list(APPEND cxx_options -fsanitize=${PENDULA_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+    add_compile_definitions(PENDULA_SANITIZE _GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${PENDULA_SANITIZE})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
+add_compile_definitions(PENDULA_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+if(PENDULA_CUDA)
+    include(kernels/cuda/toolkit.cmake)
+endif()
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+if(PENDULA_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

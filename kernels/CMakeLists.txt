@@ -1,0 +1,33 @@
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+# The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
+add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp)
+target_link_libraries(pendula_kernels PUBLIC Threads::Threads)
+set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
+    # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
+    "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")
+
+function(add_cpu_target name highway_target)
+    add_library(pendula_${name} OBJECT cpu/target.cpp)
+    target_include_directories(pendula_${name} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+    target_compile_definitions(pendula_${name} PRIVATE PENDULA_TARGET=${name} PENDULA_HIGHWAY_TARGET=${highway_target})
+    target_compile_options(pendula_${name} PRIVATE ${ARGN})
+    target_sources(pendula_kernels PRIVATE $<TARGET_OBJECTS:pendula_${name}>)
+endfunction()
+
+# Highway selects its AVX targets only when AES and CLMUL are on too.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_cpu_target(avx2 HWY_AVX2 -march=x86-64-v3 -maes -mpclmul)
+    add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    add_cpu_target(neon HWY_NEON -march=armv8-a+crypto)
+endif()
+
+if(PENDULA_HAS_CUDA)
+    add_library(pendula_cuda STATIC cuda/engine.cu cuda/compaction.cu)
+    target_compile_definitions(pendula_cuda PRIVATE PENDULA_TARGET=gpu)
+    target_compile_options(pendula_cuda PRIVATE -fmad=false --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off
+        $<$<BOOL:${PENDULA_WERROR}>:--Werror=all-warnings>)
+else()
+    add_library(pendula_cuda STATIC cuda/absent.cpp)
+endif()

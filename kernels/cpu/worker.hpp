@@ -1,0 +1,192 @@
+// One thread of the CPU engine: it steps a pack of lanes together, and refills a lane the moment it finishes.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+
+#include "kernels/cpu/feed.hpp"
+#include "kernels/lane.hpp"
+#include "kernels/source.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+// `Wide` is a pack of the kernel's number type, or that type itself on the scalar path.
+template <class Kernel, class Wide>
+class Worker {
+  public:
+    Worker(const Job& job, const Source& source, Feed& feed, double* values)
+        : job_(job), source_(source), feed_(feed), values_(values) {}
+
+    // Returns the number of useful steps taken.
+    std::uint64_t run() {
+        for (int slot = 0; slot < width; ++slot) refill(slot);
+        while (live_ != 0) {
+            const std::uint64_t alerted = step_until_needed();
+            std::uint64_t waiting = alerted;
+            const bool pause_due = clock_ == earliest_pause_;
+            if (pause_due) {
+                for (int slot = 0; slot < width; ++slot) waiting |= std::uint64_t{pause_at_[slot] == clock_} << slot;
+            }
+            for (waiting &= live_; waiting != 0; waiting &= waiting - 1) {
+                const int slot = std::countr_zero(waiting);
+                review(slot, (alerted >> slot & 1) != 0);
+            }
+            if (pause_due && !plan_next_pause()) break;
+        }
+        feed_.report(finished_ - reported_);
+        return steps_;
+    }
+
+  private:
+    using Real = typename Kernel::Real;
+    using Measure = typename Kernel::template On<Real>;
+    using WideMeasure = typename Kernel::template On<Wide>;
+    using WideState = typename WideMeasure::State;
+
+    static constexpr int width = sizeof(Wide) / sizeof(Real);  // NOLINT(bugprone-sizeof-expression)
+    static constexpr std::uint64_t report_every = 1 << 15;     // steps: a few milliseconds
+    static constexpr std::uint64_t never = ~std::uint64_t{0};
+    static_assert(width <= 64, "lanes are tracked in one word");
+
+    // A structure of packs and the same structure of scalars list their numbers in the same order.
+    template <class Packed, class Scalar>
+    static void scatter(Packed& packed, int slot, const Scalar& scalar) {
+        static_assert(sizeof(Packed) == width * sizeof(Scalar));
+        auto* to = reinterpret_cast<std::byte*>(&packed) + slot * sizeof(Real);
+        const auto* from = reinterpret_cast<const std::byte*>(&scalar);
+        UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
+            std::memcpy(to + at * width, from + at, sizeof(Real));
+        }
+    }
+
+    template <class Packed, class Scalar>
+    static void gather(const Packed& packed, int slot, Scalar& scalar) {
+        const auto* from = reinterpret_cast<const std::byte*>(&packed) + slot * sizeof(Real);
+        auto* to = reinterpret_cast<std::byte*>(&scalar);
+        UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
+            std::memcpy(to + at, from + at * width, sizeof(Real));
+        }
+    }
+
+    // The hot loop. Returns the lanes that raised an alert in its last step.
+    [[gnu::noinline]] std::uint64_t step_until_needed() {
+        WideState state = state_;
+        std::uint64_t alerted = 0;
+        std::uint64_t left = earliest_pause_ - clock_;
+        while (left != 0 && alerted == 0) {
+            WideState next = measure_.step(state);
+            if constexpr (HasEvents<Measure>) {
+                alerted = raised_lanes(measure_.alert(state, next)) & live_;
+                if (alerted != 0) before_ = state;
+            }
+            state = next;
+            --left;
+        }
+        state_ = state;
+        clock_ = earliest_pause_ - left;
+        return alerted;
+    }
+
+    void review(int slot, bool alerted) {
+        Lane<Measure>& lane = lanes_[slot];
+        typename Measure::State before{};
+        if (alerted) gather(before_, slot, before);
+        gather(state_, slot, lane.state);
+        lane.step = steps_of(slot);
+        if (const std::optional<double> value = lane.review(before, alerted, job_)) {
+            steps_ += lane.step;
+            finish(indices_[slot], *value);
+            refill(slot);
+        } else {
+            resume(slot);
+        }
+    }
+
+    void refill(int slot) {
+        while (const std::optional<std::uint32_t> index = next_index()) {
+            if (const std::optional<double> value = lanes_[slot].start(sample(source_, *index), job_)) {
+                finish(*index, *value);
+                continue;
+            }
+            indices_[slot] = *index;
+            live_ |= std::uint64_t{1} << slot;
+            resume(slot);
+            return;
+        }
+        // An idle lane steps on, unwatched. From zeros it turns to NaN, which costs nothing, unlike subnormals.
+        live_ &= ~(std::uint64_t{1} << slot);
+        pause_at_[slot] = never;
+        scatter(measure_, slot, Measure{});
+        scatter(state_, slot, typename Measure::State{});
+    }
+
+    void resume(int slot) {
+        const Lane<Measure>& lane = lanes_[slot];
+        scatter(measure_, slot, lane.measure);
+        scatter(state_, slot, lane.state);
+        pause_at_[slot] = clock_ + (lane.next_pause - lane.step);
+        if (pause_at_[slot] < earliest_pause_) earliest_pause_ = pause_at_[slot];
+    }
+
+    std::uint32_t steps_of(int slot) const {
+        return lanes_[slot].next_pause - static_cast<std::uint32_t>(pause_at_[slot] - clock_);
+    }
+
+    std::optional<std::uint32_t> next_index() {
+        if (chunk_.begin == chunk_.end) chunk_ = feed_.claim();
+        if (chunk_.begin == chunk_.end) return std::nullopt;
+        return chunk_.begin++;
+    }
+
+    void finish(std::uint32_t index, double value) {
+        values_[index] = value;
+        ++finished_;
+    }
+
+    // Returns false when the batch has been abandoned.
+    bool plan_next_pause() {
+        if (clock_ == report_at_) {
+            double done = finished_;
+            for (int slot = 0; slot < width; ++slot) {
+                if (pause_at_[slot] != never) done += static_cast<double>(steps_of(slot)) / job_.schedule.steps;
+            }
+            if (!feed_.report(done - reported_)) return false;
+            reported_ = done;
+            report_at_ += report_every;
+        }
+        std::uint64_t earliest = report_at_;
+        for (const std::uint64_t pause : pause_at_) earliest = pause < earliest ? pause : earliest;
+        earliest_pause_ = earliest;
+        return true;
+    }
+
+    WideMeasure measure_{};
+    WideState state_{};
+    WideState before_{};  // the state one step earlier, after an alert
+
+    const Job job_;
+    const Source source_;
+    Feed& feed_;
+    double* values_;
+    Feed::Chunk chunk_;
+
+    std::array<Lane<Measure>, width> lanes_{};
+    std::array<std::uint32_t, width> indices_{};
+    std::uint64_t live_ = 0;  // one bit a lane
+
+    // The clock counts the steps of the pack.
+    std::uint64_t clock_ = 0;
+    std::array<std::uint64_t, width> pause_at_{};
+    std::uint64_t report_at_ = report_every;
+    std::uint64_t earliest_pause_ = report_every;  // may be early, once its lane has finished
+
+    std::uint64_t steps_ = 0;
+    double finished_ = 0;  // samples
+    double reported_ = 0;
+};
+
+}  // namespace pendula::inline PENDULA_TARGET

@@ -1,0 +1,55 @@
+#include "kernels/cuda/compaction.hpp"
+
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <thrust/system_error.h>
+
+#include <utility>
+
+namespace pendula::inline PENDULA_TARGET {
+namespace {
+
+// Lends Thrust the same scratch for every call, since cudaMalloc would cost more than a short round.
+struct ScratchAllocator {
+    using value_type = char;
+
+    DeviceBuffer* scratch;
+    bool lent = false;
+
+    char* allocate(std::ptrdiff_t bytes) {
+        if (std::exchange(lent, true)) throw CudaError("Thrust asked for two scratch buffers at once");
+        return scratch->reserve<char>(bytes);
+    }
+    void deallocate(char* /*memory*/, std::size_t /*bytes*/) { lent = false; }
+};
+
+struct IsLive {
+    HOST_DEVICE bool operator()(std::uint32_t lane) const { return lane != retired; }
+};
+
+template <class Algorithm>
+auto with_scratch(DeviceBuffer& scratch, Algorithm algorithm) {
+    ScratchAllocator allocator{&scratch};
+    try {
+        return algorithm(thrust::device(allocator));
+    } catch (const thrust::system_error& error) {
+        throw CudaError(std::string("CUDA failed while compacting lanes: ") + error.what());
+    }
+}
+
+}  // namespace
+
+std::uint32_t compact(const std::uint32_t* lanes, std::uint32_t count, std::uint32_t* survivors,
+                      DeviceBuffer& scratch) {
+    return with_scratch(scratch, [&](const auto& policy) {
+        return static_cast<std::uint32_t>(thrust::copy_if(policy, lanes, lanes + count, survivors, IsLive{}) - survivors);
+    });
+}
+
+std::uint64_t total(const std::uint32_t* counts, std::uint32_t count, DeviceBuffer& scratch) {
+    return with_scratch(
+        scratch, [&](const auto& policy) { return thrust::reduce(policy, counts, counts + count, std::uint64_t{0}); });
+}
+
+}  // namespace pendula::inline PENDULA_TARGET

@@ -1,0 +1,55 @@
+// An engine integrates every sample of a source. It knows nothing of pixels, windows or files.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+
+#include "kernels/job.hpp"
+#include "kernels/source.hpp"
+
+namespace pendula {
+
+struct Cancelled : std::runtime_error {
+    Cancelled() : std::runtime_error("interrupted") {}
+};
+
+// How a caller follows and stops a long computation.
+struct Control {
+    std::stop_token stop;
+    std::function<void(double)> on_progress;  // the share done; called on the caller's thread
+
+    // Throws `Cancelled` once a stop has been requested.
+    void report(double share_done) const {
+        if (stop.stop_requested()) throw Cancelled();
+        if (on_progress) on_progress(share_done);
+    }
+
+    // The control for a part of the work. It refers to this one.
+    Control part(double begin, double share) const {
+        return {stop, [this, begin, share](double done) { report(begin + share * done); }};
+    }
+};
+
+class Engine {
+  public:
+    Engine() = default;
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    virtual ~Engine() = default;
+
+    virtual std::string backend() const = 0;  // "cpu" or "cuda"
+    virtual std::string description() const = 0;
+
+    // The number of samples that keeps it busy.
+    virtual std::uint32_t batch_size() const = 0;
+
+    // Writes one value a sample and returns the number of RK4 steps taken. Every engine gives the same bits.
+    virtual std::uint64_t run(const Job& job, const Source& source, std::span<double> values,
+                              const Control& control) = 0;
+};
+
+}  // namespace pendula

@@ -1,0 +1,61 @@
+// The largest drift of the energy over the run, as a share of the potential's range. The true drift is zero, so this
+// shows where a step is too long.
+#pragma once
+
+#include <optional>
+
+#include "kernels/info.hpp"
+#include "kernels/lane.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+template <class Model>
+struct EnergyError {
+    using Real = typename Model::Real;
+
+    static constexpr MeasureInfo info{.name = "energy-error",
+                                      .label = "Energy error",
+                                      .unit = "",
+                                      .description = "largest energy drift over the potential's range: where dt fails",
+                                      .parameters = "",
+                                      .default_t_max = "100",
+                                      .default_palette = "magma",
+                                      .kind = ValueKind::step_error,
+                                      .step_factor = 0.3,
+                                      .has_mirror = true,
+                                      .has_chores = false,
+                                      .allows_damping = false};
+
+    struct State {
+        typename Model::template State<Real> arms;
+        Real largest_drift;
+    };
+    struct Notes {};
+
+    Model model;
+    typename Model::Energy energy;
+    Real start_energy;
+
+    template <class Builder>
+    HOST_DEVICE std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder,
+                                            const Job& /*job*/) {
+        model = builder.model();
+        energy = builder.energy(builder.potential_range());
+        state = {builder.start(), 0};
+        start_energy = energy(state.arms);
+        return std::nullopt;
+    }
+
+    HOST_DEVICE State step(const State& state) const {
+        auto arms = rk4_step(model, state.arms);
+        return {arms, larger(state.largest_drift, magnitude(energy(arms) - start_energy))};
+    }
+
+    HOST_DEVICE void rescale_time(State& /*state*/, Real ratio) { energy.rescale_time(ratio); }
+
+    HOST_DEVICE double result(const State& state, const Notes& /*notes*/, const Job& /*job*/) const {
+        return state.largest_drift <= std::numeric_limits<Real>::max() ? state.largest_drift : failed;
+    }
+};
+
+}  // namespace pendula::inline PENDULA_TARGET

@@ -1,0 +1,111 @@
+// Seconds until a watched arm first passes over the top. lane.hpp describes what a measure provides.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+
+#include "kernels/crossing.hpp"
+#include "kernels/info.hpp"
+#include "kernels/job.hpp"
+#include "kernels/models/damped.hpp"
+#include "kernels/rk4.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+template <class Model>
+struct Flip {
+    using Real = typename Model::Real;
+    using Arms = typename Model::template State<Real>;
+    static constexpr std::size_t arm_count = std::tuple_size_v<Arms>;
+
+    static constexpr MeasureInfo info{.name = "flip",
+                                      .label = "Flip time",
+                                      .unit = "s",
+                                      .description = "seconds until an arm first passes over the top",
+                                      .parameters = "flip",
+                                      .default_t_max = "100",
+                                      .default_palette = "ember",
+                                      .kind = ValueKind::event_time,
+                                      .step_factor = 0.6,
+                                      .has_mirror = true,
+                                      .has_chores = false,
+                                      .allows_damping = true};
+
+    struct State {
+        Arms arms;
+    };
+
+    // Under damping a pendulum retires once its energy is below the barrier. Both are in potential ranges.
+    struct Retirement {
+        typename Model::Energy energy;
+        Real barrier;
+    };
+    struct NoRetirement {};
+    struct Notes {
+        bool can_flip;
+        std::conditional_t<is_damped<Model>, Retirement, NoRetirement> retirement;
+    };
+
+    Model model;
+    std::array<Real, arm_count> watched;  // negative for an arm whose flip counts
+
+    template <class Builder>
+    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
+        const Setup& setup = builder.setup;
+        const std::array upright{setup.sin1 == 0 && setup.cos1 < 0, setup.sin2 == 0 && setup.cos2 < 0};
+        double barrier = not_by_t_max;
+        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
+            watched[i] = job.settings.watched[i] ? -1 : 1;
+            if (!job.settings.watched[i]) continue;
+            if (upright[i]) return 0.0;
+            if (builder.barrier(i) < barrier) barrier = builder.barrier(i);
+        }
+
+        // The margins cover rounding: of the start energy in double, and of a running one in float.
+        const double range = builder.potential_range();
+        notes.can_flip = builder.start_energy() > barrier - 1e-12 * range;
+        if (!notes.can_flip && job.settings.energy_skip) return out_of_reach;
+        if constexpr (is_damped<Model>) {
+            notes.retirement = range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
+        }
+        model = builder.model();
+        state.arms = builder.start();
+        return std::nullopt;
+    }
+
+    HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
+
+    HOST_DEVICE auto alert(const State& before, const State& after) const {
+        auto flag = may_cross_top(before.arms[0], after.arms[0]) & negative(watched[0]);
+        UNROLLED for (std::size_t i = 1; i < arm_count; ++i) {
+            flag = flag | (may_cross_top(before.arms[i], after.arms[i]) & negative(watched[i]));
+        }
+        return flag;
+    }
+
+    HOST_DEVICE Real locate(const State& before, const State& after, const Job& /*job*/) const {
+        Real first = no_crossing;
+        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
+            const Real crossing = watched[i] < 0 ? top_crossing(before.arms[i], after.arms[i]) : Real(no_crossing);
+            if (crossing < first) first = crossing;
+        }
+        return first;
+    }
+
+    HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t /*step*/, const Job& job) const {
+        if constexpr (is_damped<Model>) {
+            if (job.settings.energy_skip && notes.retirement.energy(state.arms) < notes.retirement.barrier) {
+                return not_by_t_max;
+            }
+        }
+        return std::nullopt;
+    }
+
+    HOST_DEVICE double result(const State& /*state*/, const Notes& notes, const Job& /*job*/) const {
+        return notes.can_flip ? not_by_t_max : out_of_reach;
+    }
+};
+
+}  // namespace pendula::inline PENDULA_TARGET

@@ -1,0 +1,112 @@
+// The finite-time Lyapunov exponent: the mean growth rate of a tangent that starts as a unit change of θ1.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <numbers>
+#include <optional>
+
+#include "kernels/info.hpp"
+#include "kernels/lane.hpp"
+#include "kernels/numbers/dual.hpp"
+#include "kernels/numbers/logarithm.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+template <class Model>
+struct Lyapunov {
+    using Real = typename Model::Real;
+
+    static constexpr MeasureInfo info{.name = "lyapunov",
+                                      .label = "Lyapunov exponent",
+                                      .unit = "1/s",
+                                      .description = "mean growth rate of a tiny change of theta1, in 1/s",
+                                      .parameters = "transient",
+                                      .default_t_max = "20",
+                                      .default_palette = "lagoon",
+                                      .kind = ValueKind::rate,
+                                      .step_factor = 0.3,
+                                      .has_mirror = true,
+                                      .has_chores = true,
+                                      .allows_damping = true};
+
+    struct State {
+        typename Model::template State<Dual<Real>> arms;
+    };
+
+    struct Notes {
+        std::int64_t halvings;    // the true tangent is 2^halvings times the one held
+        double log_at_transient;  // ln ‖δ‖ where counting begins
+    };
+
+    Model model;
+
+    template <class Builder>
+    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& /*job*/) {
+        model = builder.model();
+        const auto arms = builder.start();
+        UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
+            state.arms[i] = with_tangent(arms[i], Real(i == 0 ? 1 : 0), Real(0));
+        }
+        notes = {0, 0};
+        return std::nullopt;
+    }
+
+    HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
+
+    // The last step that begins before the transient is over.
+    static HOST_DEVICE std::uint32_t extra_pause(const Job& job) {
+        const auto step = static_cast<std::uint32_t>(job.settings.transient / job.schedule.dt);
+        return step < job.schedule.steps ? step : job.schedule.steps - 1;
+    }
+
+    // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
+    HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t step, const Job& job) const {
+        Real size = 0;
+        UNROLLED for (const auto& arm : state.arms) size += magnitude(arm.direction.turn) + magnitude(arm.rate.change);
+        if (!is_normal(size)) return failed;
+        const int exponent = binary_exponent(size);
+        const auto scale = Real(power_of_two(-exponent));
+        UNROLLED for (auto& arm : state.arms) {
+            arm.direction.turn = flushed(scale * arm.direction.turn);
+            arm.rate.change = flushed(scale * arm.rate.change);
+        }
+        notes.halvings += exponent;
+
+        if (job.settings.transient > 0 && step == extra_pause(job)) {
+            notes.log_at_transient = log_norm_after(job.settings.transient / job.schedule.dt - step, state, notes, job);
+        }
+        return std::nullopt;
+    }
+
+    HOST_DEVICE double result(const State& state, const Notes& notes, const Job& job) const {
+        const Schedule& schedule = job.schedule;
+        const double growth = log_norm(state, notes, schedule.last_step * schedule.dt / 2) - notes.log_at_transient;
+        return growth == growth ? growth / (schedule.t_max - job.settings.transient) : failed;
+    }
+
+  private:
+    template <class Number>
+    static HOST_DEVICE bool is_normal(Number x) {
+        return x >= std::numeric_limits<Number>::min() && x <= std::numeric_limits<Number>::max() / 4;
+    }
+
+    // ln ‖δ‖ over radians and radians per second; `unit` is the state's unit of time, in seconds.
+    static HOST_DEVICE double log_norm(const State& state, const Notes& notes, double unit) {
+        double sum = 0;
+        UNROLLED for (const auto& arm : state.arms) {
+            sum += square<double>(arm.direction.turn) + square(arm.rate.change / unit);
+        }
+        return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(notes.halvings) * std::numbers::ln2 : failed;
+    }
+
+    // The same a share of a step later, by a side step that leaves the trajectory alone.
+    HOST_DEVICE double log_norm_after(double share, State state, const Notes& notes, const Job& job) const {
+        if (share < 1e-6) return log_norm(state, notes, job.schedule.dt / 2);
+        Lyapunov shortened = *this;
+        shorten_step(shortened, state, Real(share));
+        return log_norm(shortened.step(state), notes, share * job.schedule.dt / 2);
+    }
+};
+
+}  // namespace pendula::inline PENDULA_TARGET

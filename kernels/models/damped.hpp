@@ -1,0 +1,67 @@
+// Adds −c ω to each angular acceleration of any model. It is a wrapper so that undamped maps do not pay for it.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "kernels/arm.hpp"
+#include "kernels/job.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+template <class Model>
+struct Damped {
+    using Real = typename Model::Real;
+    template <class Number>
+    using State = typename Model::template State<Number>;
+    using Energy = typename Model::Energy;
+
+    Model undamped;
+    Real damping;
+
+    template <class Arms>
+    HOST_DEVICE auto accelerations(const Arms& arms) const {
+        auto result = undamped.accelerations(arms);
+        UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
+            result[i] = neg_mul_add(damping, arms[i].rate, result[i]);
+        }
+        return result;
+    }
+
+    HOST_DEVICE Real normaliser(std::size_t arm) const { return undamped.normaliser(arm); }
+
+    HOST_DEVICE void rescale_time(Real ratio) {
+        undamped.rescale_time(ratio);
+        damping = damping * ratio;
+    }
+
+    template <class Number>
+    struct Builder : Model::template Builder<Number> {
+        using Base = typename Model::template Builder<Number>;
+
+        HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit) : Base(setup, unit) {}
+        HOST_DEVICE Damped model() const { return {Base::model(), Real(this->unit * this->setup.damping)}; }
+    };
+};
+
+template <class Model>
+inline constexpr bool is_damped = false;
+template <class Model>
+inline constexpr bool is_damped<Damped<Model>> = true;
+
+// Zero for a number so small that its square is about to be subnormal. A settling pendulum would otherwise stay among
+// the subnormals for good, where some processors run a hundred times slower.
+template <class Real>
+HOST_DEVICE Real flushed(Real x) {
+    constexpr double negligible = std::is_same_v<Real, float> ? 1e-17 : 1e-140;
+    return magnitude(x) < Real(negligible) ? Real(0) : x;
+}
+
+// Brings an arm that has all but stopped to exact rest.
+template <class Real>
+HOST_DEVICE void settle(Arm<Real>& arm) {
+    if (arm.direction.x > 0) arm.direction.y = flushed(arm.direction.y);
+    arm.rate = flushed(arm.rate);
+}
+
+}  // namespace pendula::inline PENDULA_TARGET

@@ -1,0 +1,101 @@
+// The list of models and measures, and the one place where a job's run-time choices become types.
+#pragma once
+
+#include <stdexcept>
+#include <type_traits>
+
+#include "kernels/job.hpp"
+#include "kernels/measures/divergence.hpp"
+#include "kernels/measures/energy_error.hpp"
+#include "kernels/measures/flip.hpp"
+#include "kernels/measures/lyapunov.hpp"
+#include "kernels/models/damped.hpp"
+#include "kernels/models/double_pendulum.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+// Carries a class template of one parameter as a value.
+template <template <class> class Template>
+struct Tag {
+    template <class Parameter>
+    using On = Template<Parameter>;
+};
+
+template <template <class> class... Templates>
+struct Registry {
+    // Calls visitor(index, tag) for each entry.
+    template <class Visitor>
+    static void for_each(Visitor visitor) {
+        int index = 0;
+        (visitor(index++, Tag<Templates>{}), ...);
+    }
+
+    template <class Visitor>
+    static void visit(int wanted, Visitor visitor) {
+        for_each([&](int index, auto tag) {
+            if (index == wanted) visitor(tag);
+        });
+    }
+};
+
+using Models = Registry<DoublePendulum>;
+using Measures = Registry<Flip, Lyapunov, Divergence, EnergyError>;
+
+// A model with its damping and precision decided. `On` gives it on a scalar or a pack.
+template <class ModelTag, bool HasDamping, class RealType>
+struct ChosenModel {
+    using Real = RealType;
+    static constexpr bool damped = HasDamping;
+    template <class Number>
+    using On = std::conditional_t<HasDamping, Damped<typename ModelTag::template On<Number>>,
+                                  typename ModelTag::template On<Number>>;
+};
+
+// A measure of such a model.
+template <class MeasureTag, class Model>
+struct Kernel {
+    using Real = typename Model::Real;
+    template <class Number>
+    using On = typename MeasureTag::template On<typename Model::template On<Number>>;
+};
+
+template <class ModelTag, bool HasDamping, class Visitor>
+void visit_precision(const Job& job, Visitor& visitor) {
+    if (job.precision == Precision::f32) {
+        visitor(ChosenModel<ModelTag, HasDamping, float>{});
+    } else {
+        visitor(ChosenModel<ModelTag, HasDamping, double>{});
+    }
+}
+
+// Calls the visitor with the job's `ChosenModel`.
+template <class Visitor>
+void visit_model(const Job& job, Visitor visitor) {
+    Models::visit(job.model, [&]<class ModelTag>(ModelTag) {
+        if (job.damped) {
+            visit_precision<ModelTag, true>(job, visitor);
+        } else {
+            visit_precision<ModelTag, false>(job, visitor);
+        }
+    });
+}
+
+template <class Model, class Visitor>
+void visit_measure(const Job& job, Visitor& visitor) {
+    Measures::visit(job.measure, [&]<class MeasureTag>(MeasureTag) {
+        using Chosen = Kernel<MeasureTag, Model>;
+        if constexpr (!Model::damped || Chosen::template On<double>::info.allows_damping) {
+            visitor(Chosen{});
+        } else {
+            throw std::invalid_argument("this measure is not defined under damping");
+        }
+    });
+}
+
+// Calls the visitor with the job's `Kernel`.
+template <class Visitor>
+void visit_kernel(const Job& job, Visitor visitor) {
+    visit_model(job, [&]<class Model>(Model) { visit_measure<Model>(job, visitor); });
+}
+
+}  // namespace pendula::inline PENDULA_TARGET
