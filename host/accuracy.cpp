@@ -1,0 +1,90 @@
+#include "host/accuracy.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace pendula {
+namespace {
+
+constexpr double radians_per_degree = std::numbers::pi / 180;
+
+// The shift that the promise names, in a unit in which an error of that size matters as much as one in an angle.
+double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
+    const double shift = axis.span.to_double() / std::max(16384.0, 2.0 * axis.pixels);
+    if (axis.is_angle()) return shift * radians_per_degree;
+    if (axis.is_log) return shift * std::numbers::ln10;
+    const double typical_rate = fastest_rate / 8;
+    const bool is_rate = axis.parameter->is_odd() || axis.parameter->member == &Setup::damping;
+    return shift / (is_rate ? typical_rate : center.*axis.parameter->member);
+}
+
+ModelScales harder(const ModelScales& a, const ModelScales& b) {
+    const bool a_is_more_energetic = a.energy * b.potential_range > b.energy * a.potential_range;
+    const ModelScales& energetic = a_is_more_energetic || b.potential_range == 0 ? a : b;
+    return {std::max(a.fastest_rate, b.fastest_rate), std::min(a.conditioning, b.conditioning), energetic.energy,
+            energetic.potential_range, a.fits_f32 && b.fits_f32};
+}
+
+// Steps come from the ladder 0.005 × 2^(k/2), so that a small change of settings rarely changes the step.
+double rung_below(double dt) {
+    const double octave = std::ldexp(0.005, std::ilogb(dt / 0.005));
+    return octave * std::numbers::sqrt2 <= dt ? octave * std::numbers::sqrt2 : octave;
+}
+
+double fourth_root(double x) {
+    return std::sqrt(std::sqrt(x));
+}
+
+}  // namespace
+
+Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
+    Demands demands{.scales = model.scales(setup), .t_max = t_max};
+    // With no gravity and no spin nothing moves, and any step will do.
+    demands.scales.fastest_rate = std::max(demands.scales.fastest_rate + setup.damping, 1 / t_max);
+    return demands;
+}
+
+Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max) {
+    const ModelEntry& model = recipe.model();
+    const MeasureEntry& measure = recipe.measure();
+    Demands demands = demands_of_pendulum(model, setup, t_max);
+    for (const double across : {0.0, 0.5, 1.0}) {
+        for (const double down : {0.0, 0.5, 1.0}) {
+            Setup probe = setup;
+            assign(probe, *window.x.parameter, window.x.value_at(across * window.x.pixels));
+            assign(probe, *window.y.parameter, window.y.value_at(down * window.y.pixels));
+            demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
+        }
+    }
+
+    const double rate = demands.scales.fastest_rate;
+    demands.shift = promised_shift(window.x, setup, rate);
+    // With square pixels the promise is stated in the width alone.
+    const double vertical = promised_shift(window.y, setup, rate);
+    const bool same_unit = window.x.is_angle() && window.y.is_angle();
+    demands.shift = std::min(demands.shift, same_unit ? vertical * std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : vertical);
+
+    if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
+    demands.step_factor = measure.step_factor;
+    if (setup.damping == 0) demands.most_drift = measure.kind == ValueKind::step_error ? 1e-3 : 1e-2;
+    return demands;
+}
+
+Numerics choose_numerics(const Demands& demands) {
+    const ModelScales& scales = demands.scales;
+
+    // The most that any arm may turn in a step, in radians.
+    const double wide_turn = std::min(0.125, demands.step_factor * scales.conditioning);
+    const double turn = wide_turn * std::min(1.0, fourth_root(demands.shift / 2e-5));
+    const double dt = rung_below(turn / scales.fastest_rate);
+
+    const auto f64_because = [&](const char* reason) { return Numerics{dt, Precision::f64, reason}; };
+    if (!scales.fits_f32) return f64_because("the arms differ too much in size");
+    if (scales.conditioning < 0.06) return f64_because("the tip is so heavy that its motion is ill-conditioned");
+    if (demands.shift < 1e-4 * radians_per_degree) return f64_because("the window is narrow");
+    if (demands.perturb < 1e-4 * radians_per_degree) return f64_because("the twins start so close together");
+    return {dt, Precision::f32, ""};
+}
+
+}  // namespace pendula

@@ -1,0 +1,38 @@
+// The rules that keep the accuracy promise: numerical error disturbs a map less than a tiny shift of its starts does.
+// docs/accuracy.md gives the promise, these rules and the measurements behind their constants.
+#pragma once
+
+#include <string>
+
+#include "host/catalog.hpp"
+#include "host/window.hpp"
+
+namespace pendula {
+
+// What a job asks of the integrator.
+struct Demands {
+    ModelScales scales{};  // the hardest case; its rate includes the damping
+    double t_max = 0;      // s
+    double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
+    double perturb = 1;    // rad, between twins
+    double step_factor = 0.3;
+    double most_drift = 1;  // of the energy over the run, as a share of the potential's range
+};
+
+struct Numerics {
+    double dt;  // s
+    Precision precision;
+    std::string why_f64;  // empty for f32
+};
+
+// The smallest shift, in radians, that f64 can honour.
+inline constexpr double finest_shift = 1e-13;
+
+Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
+
+// `setup` is the window's centre. Panning along an angle cannot change the result.
+Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
+
+Numerics choose_numerics(const Demands& demands);
+
+}  // namespace pendula

@@ -1,0 +1,38 @@
+#include "host/catalog.hpp"
+
+#include <algorithm>
+
+#include "host/text.hpp"
+#include "kernels/registry.hpp"
+
+namespace pendula {
+
+const std::vector<ModelEntry>& models() {
+    static const auto entries = [] {
+        std::vector<ModelEntry> list;
+        Models::for_each([&]<class ModelTag>(int index, ModelTag) {
+            using Model = typename ModelTag::template On<double>;
+            int variant = 0;
+            for (const ModelInfo& info : Model::variants) list.push_back({info, index, variant++, &Model::scales});
+        });
+        return list;
+    }();
+    return entries;
+}
+
+const std::vector<MeasureEntry>& measures() {
+    static const auto entries = [] {
+        std::vector<MeasureEntry> list;
+        Measures::for_each([&]<class MeasureTag>(int index, MeasureTag) {
+            list.push_back({MeasureTag::template On<DoublePendulum<double>>::info, index});
+        });
+        return list;
+    }();
+    return entries;
+}
+
+bool lists(std::string_view parameters, std::string_view name) {
+    return std::ranges::count(split(parameters, ' '), name) > 0;
+}
+
+}  // namespace pendula

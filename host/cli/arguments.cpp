@@ -1,0 +1,97 @@
+#include "host/cli/arguments.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+
+#include "host/error.hpp"
+#include "host/presets.hpp"
+#include "host/recipe_file.hpp"
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+[[noreturn]] void refuse_extra(const std::string& word, const std::vector<std::string>& option_names) {
+    if (!word.starts_with("-") || TypedNumber::parse(word)) throw InputError("unexpected argument {}; see --help", in_quotes(word));
+    const std::string name = word.substr(0, word.find('='));
+    if (find_parameter(name.substr(std::min<std::size_t>(2, name.size()))) != nullptr &&
+        std::ranges::count(option_names, name) == 0 && name == lowercase(name) && name.find('_') == std::string::npos) {
+        throw InputError("{} is not an option of this command; see --help", name);
+    }
+    const std::string hint = suggestion(name, option_names);
+    throw InputError("unknown option {}{}", in_quotes(name), hint.empty() ? "; see --help" : hint);
+}
+
+}  // namespace
+
+Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
+    CLI::App app;
+    app.set_help_flag();
+    app.allow_extras();
+    std::vector<std::string> option_names;
+    const auto add = [&](const std::string& name, bool takes_value) {
+        option_names.push_back(name);
+        if (!takes_value) return app.add_flag(name);
+        CLI::Option* option = app.add_option(name == "-o" ? "-o,--output" : name)->expected(1);
+        return name.starts_with("-") ? option->take_all() : option;
+    };
+
+    std::map<std::string_view, CLI::Option*> options;
+    for (const Option& option : usage.options) options[option.name] = add(std::string(option.name), !option.value_name.empty());
+    std::vector<std::pair<std::string_view, CLI::Option*>> settings;
+    for (const Parameter& each : parameters()) {
+        if (usage.takes != nullptr && usage.takes(each)) settings.emplace_back(each.name, add("--" + std::string(each.name), true));
+    }
+
+    try {
+        std::ranges::reverse(words);  // CLI11 takes them from the back
+        app.parse(words);
+    } catch (const CLI::ArgumentMismatch& error) {
+        const std::string message = error.what();
+        throw InputError("{} needs one value; see --help", message.substr(0, message.find(':')));
+    } catch (const CLI::ParseError& error) {
+        throw InputError("{}", error.what());
+    }
+    for (const std::string& extra : app.remaining()) {
+        if (extra != "--") refuse_extra(extra, option_names);
+    }
+
+    for (const auto& [name, option] : options) {
+        if (option->count() > 0) values_[name] = option->results();
+    }
+    for (const auto& [name, option] : settings) {
+        for (const std::string& value : option->results()) changes.set(name, value);
+    }
+}
+
+std::vector<std::string> Arguments::all(std::string_view option) const {
+    return has(option) ? values_.at(option) : std::vector<std::string>{};
+}
+
+std::optional<std::string> Arguments::last(std::string_view option) const {
+    return has(option) ? std::optional(values_.at(option).back()) : std::nullopt;
+}
+
+std::optional<std::string> Arguments::checked(const Parameter& rule) const {
+    const std::optional<std::string> text = last("--" + std::string(rule.name));
+    return text ? std::optional(rule.checked(*text)) : std::nullopt;
+}
+
+Recipe Arguments::base_recipe() const {
+    const std::optional<std::string> file = last(from_option.name);
+    const std::optional<std::string> name = last(preset_option.name);
+    if (file && name) throw InputError("--from and --preset are both starting points; give only one");
+    if (file) return load_recipe(*file);
+    return name ? preset(*name).recipe : Recipe{};
+}
+
+EngineChoice Arguments::engine_choice() const {
+    const Parameter threads{"threads", "", "", Group::numerics, Kind::whole, "", 1, 4096, ""};
+    return {last(backend_option.name).value_or("auto"), last(simd_option.name).value_or("auto"),
+            std::stoi(checked(threads).value_or("0"))};
+}
+
+}  // namespace pendula::cli

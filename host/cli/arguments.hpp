@@ -1,0 +1,65 @@
+// How a command describes its options, and what it gets back. The viewer reads its options with this too.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/engines.hpp"
+#include "host/recipe.hpp"
+
+namespace pendula::cli {
+
+// An option that is no part of a recipe.
+struct Option {
+    std::string_view name;        // with its dashes; without any for a positional argument
+    std::string_view value_name;  // empty for a flag
+    std::string_view help;
+};
+
+struct Usage {
+    std::string_view synopsis;
+    std::string_view description;
+    std::vector<Option> options{};
+    bool (*takes)(const Parameter&) = nullptr;  // which of the recipe's parameters are options
+    std::string epilogue{};                     // examples, and the like
+};
+
+class Arguments {
+  public:
+    // Throws `InputError` for an unknown option or a bad value.
+    Arguments(const Usage& usage, std::vector<std::string> words);
+
+    bool has(std::string_view option) const { return values_.contains(option); }
+    std::vector<std::string> all(std::string_view option) const;
+    std::optional<std::string> last(std::string_view option) const;
+
+    // The value of an option that is checked like a parameter.
+    std::optional<std::string> checked(const Parameter& rule) const;
+
+    // The recipe of --from or --preset, with the options on top.
+    Recipe recipe() const { return base_recipe().overridden_by(changes); }
+    Recipe base_recipe() const;
+    EngineChoice engine_choice() const;
+
+    Recipe changes;  // the parameters given as options
+
+  private:
+    std::map<std::string_view, std::vector<std::string>> values_;
+};
+
+inline constexpr Option from_option{"--from", "FILE", "start from a PNG that Pendula wrote, or a TOML recipe"};
+inline constexpr Option preset_option{"--preset", "NAME", "start from a named recipe; see `pendula presets`"};
+inline constexpr Option json_option{"--json", "", "print the summary to stdout as JSON"};
+inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes the GPU if one works"};
+inline constexpr Option threads_option{"--threads", "N", "CPU threads; the default is one a processor"};
+inline constexpr Option simd_option{"--simd", "NAME", "CPU instruction set; see `pendula devices`"};
+
+std::string help_text(const Usage& usage);
+
+// A help entry: a term, and its explanation wrapped in a column beside it.
+std::string help_row(std::string_view term, std::string_view explanation);
+
+}  // namespace pendula::cli

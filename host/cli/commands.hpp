@@ -1,0 +1,22 @@
+// The subcommands of `pendula`, one file each. They report failure by throwing.
+#pragma once
+
+#include <string_view>
+
+#include "host/cli/arguments.hpp"
+
+namespace pendula::cli {
+
+struct Command {
+    std::string_view name;
+    Usage usage;
+    void (*run)(const Arguments& arguments);
+};
+
+Command map_command();
+Command trace_command();
+Command spectrum_command();
+Command presets_command();
+Command devices_command();
+
+}  // namespace pendula::cli

@@ -1,0 +1,166 @@
+// pendula map
+#include <algorithm>
+
+#include "host/check.hpp"
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/error.hpp"
+#include "host/map_files.hpp"
+#include "host/survey.hpp"
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+Recipe recipe_of(Arguments arguments) {
+    if (const std::optional<std::string> measure = arguments.last("MEASURE")) {
+        const std::vector<std::string>& names = parameter("measure").choices;
+        if (std::ranges::count(names, lowercase(*measure)) == 0) {
+            throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
+                             suggestion(*measure, names));
+        }
+        arguments.changes.set("measure", *measure);
+    }
+    return arguments.recipe();
+}
+
+std::string title(const Plan& plan) {
+    return fmt::format("{} {}x{}", plan.recipe.measure().name, plan.window.x.pixels, plan.window.y.pixels);
+}
+
+std::string numerics(const Plan& plan) {
+    return fmt::format("{}, dt {:.3g} s", precision_name(plan.job.precision), plan.job.schedule.dt);
+}
+
+JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
+    return {{"measure", std::string(plan.recipe.measure().name)},
+            {"width", std::uint64_t(plan.window.x.pixels)},
+            {"height", std::uint64_t(plan.window.y.pixels)},
+            {"backend", engine.backend()},
+            {"device", engine.description()},
+            {"precision", std::string(precision_name(plan.job.precision))},
+            {"dt", plan.job.schedule.dt},
+            {"t_max", plan.job.schedule.t_max},
+            {"mirror", plan.mirror.holds()},
+            {"files", files.names()}};
+}
+
+std::string axis_text(const Axis& axis) {
+    const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
+    return fmt::format("{} around {}{}, {}{} wide", axis.parameter->name, axis.center.text(), unit, axis.span.text(6),
+                       axis.is_log ? " decades" : unit);
+}
+
+void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, bool as_json) {
+    CostEstimate cost;
+    for (const int samples : files.passes()) {
+        const CostEstimate pass = estimate_cost(plan, *engine.engine, samples);
+        cost = {cost.steps + pass.steps, cost.seconds + pass.seconds, pass.is_upper_bound};
+    }
+    const double memory = files.memory_needed(*engine.engine);
+    if (as_json) {
+        JsonFields fields = plan_fields(plan, *engine.engine, files);
+        fields.insert(fields.end(),
+                      {{"estimated_steps", cost.steps}, {"estimated_seconds", cost.seconds}, {"estimated_bytes", memory}});
+        return print_json(fields);
+    }
+    print(fmt::format(
+        "map       {}, {} model\nacross    {}\nup        {}\nnumerics  {}, {} steps to t_max {:g} s{}\nengine    {}\n"
+        "time      {} {} estimated, for {} steps\nmemory    about {} estimated\nfiles     {}\n",
+        title(plan), plan.recipe.model().name, axis_text(plan.window.x), axis_text(plan.window.y), numerics(plan),
+        plan.job.schedule.steps, plan.job.schedule.t_max, plan.mirror.holds() ? ", mirrored" : "", engine.description(),
+        cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps), bytes_text(memory),
+        join(files.names(), ", ")));
+}
+
+// Explains a picture that is emptier or stranger than its maker may expect.
+void remark_on(const Plan& plan, const RenderStats& stats) {
+    if (stats.failed > 0) {
+        warn({fmt::format("the integration failed in {} of {} pixels, which hold NaN; leave --dt and --precision automatic",
+                          stats.failed, stats.pixels)});
+    }
+    if (stats.pixels > 0 && stats.out_of_reach == stats.pixels) {
+        note("note: no start in this window has the energy to flip");
+    } else if (2 * stats.not_by_t_max > stats.pixels) {
+        note(fmt::format("note: {:.0f} % of the window outlasts --t-max {:g}; a longer one may show more",
+                         100.0 * static_cast<double>(stats.not_by_t_max) / static_cast<double>(stats.pixels),
+                         plan.job.schedule.t_max));
+    }
+}
+
+void run(const Arguments& arguments) {
+    const Plan plan = make_plan(recipe_of(arguments));
+    const std::vector<std::string> names = arguments.all("-o");
+    MapFiles files = names.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
+                                   : MapFiles(plan, {names.begin(), names.end()});
+    const OpenEngine engine = open_engine(arguments.engine_choice());
+    warn(plan.warnings);
+    if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments.has("--json"));
+
+    RenderStats stats;
+    double elapsed = 0;
+    {
+        Progress progress(title(plan));
+        stats = files.write(*engine.engine, progress.control());
+        elapsed = progress.elapsed();
+    }
+    remark_on(plan, stats);
+    note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", title(plan), numerics(plan), join(files.names(), ", "))
+                           : fmt::format("{}, {}, {} steps in {} on {} -> {}", title(plan), numerics(plan),
+                                         count_text(static_cast<double>(stats.steps)), duration_text(elapsed),
+                                         engine.description(), join(files.names(), ", ")));
+
+    JsonFields fields = plan_fields(plan, *engine.engine, files);
+    fields.insert(fields.end(), {{"steps", stats.steps},
+                                 {"compute_seconds", stats.seconds},
+                                 {"failed_pixels", stats.failed},
+                                 {"cannot_flip_pixels", stats.out_of_reach},
+                                 {"not_by_t_max_pixels", stats.not_by_t_max}});
+    if (arguments.has("--check")) {
+        const CheckReport check = check_map(plan, *engine.engine, Progress("check").control());
+        note("check: " + check.summary(plan.job.schedule.t_max));
+        fields.insert(fields.end(), {{"check_pixels", std::uint64_t(check.pixels)},
+                                     {"check_agreeing", check.agreeing},
+                                     {"check_horizon_seconds", check.horizon}});
+    }
+    if (arguments.has("--json")) print_json(fields);
+}
+
+std::string epilogue() {
+    std::string text = "Measures:\n";
+    for (const MeasureEntry& measure : measures()) {
+        text += help_row(measure.name, fmt::format("{} [--t-max {}, --palette {}]", measure.description,
+                                                   measure.default_t_max, measure.default_palette));
+    }
+    return text + R"(
+Examples:
+  pendula map flip -o flip.png
+  pendula map flip --center 100,52 --span 20 --size 1920x1080 --samples 3 -o detail.png -o detail.npy
+  pendula map --from detail.png --size 8192 --dpi 300 -o poster.png
+  pendula map lyapunov --axes theta1,m2:log --check -o islands.png
+  pendula map --preset heyl --dry-run
+)";
+}
+
+}  // namespace
+
+Command map_command() {
+    return {"map",
+            {"pendula map [MEASURE] [OPTIONS]",
+             "Render a map: one pendulum a pixel.",
+             {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
+              {"-o", "FILE", "a .png picture, .npy values or a .toml recipe; repeatable [a new PNG, named for the map]"},
+              from_option,
+              preset_option,
+              {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
+              {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
+              json_option,
+              backend_option,
+              threads_option,
+              simd_option},
+             [](const Parameter& each) { return each.name != "measure"; },
+             epilogue()},
+            run};
+}
+
+}  // namespace pendula::cli

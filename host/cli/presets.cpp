@@ -1,0 +1,31 @@
+// pendula presets
+#include "host/presets.hpp"
+
+#include <fmt/core.h>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/palette.hpp"
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+void run(const Arguments& /*arguments*/) {
+    std::string text = "Presets, for --preset:\n";
+    for (const Preset& each : presets()) {
+        text += help_row(each.name, each.description);
+        text += help_row("", fmt::format("= {} {}", each.recipe.measure().name, join(each.recipe.options(), " ")));
+    }
+    text += "\nPalettes, for --palette:\n";
+    for (const Palette& each : palettes()) text += help_row(each.name, each.description);
+    print(text);
+}
+
+}  // namespace
+
+Command presets_command() {
+    return {"presets", {"pendula presets", "List the named recipes and the palettes."}, run};
+}
+
+}  // namespace pendula::cli

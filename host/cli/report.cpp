@@ -1,0 +1,74 @@
+#include "host/cli/report.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <cerrno>
+#include <system_error>
+
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+}  // namespace
+
+void print(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+void note(std::string_view line) {
+    std::fputs((std::string(line) + '\n').c_str(), stderr);
+}
+
+void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) note("warning: " + warning);
+}
+
+void print_json(const JsonFields& fields) {
+    nlohmann::ordered_json object;
+    for (const auto& field : fields) {
+        std::visit([&](const auto& value) { object[field.first] = value; }, field.second);
+    }
+    // A file name need not be valid UTF-8.
+    print(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+Progress::Progress(std::string_view activity, std::FILE* stream)
+    : activity_(activity), stream_(stream), is_terminal_(isatty(fileno(stream)) != 0), next_at_(is_terminal_ ? 0.2 : 60) {}
+
+Progress::~Progress() {
+    if (bar_is_shown_) std::fputs(clear_line, stream_);
+}
+
+Control Progress::control() {
+    return {{}, [this](double share_done) { show(share_done, elapsed()); }};
+}
+
+double Progress::elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+void Progress::show(double share_done, double elapsed_seconds) {
+    if (elapsed_seconds < next_at_) return;
+    next_at_ = elapsed_seconds + (is_terminal_ ? 0.1 : 60);
+
+    std::string status = fmt::format("{:3.0f} %", 100 * share_done);
+    if (share_done > 1e-4 && share_done < 1) status += ", " + duration_text(elapsed_seconds * (1 / share_done - 1)) + " left";
+    if (!is_terminal_) {
+        std::fputs(fmt::format("{}: {}\n", activity_, trimmed(status)).c_str(), stream_);
+        return;
+    }
+    constexpr int cells = 30;
+    std::string bar;
+    for (int cell = 0; cell < cells; ++cell) bar += cell + 0.5 < share_done * cells ? "█" : "░";
+    std::fputs(fmt::format("{}{} {} {}", clear_line, activity_, bar, status).c_str(), stream_);
+    std::fflush(stream_);
+    bar_is_shown_ = true;
+}
+
+}  // namespace pendula::cli

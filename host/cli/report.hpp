@@ -1,0 +1,49 @@
+// What a command tells its user: warnings, progress and a summary.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "kernels/engine.hpp"
+
+namespace pendula::cli {
+
+// Throws when stdout cannot take it, as on a full disk.
+void print(std::string_view text);
+
+void note(std::string_view line);  // to stderr
+void warn(const std::vector<std::string>& warnings);
+
+// Numbers that are not finite become null.
+using JsonValue = std::variant<std::string, double, std::uint64_t, bool, std::vector<std::string>, std::vector<double>>;
+using JsonFields = std::vector<std::pair<std::string, JsonValue>>;
+void print_json(const JsonFields& fields);
+
+// A bar with the time left on a terminal, and a line a minute in a log. Quick jobs show neither.
+class Progress {
+  public:
+    explicit Progress(std::string_view activity, std::FILE* stream = stderr);
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress();
+
+    Control control();
+    void show(double share_done, double elapsed_seconds);
+    double elapsed() const;
+
+  private:
+    std::string activity_;
+    std::FILE* stream_;
+    bool is_terminal_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    double next_at_;  // s
+    bool bar_is_shown_ = false;
+};
+
+}  // namespace pendula::cli

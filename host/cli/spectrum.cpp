@@ -1,0 +1,76 @@
+// pendula spectrum
+#include "host/spectrum.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/cli/table_output.hpp"
+
+namespace pendula::cli {
+namespace {
+
+void run(const Arguments& arguments) {
+    Recipe recipe = arguments.recipe();
+    if (!arguments.changes.is_set("t-max")) recipe.set("t-max", "500");
+    const TracePlan plan = plan_spectrum(recipe);
+    const Schedule& schedule = plan.job.schedule;
+    const RowTimes times = row_times(arguments, schedule.t_max, schedule.t_max / 1000);
+    CsvFiles files(arguments);
+    warn(plan.warnings);
+
+    std::string rows = "t_s,lambda1_per_s,lambda2_per_s,lambda3_per_s,lambda4_per_s\n";
+    const auto add_row = [&](double time, const Exponents& estimate) {
+        rows += fmt::format("{:.15g},{}\n", time, fmt::join(estimate, ","));
+        if (rows.size() > 1 << 20) files.append(std::exchange(rows, ""));
+    };
+    Exponents exponents{};
+    double elapsed = 0;
+    {
+        Progress progress("spectrum");
+        exponents = lyapunov_spectrum(plan, times, add_row, progress.control());
+        elapsed = progress.elapsed();
+    }
+    files.append(rows);
+
+    const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
+    note(fmt::format("spectrum in 1/s over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}", schedule.t_max,
+                     schedule.dt, sum, 0 - 2 * plan.setup.damping, files.commit()));
+    if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
+    print_json({{"backend", "cpu"},
+                {"precision", "f64"},
+                {"dt", schedule.dt},
+                {"t_max", schedule.t_max},
+                {"steps", std::uint64_t{schedule.steps}},
+                {"compute_seconds", elapsed},
+                {"failed_pixels", std::uint64_t{0}},
+                {"exponents", std::vector(exponents.begin(), exponents.end())},
+                {"sum", sum}});
+}
+
+bool takes(const Parameter& each) {
+    return each.group == Group::pendulum || each.group == Group::start || each.name == "t-max" || each.name == "dt";
+}
+
+}  // namespace
+
+Command spectrum_command() {
+    return {"spectrum",
+            {"pendula spectrum [OPTIONS]",
+             "Print all Lyapunov exponents of one pendulum, largest first.\nIt runs for 500 s unless --t-max is given.",
+             {{"-o", "FILE", "a .csv file with the estimates over time"},
+              {"--every", "SECONDS", "time between its rows [a thousandth of the run]"},
+              from_option,
+              preset_option,
+              json_option},
+             takes,
+             R"(Examples:
+  pendula spectrum --theta1 130 --theta2 -10 --g 9.8 -o convergence.csv
+  pendula spectrum --theta1 130 --theta2 -30 --damping 0.02 --t-max 5000
+)"},
+            run};
+}
+
+}  // namespace pendula::cli

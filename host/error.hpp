@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace pendula {
+
+// The user asked for something that cannot be done. The message names the option, the value and what is allowed.
+struct InputError : std::runtime_error {
+    template <class... Values>
+    explicit InputError(fmt::format_string<Values...> format, Values&&... values)
+        : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)) {}
+};
+
+}  // namespace pendula

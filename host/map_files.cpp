@@ -1,0 +1,108 @@
+#include "host/map_files.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "host/error.hpp"
+#include "host/npy.hpp"
+#include "host/paint.hpp"
+#include "host/png.hpp"
+#include "host/recipe_file.hpp"
+#include "host/survey.hpp"
+
+namespace pendula {
+
+MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, OutputFile::IfExists if_exists)
+    : plan_(std::move(plan)) {
+    for (const std::filesystem::path& path : paths) {
+        const std::string extension = checked_extension(path, {".png", ".npy", ".toml"});
+        if (extension == ".png") check_png_size(plan_.window.size());
+        if (extension == ".npy") check_npy_size(plan_.window.size());
+        auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
+        group.push_back(&files_.emplace_back(path, if_exists));
+    }
+}
+
+std::vector<int> MapFiles::passes() const {
+    const auto samples = static_cast<int>(plan_.recipe.number("samples"));
+    std::vector<int> passes;
+    if (!arrays_.empty()) passes.push_back(1);
+    if (!pictures_.empty() && (samples > 1 || arrays_.empty())) passes.push_back(samples);
+    return passes;
+}
+
+double MapFiles::memory_needed(const Engine& engine) const {
+    if (passes().empty()) return 0;
+    const double pixels = plan_.window.size().pixels();
+    const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
+    // A tile and its mirror image; and a picture, the encoder's copy of it, and the compressed result.
+    return tile_samples * 2 * sizeof(double) + (pictures_.empty() ? 0 : pixels * 3 * 3);
+}
+
+RenderStats MapFiles::write(Engine& engine, const Control& control) {
+    const Size size = plan_.window.size();
+    std::vector<NpyWriter> writers;
+    writers.reserve(arrays_.size());
+    for (OutputFile* file : arrays_) writers.emplace_back(*file, size, plan_.job.precision);
+
+    std::optional<ColourScale> colours;
+    Image image;
+    if (!pictures_.empty()) {
+        if (!plan_.range && !palette_of(plan_.recipe).has_bands) {
+            plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
+        }
+        colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
+        image = Image(size);
+    }
+
+    const std::vector<int> all_passes = passes();
+    double work = 0;
+    for (const int samples : all_passes) work += samples * samples;
+    RenderStats stats;
+    double done = 0;
+    for (const int samples : all_passes) {
+        const auto sink = [&](const Tile& tile) {
+            if (colours && samples == all_passes.back()) colours->paint(tile, image);
+            if (samples > 1) return;
+            for (NpyWriter& writer : writers) writer.write(tile);
+        };
+        const double share = samples * samples / work;
+        const RenderStats earlier = std::exchange(stats, render(plan_, engine, whole(plan_), samples, sink, control.part(done, share)));
+        stats.steps += earlier.steps;
+        stats.seconds += earlier.seconds;
+        done += share;
+    }
+    if (stats.failed > 0 && stats.failed == stats.pixels) {
+        throw std::runtime_error(fmt::format(
+            "the integration failed in every pixel, so nothing was written; --dt {} is far too long", plan_.recipe.text("dt")));
+    }
+
+    const std::string recipe = to_toml(plan_.recipe);
+    for (OutputFile* file : recipes_) file->append(recipe);
+    if (!pictures_.empty()) {
+        const std::string png = encode_png(image, recipe, plan_.recipe.is_auto("dpi") ? 0 : plan_.recipe.number("dpi"));
+        for (OutputFile* file : pictures_) file->append(png);
+    }
+
+    control.report(1);
+    OutputFile::commit(files_);
+    return stats;
+}
+
+std::vector<std::string> MapFiles::names() const {
+    std::vector<std::string> names;
+    for (const OutputFile& file : files_) names.push_back(file.path().string());
+    return names;
+}
+
+std::string descriptive_name(const Plan& plan) {
+    const auto& [x, y] = plan.window;
+    std::string name = fmt::format("{}-{}", plan.recipe.measure().name, plan.recipe.model().name);
+    if (!x.is_angle() || !y.is_angle()) name += fmt::format("-{}-{}", x.parameter->name, y.parameter->name);
+    if (!plan.recipe.is_auto("center")) name += fmt::format("-at{:g}_{:g}", x.center.to_double(), y.center.to_double());
+    if (!plan.recipe.is_auto("span")) name += fmt::format("-span{:.3g}", x.span.to_double());
+    return name + fmt::format("-{}x{}.png", x.pixels, y.pixels);
+}
+
+}  // namespace pendula

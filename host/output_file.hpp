@@ -1,0 +1,55 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pendula {
+
+// Collects its bytes under a hidden name beside the destination. Unless committed, it leaves nothing behind.
+class OutputFile {
+  public:
+    enum class IfExists : std::uint8_t { replace, pick_new_name };
+
+    // Throws `InputError` when the path cannot be written, so make it before computing.
+    explicit OutputFile(std::filesystem::path path, IfExists if_exists = IfExists::replace);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    // These throw `std::system_error`, as on a full disk.
+    void append(std::string_view bytes);
+    void write_at(std::uint64_t offset, std::string_view bytes);
+
+    // Gives every file its name, once all of them are safely on disk.
+    static void commit(std::list<OutputFile>& files);
+    void commit();
+
+    // The path as the user gave it; after `commit`, with any number that made it new.
+    const std::filesystem::path& path() const { return path_; }
+
+    // Removes every uncommitted file of the process and blocks further commits. For use just before exiting.
+    static void abandon_all();
+
+  private:
+    [[noreturn]] void fail() const;
+    void flush() const;
+    void publish();
+    void claim_new_name();
+
+    std::filesystem::path path_;
+    std::filesystem::path destination_;  // with links followed
+    std::filesystem::path temporary_;
+    IfExists if_exists_;
+    int descriptor_ = -1;
+    std::uint64_t size_ = 0;
+};
+
+// The lower-case extension, which must be one of `allowed`; otherwise throws `InputError`.
+std::string checked_extension(const std::filesystem::path& path, const std::vector<std::string>& allowed);
+
+}  // namespace pendula

@@ -1,0 +1,73 @@
+#include "host/paint.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/parallel.hpp"
+#include "host/text.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr int entry_count = 1024;  // a multiple of any number of bands
+
+}  // namespace
+
+const Palette& palette_of(const Recipe& recipe) {
+    return *find_named(palettes(), recipe.text("palette"));
+}
+
+ColourScale::ColourScale(const Plan& plan, ValueRange range)
+    : palette_(&palette_of(plan.recipe)),
+      range_(range),
+      is_log_(plan.recipe.measure().kind != ValueKind::rate),
+      entries_(entry_count),
+      not_by_t_max_(to_light(palette_->not_by_t_max)),
+      out_of_reach_(to_light(palette_->out_of_reach)),
+      failed_(to_light(palette_->failed)) {
+    if (palette_->has_bands) {
+        const double natural_time = std::sqrt(plan.setup.l1 / plan.setup.g);
+        range_ = {natural_time, natural_time * std::pow(10.0, static_cast<double>(palette_->stops.size()) / 2)};
+    }
+    origin_ = scaled(range_.low);
+    slope_ = 1 / (scaled(range_.high) - origin_);
+    for (int i = 0; i < entry_count; ++i) entries_[i] = blend(*palette_, (i + 0.5) / entry_count);
+}
+
+double ColourScale::scaled(double value) const {
+    return is_log_ ? std::log(value) : value;
+}
+
+double ColourScale::position(double value) const {
+    return (scaled(value) - origin_) * slope_;
+}
+
+const Light& ColourScale::entry_at(double position) const {
+    const double entry = position * entry_count;
+    return entries_[entry > 0 ? static_cast<int>(std::min(entry, entry_count - 1.0)) : 0];
+}
+
+Light ColourScale::light(double value) const {
+    if (std::isfinite(value)) return entry_at(position(value));
+    if (std::isnan(value)) return failed_;
+    return value == out_of_reach ? out_of_reach_ : not_by_t_max_;
+}
+
+void ColourScale::paint(const Tile& tile, Image& image) const {
+    const int samples = tile.samples;
+    const float weight = 1.0F / static_cast<float>(samples * samples);
+    parallel_for(tile.rect.height, 50000 / (tile.values.size.width * samples), [&](int row) {
+        for (int col = 0; col < tile.rect.width; ++col) {
+            Light sum;
+            for (int down = 0; down < samples; ++down) {
+                for (int across = 0; across < samples; ++across) {
+                    const Light sample = light(tile.values.at(col * samples + across, row * samples + down));
+                    sum = {sum.r + sample.r, sum.g + sample.g, sum.b + sample.b};
+                }
+            }
+            image.at(tile.rect.col + col, tile.rect.row + row) = to_rgb({sum.r * weight, sum.g * weight, sum.b * weight});
+        }
+    });
+}
+
+}  // namespace pendula

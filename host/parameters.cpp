@@ -1,0 +1,123 @@
+#include "host/parameters.hpp"
+
+#include <algorithm>
+
+#include "host/catalog.hpp"
+#include "host/error.hpp"
+#include "host/palette.hpp"
+#include "host/text.hpp"
+
+namespace pendula {
+namespace {
+
+// Wide enough for atoms and galaxies, narrow enough that the model's products fit a double.
+constexpr double tiny = 1e-30;
+constexpr double huge = 1e30;
+
+Parameter choice(std::string_view name, std::string_view symbol, Group group, std::string_view default_text,
+                 std::vector<std::string> choices, std::string_view help) {
+    return {name, symbol, "", group, Kind::choice, default_text, 0, 0, help, std::move(choices)};
+}
+
+Parameter physical(std::string_view name, std::string_view symbol, std::string_view unit, double Setup::* member,
+                   std::string_view default_text, double least, AxisDefault axis, std::string_view help) {
+    return {name, symbol, unit, Group::pendulum, Kind::number, default_text, least, huge, help, {}, member, nullptr, axis};
+}
+
+Parameter start_angle(std::string_view name, std::string_view symbol, double Setup::* cosine, double Setup::* sine,
+                      std::string_view help) {
+    return {name, symbol, "°", Group::start, Kind::angle, "0", -1e12, 1e12, help, {}, cosine, sine, {0, 360}};
+}
+
+Parameter start_rate(std::string_view name, std::string_view symbol, double Setup::* member, std::string_view help) {
+    return {name, symbol, "rad/s", Group::start, Kind::number, "0", -huge, huge, help, {}, member, nullptr, {0, 20}};
+}
+
+std::vector<Parameter> make_table() {
+    using enum Group;
+    constexpr AxisDefault masses{2.6, 4.8, true};
+    constexpr AxisDefault lengths{1.6, 2.8, true};
+    // clang-format off
+    return {
+        choice("model", "Model", pendulum, "point", names_of(models()), "kind of pendulum"),
+        physical("m1", "m₁", "kg", &Setup::m1, "1", tiny, masses, "mass of the inner arm"),
+        physical("m2", "m₂", "kg", &Setup::m2, "1", tiny, masses, "mass of the outer arm"),
+        physical("l1", "l₁", "m", &Setup::l1, "1", tiny, lengths, "length of the inner arm"),
+        physical("l2", "l₂", "m", &Setup::l2, "1", tiny, lengths, "length of the outer arm"),
+        physical("g", "g", "m/s²", &Setup::g, "9.81", 0, {10, 20}, "gravity"),
+        physical("damping", "Damping", "1/s", &Setup::damping, "0", 0, {0.5, 1},
+                 "c, which adds -c omega to each angular acceleration"),
+        physical("com1", "Centre of mass 1", "m", &Setup::com1, "auto", 0, {},
+                 "compound: inner centre of mass, from its pivot; auto is l1/2"),
+        physical("com2", "Centre of mass 2", "m", &Setup::com2, "auto", tiny, {},
+                 "compound: outer centre of mass, from its pivot; auto is l2/2"),
+        physical("inertia1", "Inertia 1", "kg m²", &Setup::inertia1, "auto", 0, {},
+                 "compound: inner inertia about its centre of mass; auto is m1 l1²/12"),
+        physical("inertia2", "Inertia 2", "kg m²", &Setup::inertia2, "auto", 0, {},
+                 "compound: outer inertia about its centre of mass; auto is m2 l2²/12"),
+
+        start_angle("theta1", "θ₁", &Setup::cos1, &Setup::sin1, "inner angle from straight down, counter-clockwise"),
+        start_angle("theta2", "θ₂", &Setup::cos2, &Setup::sin2, "outer angle from straight down, counter-clockwise"),
+        start_rate("omega1", "ω₁", &Setup::omega1, "inner angular velocity"),
+        start_rate("omega2", "ω₂", &Setup::omega2, "outer angular velocity"),
+
+        choice("measure", "Measure", measure, "flip", names_of(measures()), "what each pixel shows"),
+        choice("flip", "Flip of", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched"),
+        {"transient", "Transient", "s", measure, Kind::time, "0", 0, huge, "lyapunov: a first stretch to leave out"},
+        {"perturb", "Perturbation", "°", measure, Kind::angle, "0.05", 1e-10, 180,
+         "divergence: how much further in theta1 the twin starts"},
+        {"threshold", "Threshold", "°", measure, Kind::angle, "30", 1e-10, 180,
+         "divergence: the gap between two arms that counts as parted"},
+
+        {"axes", "Axes", "", window, Kind::axes, "theta1,theta2", 0, 0,
+         "what varies across and up the map; m2:log puts a mass or length on a log scale"},
+        {"center", "Centre", "", window, Kind::pair, "auto", -huge, huge, "middle of the window; auto is 0,0 for angles"},
+        {"span", "Span", "", window, Kind::widths, "auto", tiny, huge,
+         "width of the window, or width and height (decades on a log scale); auto is 360° on the longer side"},
+        {"size", "Size", "pixels", window, Kind::size, "1024", 1, 1e6,
+         "width and height; with --from or --preset, N keeps the shape"},
+
+        {"t-max", "t max", "s", numerics, Kind::time, "", tiny, huge,
+         "how long each pendulum runs; 1000tau means 1000 √(l1/g)"},
+        {"dt", "dt", "s", numerics, Kind::time, "auto", tiny, huge, "RK4 step"},
+        choice("precision", "Precision", numerics, "auto", {"auto", "f32", "f64"}, "floating-point format"),
+        choice("shortcuts", "Shortcuts", numerics, "all", {"all", "skip", "mirror", "none"},
+               "skip starts too weak to flip, and mirror a symmetric window"),
+
+        choice("palette", "Palette", picture, "", names_of(palettes()), "colours"),
+        {"range", "Range", "", picture, Kind::pair, "auto", -huge, huge,
+         "values at the two ends of the palette; high before low reverses it"},
+        {"samples", "Samples", "", picture, Kind::whole, "1", 1, 16, "antialiasing: N × N pendulums a pixel"},
+        {"dpi", "Print density", "dpi", picture, Kind::number, "auto", 1, 1e5, "print density stored in the PNG; auto stores none"},
+    };
+    // clang-format on
+}
+
+std::string standard_name(std::string_view name) {
+    std::string standard = lowercase(trimmed(name));
+    std::ranges::replace(standard, '_', '-');
+    return standard;
+}
+
+}  // namespace
+
+std::string_view group_title(Group group) {
+    constexpr std::array titles{"Pendulum", "Start", "Measure", "Window", "Numerics", "Picture"};
+    return titles.at(static_cast<std::size_t>(group));
+}
+
+const std::vector<Parameter>& parameters() {
+    static const std::vector<Parameter> table = make_table();
+    return table;
+}
+
+const Parameter* find_parameter(std::string_view name) {
+    return find_named(parameters(), standard_name(name));
+}
+
+const Parameter& parameter(std::string_view name) {
+    if (const Parameter* found = find_parameter(name)) return *found;
+    throw InputError("there is no setting {}{}", in_quotes(name), suggestion(name, names_of(parameters())));
+}
+
+}  // namespace pendula

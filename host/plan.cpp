@@ -1,0 +1,214 @@
+#include "host/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/error.hpp"
+#include "host/text.hpp"
+
+namespace pendula {
+namespace {
+
+void check_all_apply(const Recipe& recipe) {
+    for (const Parameter& given : parameters()) {
+        if (!recipe.is_set(given.name) || recipe.has(given)) continue;
+        const auto owners = [&](const auto& entries) {
+            std::vector<std::string> names;
+            for (const auto& entry : entries) {
+                if (lists(entry.parameters, given.name)) names.emplace_back(entry.name);
+            }
+            return alternatives(names);
+        };
+        const std::string option = fmt::format("--{} {}", given.name, recipe.text(given.name));
+        if (given.group == Group::measure) {
+            throw InputError("{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
+                             owners(measures()));
+        }
+        throw InputError("{} is not an option of the {} model; it needs --model {}", option, recipe.model().name,
+                         owners(models()));
+    }
+}
+
+MeasureSettings measure_settings(const Recipe& recipe, const Setup& setup, double t_max) {
+    const std::string shortcuts = recipe.text("shortcuts");
+    const SweptValue perturb = recipe.numbers("perturb")[0].precise().direction();
+    const SweptValue threshold = recipe.numbers("threshold")[0].precise().direction();
+    const MeasureSettings settings{.watched = {recipe.text("flip") != "outer", recipe.text("flip") != "inner"},
+                                   .energy_skip = shortcuts == "all" || shortcuts == "skip",
+                                   .transient = seconds(recipe, "transient", setup),
+                                   .cos_perturb = perturb.first,
+                                   .sin_perturb = perturb.second,
+                                   .cos_threshold = threshold.first,
+                                   .sin_threshold = threshold.second};
+    if (settings.transient >= t_max) {
+        throw InputError("--transient must be shorter than --t-max ({:g} s), got {}", t_max, recipe.text("transient"));
+    }
+    if (recipe.number("perturb") >= recipe.number("threshold")) {
+        throw InputError("--perturb must be smaller than --threshold ({:g}°), got {}", recipe.number("threshold"),
+                         recipe.text("perturb"));
+    }
+    return settings;
+}
+
+// Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold.
+std::uint32_t pause_interval(const Demands& demands, double dt) {
+    const double growth_a_step = demands.scales.fastest_rate * dt / std::max(demands.scales.conditioning, 0.25);
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(48 / growth_a_step, 4.0, 256.0)));
+}
+
+Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setup) {
+    const std::string shortcuts = recipe.text("shortcuts");
+    if (!recipe.measure().has_mirror || (shortcuts != "all" && shortcuts != "mirror")) return {};
+    for (const Parameter& each : parameters()) {
+        if (!each.is_odd() || !recipe.uses(each)) continue;
+        if (setup.*(each.kind == Kind::angle ? each.sine_member : each.member) != 0) return {};
+    }
+    for (const Axis* axis : {&window.x, &window.y}) {
+        if (axis->parameter->is_odd() && !axis->is_symmetric()) return {};
+    }
+    return {window.x.parameter->is_odd(), window.y.parameter->is_odd()};
+}
+
+void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
+    if (recipe.measure().kind != ValueKind::step_error) return;
+    if (setup.damping > 0) {
+        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself", recipe.measure().name,
+                         recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
+    }
+    if (setup.g == 0) {
+        throw InputError("{} needs a positive --g, got 0: it is measured against the potential's range",
+                         recipe.measure().name);
+    }
+}
+
+void check_resolution(const Recipe& recipe, const Demands& demands, std::vector<std::string>& warnings) {
+    if (demands.shift >= finest_shift) return;
+    const std::string problem = fmt::format(
+        "--span {} is too narrow: rounding in f64 would move the picture by more than the accuracy promise allows; "
+        "it must be at least {:.2g} times as wide",
+        recipe.text("span"), 1.05 * finest_shift / demands.shift);
+    if (recipe.is_auto("dt") || recipe.is_auto("precision")) throw InputError("{}", problem);
+    warnings.push_back(problem);
+}
+
+ValueRange checked_range(const Recipe& recipe) {
+    const std::vector<TypedNumber> ends = recipe.numbers("range");
+    const ValueRange range{ends[0].value(), ends[1].value()};
+    if (range.low == range.high) throw InputError("--range needs two different values, got {}", recipe.text("range"));
+    if (recipe.measure().kind != ValueKind::rate && std::min(range.low, range.high) <= 0) {
+        throw InputError("--range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
+                         recipe.text("range"));
+    }
+    return range;
+}
+
+void check_palette(const Recipe& recipe, const Setup& setup) {
+    if (recipe.text("palette") != "decades") return;
+    if (recipe.measure().kind != ValueKind::event_time) {
+        throw InputError("--palette decades shows times, which {} maps do not hold", recipe.measure().name);
+    }
+    if (setup.g == 0) throw InputError("--palette decades counts in √(l1/g), so it needs a positive --g, got 0");
+    if (!recipe.is_auto("range")) {
+        throw InputError("--palette decades has fixed bands, so --range must be auto, got {}", recipe.text("range"));
+    }
+}
+
+}  // namespace
+
+Setup make_setup(const Recipe& recipe) {
+    check_all_apply(recipe);
+    Setup setup;
+    setup.variant = recipe.model().variant;
+    for (const Parameter& each : parameters()) {
+        if (each.member == nullptr || recipe.is_auto(each.name)) continue;
+        assign(setup, each, recipe.numbers(each.name)[0].precise());
+    }
+    if (!(recipe.model().scales(setup).conditioning > 0)) {
+        throw InputError("--com1 0 with --inertia1 0 and --inertia2 0 leaves the inner arm without inertia");
+    }
+    return setup;
+}
+
+double seconds(const Recipe& recipe, std::string_view name, const Setup& setup) {
+    const TypedNumber time = recipe.numbers(name)[0];
+    if (time.unit != "tau") return time.value();
+    if (setup.g == 0) throw InputError("--{} {} counts in √(l1/g), so it needs a positive --g, got 0", name, time.text());
+    return time.value() * std::sqrt(setup.l1 / setup.g);
+}
+
+void reschedule(Job& job, double t_max, double dt) {
+    dt = std::min(dt, t_max);
+    // A remainder this small is the rounding of the two decimals, not a step.
+    const double exact = t_max / dt;
+    const double slack = 1e-9 + 1e-15 * exact;
+    const double steps = std::ceil(exact - slack);
+    if (steps > most_steps) {
+        throw InputError("--t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
+                         steps, most_steps);
+    }
+    const double last_step = exact - (steps - 1);
+    job.schedule = {t_max, dt, static_cast<std::uint32_t>(steps), last_step > 1 - slack ? 1 : last_step,
+                    job.schedule.pause_every};
+}
+
+Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,
+             std::vector<std::string>& warnings) {
+    Job job;
+    job.model = recipe.model().index;
+    job.measure = recipe.measure().index;
+    job.damped = setup.damping > 0;
+    job.settings = measure_settings(recipe, setup, demands.t_max);
+
+    job.precision = automatic.precision;
+    if (!recipe.is_auto("precision")) job.precision = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+    if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
+        throw InputError("--precision f32 cannot hold arms that differ this much in size; use f64 or auto");
+    }
+    if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty()) {
+        warnings.push_back(fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
+    }
+
+    reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt", setup));
+    if (job.schedule.dt > 1.05 * automatic.dt) {
+        warnings.push_back(fmt::format("--dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
+                                       recipe.text("dt"), automatic.dt));
+    }
+    if (job.damped || recipe.measure().has_chores) job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
+    return job;
+}
+
+Plan make_plan(const Recipe& recipe) {
+    Plan plan{.recipe = recipe, .window = make_window(recipe), .setup = make_setup(recipe)};
+    for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
+        const std::string_view name = axis->parameter->name;
+        if (recipe.is_set(name)) {
+            throw InputError("--{} {} has no effect, since {} is an axis of the map; use --center, or other --axes", name,
+                             recipe.text(name), name);
+        }
+        assign(plan.setup, *axis->parameter, axis->center);
+    }
+    check_measure_is_defined(recipe, plan.setup);
+    check_palette(recipe, plan.setup);
+
+    const Demands demands = demands_of_map(recipe, plan.window, plan.setup, seconds(recipe, "t-max", plan.setup));
+    check_resolution(recipe, demands, plan.warnings);
+    Numerics automatic = choose_numerics(demands);
+    if (const std::optional<Resolved>& stored = recipe.resolved) {
+        if (recipe.is_auto("dt")) automatic.dt = stored->dt;
+        if (recipe.is_auto("precision")) automatic.precision = stored->precision;
+        plan.range = stored->range;
+    }
+    plan.job = make_job(recipe, plan.setup, demands, automatic, plan.warnings);
+    plan.mirror = find_mirror(recipe, plan.window, plan.setup);
+    if (!recipe.is_auto("range")) plan.range = checked_range(recipe);
+    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
+    return plan;
+}
+
+void Plan::set_range(ValueRange colours) {
+    range = colours;
+    recipe.resolved = Resolved{job.schedule.dt, job.precision, colours};
+}
+
+}  // namespace pendula

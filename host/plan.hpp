@@ -1,0 +1,54 @@
+// Turns a recipe into everything that rendering needs. The same recipe always gives the same plan.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/accuracy.hpp"
+#include "host/recipe.hpp"
+#include "host/window.hpp"
+#include "kernels/job.hpp"
+
+namespace pendula {
+
+inline constexpr double most_steps = 1e9;  // a pendulum
+
+// The mirror θ → −θ as a map of pixels: the axes that it reverses. Neither, when it does not hold.
+struct Mirror {
+    bool x = false, y = false;
+    bool holds() const { return x || y; }
+};
+
+struct Plan {
+    Recipe recipe;  // with `resolved` filled in
+    Window window;
+    Setup setup;  // the pendulum at the window's centre
+    Job job;
+    Mirror mirror;
+    std::optional<ValueRange> range;  // of the colours, once known
+    std::vector<std::string> warnings;
+
+    // Records the colour range here and in the recipe.
+    void set_range(ValueRange colours);
+};
+
+// Throws `InputError` when the settings do not fit together or pass a limit.
+Plan make_plan(const Recipe& recipe);
+
+// The pieces that plans for single pendulums share with it. Each throws `InputError` likewise.
+
+// The recipe's own pendulum, with its start values and without regard to axes.
+Setup make_setup(const Recipe& recipe);
+
+// The value of a parameter of `Kind::time`.
+double seconds(const Recipe& recipe, std::string_view name, const Setup& setup);
+
+// The job for the recipe's dt and precision, taking `automatic` where it leaves them open.
+Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,
+             std::vector<std::string>& warnings);
+
+// Replaces a job's steps.
+void reschedule(Job& job, double t_max, double dt);
+
+}  // namespace pendula

@@ -1,0 +1,24 @@
+// PNG files that carry their recipe.
+#pragma once
+
+#include <cstddef>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "host/image.hpp"
+
+namespace pendula {
+
+inline constexpr std::size_t longest_recipe = 1 << 16;  // bytes
+
+// Throws `InputError` past the encoder's limit of 714 million pixels.
+void check_png_size(Size size);
+
+// An empty recipe or a dpi of 0 is left out.
+std::string encode_png(const Image& image, std::string_view recipe = {}, double dpi = 0);
+
+// Reads the whole file and checks every chunk. Throws `InputError` when it is damaged or holds no recipe.
+std::string recipe_in_png(std::istream& file);
+
+}  // namespace pendula

@@ -1,0 +1,123 @@
+#include "host/recipe.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/text.hpp"
+
+namespace pendula {
+
+Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings) {
+    for (const auto& [name, value] : settings) set(name, value);
+}
+
+void Recipe::set(std::string_view name, std::string_view text) {
+    const Parameter& target = parameter(name);
+    std::string value = target.checked(text);
+    if (value != this->text(name)) resolved.reset();
+    settings_[target.name] = std::move(value);
+}
+
+void Recipe::unset(std::string_view name) {
+    const Parameter& target = parameter(name);
+    if (text(name) != default_text(target)) resolved.reset();
+    settings_.erase(target.name);
+}
+
+Recipe Recipe::overridden_by(const Recipe& changes) const {
+    Recipe result = *this;
+    const auto changes_the = [&](std::string_view name) { return changes.is_set(name) && changes.text(name) != text(name); };
+    if (changes_the("measure")) {
+        result.unset("range");
+        for (const char* name : {"t-max", "palette"}) {
+            if (text(name) == default_text(parameter(name))) result.unset(name);
+        }
+    }
+    if (changes_the("axes")) {
+        result.unset("center");
+        result.unset("span");
+    }
+
+    for (const auto& [name, value] : changes.settings_) {
+        const Size shape = size();
+        if (name == "size" && value.find('x') == std::string::npos && shape.width != shape.height) {
+            const double height = std::max(1.0, std::round(std::stod(value) * shape.height / shape.width));
+            result.set(name, fmt::format("{}x{:.0f}", value, height));
+        } else {
+            result.set(name, value);
+        }
+    }
+
+    for (const Parameter& inherited : parameters()) {
+        if (changes.is_set(inherited.name)) continue;
+        if (!result.has(inherited) || (result.is_axis(inherited) && !is_axis(inherited))) result.unset(inherited.name);
+    }
+    return result;
+}
+
+bool Recipe::is_set(std::string_view name) const {
+    return settings_.contains(parameter(name).name);
+}
+
+std::string Recipe::text(std::string_view name) const {
+    const Parameter& wanted = parameter(name);
+    const auto found = settings_.find(wanted.name);
+    return found == settings_.end() ? default_text(wanted) : found->second;
+}
+
+std::string Recipe::default_text(const Parameter& parameter) const {
+    if (parameter.name == "t-max") return std::string(measure().default_t_max);
+    if (parameter.name == "palette") return std::string(measure().default_palette);
+    return std::string(parameter.default_text);
+}
+
+std::vector<TypedNumber> Recipe::numbers(std::string_view name) const {
+    std::vector<TypedNumber> numbers;
+    for (const std::string& piece : split(text(name), ',')) {
+        const std::optional<TypedNumber> number = TypedNumber::parse(piece);
+        if (!number) throw std::logic_error(fmt::format("{} is {}, not a number", name, piece));
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+Size Recipe::size() const {
+    const std::vector<std::string> sides = split(text("size"), 'x');
+    return {std::stoi(sides.front()), std::stoi(sides.back())};
+}
+
+const ModelEntry& Recipe::model() const {
+    return *find_named(models(), text("model"));
+}
+
+const MeasureEntry& Recipe::measure() const {
+    return *find_named(measures(), text("measure"));
+}
+
+bool Recipe::is_axis(const Parameter& parameter) const {
+    return std::ranges::any_of(split(text("axes"), ','),
+                               [&](const std::string& axis) { return split(axis, ':')[0] == parameter.name; });
+}
+
+bool Recipe::has(const Parameter& parameter) const {
+    if (parameter.member != nullptr) return lists(model().parameters, parameter.name);
+    if (parameter.group != Group::measure || parameter.name == "measure") return true;
+    return lists(measure().parameters, parameter.name);
+}
+
+std::vector<std::string> Recipe::options() const {
+    std::vector<std::string> words;
+    for (const Parameter& each : parameters()) {
+        if (each.name == "measure" || text(each.name) == default_text(each)) continue;
+        words.push_back(fmt::format("--{} {}", each.name, shell_word(text(each.name))));
+    }
+    return words;
+}
+
+std::string_view precision_name(Precision precision) {
+    return precision == Precision::f32 ? "f32" : "f64";
+}
+
+}  // namespace pendula

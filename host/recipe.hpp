@@ -1,0 +1,82 @@
+// What the user asked for: a value for each parameter, kept as text so that no digit is lost.
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "host/catalog.hpp"
+#include "host/number.hpp"
+#include "host/parameters.hpp"
+
+namespace pendula {
+
+// The values at the two ends of a palette.
+struct ValueRange {
+    double low = 0, high = 1;
+    bool operator==(const ValueRange&) const = default;
+};
+
+// What the automatic settings came to. Stored with a map, it reproduces that map even if the planner's rules change.
+struct Resolved {
+    double dt = 0;  // s
+    Precision precision = Precision::f32;
+    std::optional<ValueRange> range;
+    bool operator==(const Resolved&) const = default;
+};
+
+struct Size {
+    int width = 0, height = 0;
+    double pixels() const { return static_cast<double>(width) * height; }
+    bool operator==(const Size&) const = default;
+};
+
+class Recipe {
+  public:
+    Recipe() = default;
+    Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings);
+
+    // Throws `InputError` for a name or a value that is wrong in itself. Any change drops `resolved`.
+    void set(std::string_view name, std::string_view text);
+    void unset(std::string_view name);
+
+    // This recipe with `changes` on top. Inherited settings that the changes make meaningless are dropped, and a size
+    // of N keeps the shape.
+    Recipe overridden_by(const Recipe& changes) const;
+
+    bool is_set(std::string_view name) const;
+    bool is_auto(std::string_view name) const { return text(name) == "auto"; }
+    std::string text(std::string_view name) const;  // the default unless set
+    std::vector<TypedNumber> numbers(std::string_view name) const;
+    double number(std::string_view name) const { return numbers(name).front().value(); }
+    Size size() const;
+    const ModelEntry& model() const;
+    const MeasureEntry& measure() const;
+
+    bool is_axis(const Parameter& parameter) const;
+    // Whether the model or the measure has this parameter; true for those that belong to neither.
+    bool has(const Parameter& parameter) const;
+    // Whether a map uses its value.
+    bool uses(const Parameter& parameter) const { return has(parameter) && !is_axis(parameter); }
+
+    // The options that give this recipe, quoted for a shell, without the measure and without defaults.
+    std::vector<std::string> options() const;
+
+    bool operator==(const Recipe&) const = default;
+
+    std::optional<Resolved> resolved;
+
+  private:
+    std::string default_text(const Parameter& parameter) const;
+
+    std::map<std::string_view, std::string> settings_;  // keyed by the names in the table
+};
+
+std::string_view precision_name(Precision precision);
+
+}  // namespace pendula

@@ -1,0 +1,155 @@
+#include "host/render.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "kernels/cpu/feed.hpp"
+
+namespace pendula {
+namespace {
+
+// Splits a region into equal tiles of at most `most_pixels`, whole rows where they fit.
+std::vector<Rect> tiles_of(Rect region, int most_pixels) {
+    const auto even_share = [](int length, int most) {
+        const int pieces = (length + most - 1) / most;
+        return (length + pieces - 1) / pieces;
+    };
+    const int width = even_share(region.width, most_pixels);
+    const int height = even_share(region.height, most_pixels / width);
+    std::vector<Rect> tiles;
+    for (int row = 0; row < region.height; row += height) {
+        for (int col = 0; col < region.width; col += width) {
+            tiles.push_back({region.col + col, region.row + row, std::min(width, region.width - col),
+                             std::min(height, region.height - row)});
+        }
+    }
+    return tiles;
+}
+
+// The mirror image of a tile from the first half of the map, less the middle row or column, which is its own image.
+Tile reflected(const Tile& tile, Mirror mirror, Size map) {
+    Rect kept = tile.rect;
+    if (mirror.y) {
+        kept.height = std::min(kept.height, map.height / 2 - kept.row);
+    } else {
+        kept.width = std::min(kept.width, map.width / 2 - kept.col);
+    }
+    Tile image{{mirror.x ? map.width - kept.col - kept.width : kept.col,
+                mirror.y ? map.height - kept.row - kept.height : kept.row, kept.width, kept.height},
+               tile.samples,
+               Field({kept.width * tile.samples, kept.height * tile.samples})};
+    const auto [width, height] = image.values.size;
+    for (int row = 0; row < height && width > 0; ++row) {
+        const double* from = &tile.values.at(0, mirror.y ? height - 1 - row : row);
+        if (mirror.x) {
+            std::reverse_copy(from, from + width, &image.values.at(0, row));
+        } else {
+            std::copy(from, from + width, &image.values.at(0, row));
+        }
+    }
+    return image;
+}
+
+void count_pixels(const Tile& tile, RenderStats& stats) {
+    const int samples = tile.samples;
+    for (int row = 0; row < tile.rect.height; ++row) {
+        for (int col = 0; col < tile.rect.width; ++col) {
+            bool any_failed = false;
+            bool all_infinite = true;
+            bool all_out_of_reach = true;
+            for (int down = 0; down < samples; ++down) {
+                for (int across = 0; across < samples; ++across) {
+                    const double value = tile.values.at(col * samples + across, row * samples + down);
+                    any_failed |= std::isnan(value);
+                    all_infinite &= std::isinf(value);
+                    all_out_of_reach &= value == out_of_reach;
+                }
+            }
+            stats.failed += static_cast<int>(any_failed);
+            stats.out_of_reach += static_cast<int>(all_out_of_reach);
+            stats.not_by_t_max += static_cast<int>(all_infinite && !all_out_of_reach);
+        }
+    }
+    stats.pixels += static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height;
+}
+
+Sweep part_of(Sweep sweep, int first, int count) {
+    sweep.values += first;
+    sweep.count = count;
+    return sweep;
+}
+
+}  // namespace
+
+Rect whole(const Plan& plan) {
+    return {0, 0, plan.window.x.pixels, plan.window.y.pixels};
+}
+
+RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
+                   const Control& control) {
+    const Mirror mirror = region == whole(plan) ? plan.mirror : Mirror{};
+    if (mirror.y) {
+        region.height = (region.height + 1) / 2;
+    } else if (mirror.x) {
+        region.width = (region.width + 1) / 2;
+    }
+    const Window& window = plan.window;
+    const std::vector<SweptValue> x = window.x.sweep(region.col, region.width, samples);
+    const std::vector<SweptValue> y = window.y.sweep(region.row, region.height, samples);
+
+    RenderStats stats;
+    const auto deliver = [&](const Tile& tile) {
+        if (tile.values.cells.empty()) return;
+        count_pixels(tile, stats);
+        sink(tile);
+    };
+
+    // Tiles differ in cost, so a scattered order makes the share done a fair guide to the time left.
+    const std::vector<Rect> tiles = tiles_of(region, std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
+    const std::uint64_t stride = scattering_stride(tiles.size());
+    const double share = 1.0 / static_cast<double>(tiles.size());
+    for (std::size_t turn = 0; turn < tiles.size(); ++turn) {
+        const Rect& rect = tiles[(tiles.size() / 2 + turn * stride) % tiles.size()];
+        Tile tile{rect, samples, Field({rect.width * samples, rect.height * samples})};
+        const Source source{
+            plan.setup,
+            part_of(sweep_over(*window.x.parameter, x), (rect.col - region.col) * samples, rect.width * samples),
+            part_of(sweep_over(*window.y.parameter, y), (rect.row - region.row) * samples, rect.height * samples)};
+
+        const auto start = std::chrono::steady_clock::now();
+        stats.steps += engine.run(plan.job, source, tile.values.cells, control.part(static_cast<double>(turn) * share, share));
+        stats.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+        deliver(tile);
+        if (mirror.holds()) deliver(reflected(tile, mirror, window.size()));
+    }
+    return stats;
+}
+
+Field render_field(const Plan& plan, Engine& engine, const Control& control) {
+    Field field(plan.window.size());
+    const auto store = [&](const Tile& tile) {
+        for (int row = 0; row < tile.rect.height; ++row) {
+            std::copy_n(&tile.values.at(0, row), tile.rect.width, &field.at(tile.rect.col, tile.rect.row + row));
+        }
+    };
+    render(plan, engine, whole(plan), 1, store, control);
+    return field;
+}
+
+std::vector<double> render_pixels(const Plan& plan, const Job& job, Engine& engine, const std::vector<Pixel>& pixels,
+                                  const Control& control) {
+    std::vector<SweptValue> x;
+    std::vector<SweptValue> y;
+    for (const Pixel& pixel : pixels) {
+        x.push_back(plan.window.x.sweep(pixel.col, 1)[0]);
+        y.push_back(plan.window.y.sweep(pixel.row, 1)[0]);
+    }
+    std::vector<double> values(pixels.size());
+    engine.run(job, {plan.setup, sweep_over(*plan.window.x.parameter, x), sweep_over(*plan.window.y.parameter, y), true},
+               values, control);
+    return values;
+}
+
+}  // namespace pendula

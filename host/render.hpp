@@ -1,0 +1,50 @@
+// Computes a plan's values, tile by tile, in bounded memory.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "host/image.hpp"
+#include "host/plan.hpp"
+#include "kernels/engine.hpp"
+
+namespace pendula {
+
+struct Tile {
+    Rect rect;        // in pixels of the map
+    int samples = 1;  // along each side of a pixel
+    Field values;     // one a sample
+};
+
+using TileSink = std::function<void(const Tile&)>;
+
+struct RenderStats {
+    std::uint64_t steps = 0;  // RK4 steps taken
+    double seconds = 0;       // in the engine
+    std::uint64_t pixels = 0;
+
+    // Pixels with at least one sample that failed; pixels in which all samples are of that kind.
+    std::uint64_t failed = 0;
+    std::uint64_t out_of_reach = 0, not_by_t_max = 0;
+};
+
+// Hands every pixel of `region` to the sink once, in no particular order. Throws `Cancelled` when stopped.
+RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
+                   const Control& control = {});
+
+Rect whole(const Plan& plan);
+
+// The whole map, one sample a pixel.
+Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
+
+struct Pixel {
+    int col = 0, row = 0;
+    bool operator==(const Pixel&) const = default;
+};
+
+// The values at the centres of some pixels, under any job.
+std::vector<double> render_pixels(const Plan& plan, const Job& job, Engine& engine, const std::vector<Pixel>& pixels,
+                                  const Control& control = {});
+
+}  // namespace pendula

@@ -1,0 +1,87 @@
+#include "host/spectrum.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernels/cpu/target.hpp"
+#include "kernels/numbers/logarithm.hpp"
+
+namespace pendula {
+namespace {
+
+// Few enough that no vector collapses onto another between orthonormalisations.
+constexpr double steps_between = 32;
+
+double dot(const Tangent& a, const Tangent& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+// Modified Gram–Schmidt. Adds the logarithm of each vector's length to `growth`; false if one has none.
+bool orthonormalise(TangentBasis& basis, Exponents& growth) {
+    for (std::size_t i = 0; i < basis.size(); ++i) {
+        Tangent& vector = basis.at(i);
+        for (std::size_t earlier = 0; earlier < i; ++earlier) {
+            const double overlap = dot(vector, basis.at(earlier));
+            for (std::size_t k = 0; k < vector.size(); ++k) vector.at(k) -= overlap * basis.at(earlier).at(k);
+        }
+        const double length = std::sqrt(dot(vector, vector));
+        if (!std::isnormal(length)) return false;
+        for (double& component : vector) component /= length;
+        growth.at(i) += logarithm(length);
+    }
+    return true;
+}
+
+}  // namespace
+
+TracePlan plan_spectrum(const Recipe& recipe) {
+    TracePlan plan;
+    plan.setup = make_setup(recipe);
+    Demands demands = demands_of_pendulum(recipe.model(), plan.setup, seconds(recipe, "t-max", plan.setup));
+    demands.most_drift = 1e-4;
+    plan.job = make_job(recipe, plan.setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
+    plan.job.precision = Precision::f64;
+    return plan;
+}
+
+Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
+                            const std::function<void(double, const Exponents&)>& on_row, const Control& control) {
+    const Schedule& schedule = plan.job.schedule;
+    Setup setup = plan.setup;
+    TangentBasis basis{};
+    for (std::size_t i = 0; i < basis.size(); ++i) basis.at(i).at(i) = 1;
+    Exponents growth{};
+
+    const auto advance = [&](Setup& pendulum, TangentBasis& tangents, Exponents& sums, double dt, double steps) {
+        cpu_targets().front().carry_tangents(plan.job, pendulum, tangents, dt, static_cast<std::uint32_t>(steps));
+        if (orthonormalise(tangents, sums)) return;
+        throw std::runtime_error(fmt::format("the integration failed; a dt of {:g} s is too long", schedule.dt));
+    };
+
+    Exponents exponents{};
+    double steps_taken = 0;
+    for (std::size_t row = 1; row < times.size(); ++row) {
+        const double position = times[row] / schedule.dt;
+        for (; steps_taken + steps_between <= position; steps_taken += steps_between) {
+            advance(setup, basis, growth, schedule.dt, steps_between);
+            if (std::fmod(steps_taken, 1024 * steps_between) == 0) control.report(steps_taken / schedule.steps);
+        }
+
+        // Reach the row's time on a copy, so that the rows asked for do not alter the trajectory.
+        exponents = growth;
+        if (const double rest = position - steps_taken; rest > 1e-6 || steps_taken == 0) {
+            Setup side_setup = setup;
+            TangentBasis side_basis = basis;
+            advance(side_setup, side_basis, exponents, schedule.dt * rest / std::ceil(rest), std::ceil(rest));
+        }
+        for (double& exponent : exponents) exponent /= times[row];
+        std::ranges::sort(exponents, std::greater{});
+        if (on_row) on_row(times[row], exponents);
+    }
+    return exponents;
+}
+
+}  // namespace pendula

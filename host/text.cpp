@@ -1,0 +1,115 @@
+#include "host/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+
+namespace pendula {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+std::string with_prefix(double amount, const std::array<std::string_view, 6>& units) {
+    std::size_t power = 0;
+    for (; amount >= 999.5 && power + 1 < units.size(); ++power) amount /= 1000;
+    return fmt::format("{:.3g}{}", amount, units.at(power));
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view spaces = " \t\r\n";
+    const std::size_t first = text.find_first_not_of(spaces);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(spaces) + 1 - first);
+}
+
+std::string lowercase(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+    std::vector<std::string> pieces;
+    while (true) {
+        const std::size_t end = text.find(separator);
+        pieces.emplace_back(trimmed(text.substr(0, end)));
+        if (end == std::string_view::npos) return pieces;
+        text.remove_prefix(end + 1);
+    }
+}
+
+std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
+    std::string text;
+    for (const std::string& piece : pieces) {
+        if (&piece != pieces.data()) text += separator;
+        text += piece;
+    }
+    return text;
+}
+
+std::string alternatives(const std::vector<std::string>& names) {
+    if (names.size() < 2) return join(names, "");
+    return join({names.begin(), names.end() - 1}, ", ") + " or " + names.back();
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names, std::string_view prefix) {
+    const std::string word = lowercase(typed.substr(0, 40));
+    const auto nearest = std::ranges::min_element(names, {}, [&](const auto& name) { return edit_distance(word, name); });
+    if (nearest == names.end() || edit_distance(word, *nearest) > 1 + word.size() / 2) return "";
+    return fmt::format("; did you mean {}{}?", prefix, *nearest);
+}
+
+std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 200;
+    std::string shown(text.substr(0, longest));
+    std::ranges::replace_if(shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
+    return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+}
+
+std::string shell_word(std::string_view text) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
+std::string duration_text(double seconds) {
+    if (seconds < 1) return fmt::format("{:.2g} s", std::max(seconds, 0.001));
+    if (seconds < 59.5) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0);
+    const double whole = std::round(seconds);
+    if (whole < 3600) return fmt::format("{} min {} s", std::floor(whole / 60), std::fmod(whole, 60));
+    const double minutes = std::round(seconds / 60);
+    if (minutes < 48 * 60) return fmt::format("{} h {} min", std::floor(minutes / 60), std::fmod(minutes, 60));
+    return fmt::format("{:.0f} days", seconds / 86400);
+}
+
+std::string count_text(double count) {
+    return with_prefix(count, {"", " k", " M", " G", " T", " P"});
+}
+
+std::string bytes_text(double bytes) {
+    return with_prefix(bytes, {" B", " kB", " MB", " GB", " TB", " PB"});
+}
+
+}  // namespace pendula

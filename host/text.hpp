@@ -1,0 +1,51 @@
+// Small helpers for reading what users type and wording what they read.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pendula {
+
+std::string_view trimmed(std::string_view text);
+std::string lowercase(std::string_view text);
+
+// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& pieces, std::string_view separator);
+
+// "a, b or c"
+std::string alternatives(const std::vector<std::string>& names);
+
+// "; did you mean PREFIXname?" for the nearest name, or nothing when none is near.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& names, std::string_view prefix = "");
+
+// A user's text in quotes, shortened and without control characters, fit for a message.
+std::string in_quotes(std::string_view text);
+
+// A word that a POSIX shell reads back unchanged.
+std::string shell_word(std::string_view text);
+
+std::string duration_text(double seconds);  // "0.42 s", "3 min 20 s"
+std::string count_text(double count);       // "1.05 M"
+std::string bytes_text(double bytes);       // "12.3 MB"
+
+// The `name` of each item.
+template <class Items>
+std::vector<std::string> names_of(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items) names.emplace_back(item.name);
+    return names;
+}
+
+// The item with this `name`, or null.
+template <class Items>
+const typename Items::value_type* find_named(const Items& items, std::string_view name) {
+    for (const auto& item : items) {
+        if (item.name == name) return &item;
+    }
+    return nullptr;
+}
+
+}  // namespace pendula
