@@ -63,7 +63,8 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
     // With square pixels the promise is stated in the width alone.
     const double vertical = promised_shift(window.y, setup, rate);
     const bool same_unit = window.x.is_angle() && window.y.is_angle();
-    demands.shift = std::min(demands.shift, same_unit ? vertical * std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : vertical);
+    demands.shift = std::min(demands.shift,
+                             same_unit ? vertical * std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : vertical);
 
     if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
     demands.step_factor = measure.step_factor;

@@ -52,7 +52,8 @@ class Checker {
         // The energy error belongs to the step, so only the precision can be raised.
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
-            const double automatic = choose_numerics(demands_of_map(plan.recipe, plan.window, plan.setup, schedule.t_max)).dt;
+            const double automatic =
+                choose_numerics(demands_of_map(plan.recipe, plan.window, plan.setup, schedule.t_max)).dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }
@@ -86,8 +87,9 @@ class Checker {
         std::vector<Comparison> comparisons;
         for (std::size_t i = 0; i < got.size(); ++i) {
             const double allowed = tolerance.absolute + tolerance.relative * std::fabs(truth[i]);
-            comparisons.push_back({std::fmin(got[i], truth[i]),
-                                   std::isinf(truth[i]) ? std::isinf(got[i]) : std::fabs(got[i] - truth[i]) <= allowed});
+            comparisons.push_back({std::fmin(got[i], truth[i]), std::isinf(truth[i])
+                                                                    ? std::isinf(got[i])
+                                                                    : std::fabs(got[i] - truth[i]) <= allowed});
         }
         return comparisons;
     }
@@ -115,7 +117,8 @@ class Checker {
         double bad = plan_.job.schedule.t_max;
         for (double share = 0.5; bad - good > 0.1 * bad && bad > plan_.job.schedule.dt; share /= 2) {
             const double middle = (good + bad) / 2;
-            (share_agreeing(compare(middle, control.part(1 - 2 * share, share))) >= trusted_share ? good : bad) = middle;
+            (share_agreeing(compare(middle, control.part(1 - 2 * share, share))) >= trusted_share ? good : bad) =
+                middle;
         }
         return good;
     }
@@ -131,10 +134,11 @@ class Checker {
 
 std::string CheckReport::summary(double t_max) const {
     const std::string verdict =
-        horizon >= t_max ? fmt::format("values can be taken one by one up to t_max ({:g} s)", t_max)
-                         : fmt::format("values can be taken one by one up to {:.3g} s, and statistically beyond", horizon);
-    return fmt::format("{:.1f} % of {} sampled pixels agree within {} with f64 at dt {:.3g} s; {}", 100 * agreeing, pixels,
-                       tolerance, precise_dt, verdict);
+        horizon >= t_max
+            ? fmt::format("values can be taken one by one up to t_max ({:g} s)", t_max)
+            : fmt::format("values can be taken one by one up to {:.3g} s, and statistically beyond", horizon);
+    return fmt::format("{:.1f} % of {} sampled pixels agree within {} with f64 at dt {:.3g} s; {}", 100 * agreeing,
+                       pixels, tolerance, precise_dt, verdict);
 }
 
 CheckReport check_map(const Plan& plan, Engine& engine, const Control& control) {

@@ -9,7 +9,8 @@ namespace pendula {
 
 std::string OpenEngine::description() const {
     std::string details = engine->description();
-    if (engine->backend() == "cpu" && cpu_targets().size() == 1) details += "; slow, as this processor lacks AVX2 with FMA";
+    if (engine->backend() == "cpu" && cpu_targets().size() == 1)
+        details += "; slow, as this processor lacks AVX2 with FMA";
     if (!why_no_gpu.empty()) details += "; " + why_no_gpu;
     return fmt::format("{} ({})", engine->backend(), details);
 }

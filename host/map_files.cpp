@@ -68,14 +68,16 @@ RenderStats MapFiles::write(Engine& engine, const Control& control) {
             for (NpyWriter& writer : writers) writer.write(tile);
         };
         const double share = samples * samples / work;
-        const RenderStats earlier = std::exchange(stats, render(plan_, engine, whole(plan_), samples, sink, control.part(done, share)));
+        const RenderStats earlier =
+            std::exchange(stats, render(plan_, engine, whole(plan_), samples, sink, control.part(done, share)));
         stats.steps += earlier.steps;
         stats.seconds += earlier.seconds;
         done += share;
     }
     if (stats.failed > 0 && stats.failed == stats.pixels) {
-        throw std::runtime_error(fmt::format(
-            "the integration failed in every pixel, so nothing was written; --dt {} is far too long", plan_.recipe.text("dt")));
+        throw std::runtime_error(
+            fmt::format("the integration failed in every pixel, so nothing was written; --dt {} is far too long",
+                        plan_.recipe.text("dt")));
     }
 
     const std::string recipe = to_toml(plan_.recipe);

@@ -27,7 +27,8 @@ void check_npy_size(Size size) {
                      size.height);
 }
 
-NpyWriter::NpyWriter(OutputFile& file, Size size, Precision precision) : file_(&file), size_(size), precision_(precision) {
+NpyWriter::NpyWriter(OutputFile& file, Size size, Precision precision)
+    : file_(&file), size_(size), precision_(precision) {
     const std::string text = header(size, precision);
     header_size_ = text.size();
     file.append(text);
@@ -44,8 +45,9 @@ void NpyWriter::write(const Tile& tile) {
 template <class Real>
 void NpyWriter::write_as(const Tile& tile) {
     std::vector<Real> values(tile.values.cells.size());
-    std::ranges::transform(tile.values.cells, values.begin(),
-                           [](double value) { return static_cast<Real>(value == out_of_reach ? not_by_t_max : value); });
+    std::ranges::transform(tile.values.cells, values.begin(), [](double value) {
+        return static_cast<Real>(value == out_of_reach ? not_by_t_max : value);
+    });
 
     // Whole rows follow one another in the file.
     const int rows_at_once = tile.rect.width == size_.width ? tile.rect.height : 1;

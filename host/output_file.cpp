@@ -43,7 +43,8 @@ fs::path replaceable_target(const fs::path& path) {
     const fs::file_status status = fs::status(path, error);
     if (status.type() == fs::file_type::not_found) return path;
     if (error) refuse(path, error.message());
-    if (!fs::is_regular_file(status)) refuse(path, fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
+    if (!fs::is_regular_file(status))
+        refuse(path, fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
     if (access(path.c_str(), W_OK) != 0) refuse(path, "the file is read-only");
     return fs::canonical(path);
 }
@@ -60,7 +61,8 @@ OutputFile::OutputFile(fs::path path, IfExists if_exists)
     if (descriptor_ < 0) {
         const int cause = errno;
         if (cause == ENOSPC || cause == EDQUOT) fail();
-        const std::string folder = in_quotes(destination_.has_parent_path() ? destination_.parent_path().string() : ".");
+        const std::string folder =
+            in_quotes(destination_.has_parent_path() ? destination_.parent_path().string() : ".");
         refuse(path_, cause == ENOENT ? fmt::format("the folder {} does not exist", folder)
                                       : fmt::format("the folder {} is not writable ({})", folder,
                                                     std::generic_category().message(cause)));
@@ -128,7 +130,8 @@ void OutputFile::claim_new_name() {
     int placeholder = create(destination_);
     for (int number = 2; placeholder < 0; ++number) {
         if (errno != EEXIST) fail();
-        destination_.replace_filename(fmt::format("{}-{}{}", path_.stem().string(), number, path_.extension().string()));
+        destination_.replace_filename(
+            fmt::format("{}-{}{}", path_.stem().string(), number, path_.extension().string()));
         placeholder = create(destination_);
     }
     close(placeholder);

@@ -65,7 +65,8 @@ void ColourScale::paint(const Tile& tile, Image& image) const {
                     sum = {sum.r + sample.r, sum.g + sample.g, sum.b + sample.b};
                 }
             }
-            image.at(tile.rect.col + col, tile.rect.row + row) = to_rgb({sum.r * weight, sum.g * weight, sum.b * weight});
+            image.at(tile.rect.col + col, tile.rect.row + row) =
+                to_rgb({sum.r * weight, sum.g * weight, sum.b * weight});
         }
     });
 }

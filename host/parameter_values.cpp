@@ -44,7 +44,8 @@ class ValueChecker {
     [[noreturn]] void refuse(std::string_view rule, std::string_view hint = "") const {
         std::vector<std::string> notes;
         if (!parameter_.unit.empty()) notes.emplace_back(parameter_.unit == "°" ? "degrees" : parameter_.unit);
-        if (!parameter_.default_text.empty()) notes.push_back(fmt::format("the default is {}", parameter_.default_text));
+        if (!parameter_.default_text.empty())
+            notes.push_back(fmt::format("the default is {}", parameter_.default_text));
         const std::string aside = notes.empty() ? "" : " (" + join(notes, "; ") + ")";
         throw InputError("--{} must be {}, got {}{}{}", parameter_.name, rule, in_quotes(typed_), aside, hint);
     }

@@ -21,7 +21,8 @@ Parameter choice(std::string_view name, std::string_view symbol, Group group, st
 
 Parameter physical(std::string_view name, std::string_view symbol, std::string_view unit, double Setup::* member,
                    std::string_view default_text, double least, AxisDefault axis, std::string_view help) {
-    return {name, symbol, unit, Group::pendulum, Kind::number, default_text, least, huge, help, {}, member, nullptr, axis};
+    return {name, symbol, unit, Group::pendulum, Kind::number, default_text, least,
+            huge, help,   {},   member,          nullptr,      axis};
 }
 
 Parameter start_angle(std::string_view name, std::string_view symbol, double Setup::* cosine, double Setup::* sine,

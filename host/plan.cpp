@@ -73,7 +73,8 @@ Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setu
 void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
     if (recipe.measure().kind != ValueKind::step_error) return;
     if (setup.damping > 0) {
-        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself", recipe.measure().name,
+        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself",
+                         recipe.measure().name,
                          recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
     }
     if (setup.g == 0) {
@@ -133,7 +134,8 @@ Setup make_setup(const Recipe& recipe) {
 double seconds(const Recipe& recipe, std::string_view name, const Setup& setup) {
     const TypedNumber time = recipe.numbers(name)[0];
     if (time.unit != "tau") return time.value();
-    if (setup.g == 0) throw InputError("--{} {} counts in √(l1/g), so it needs a positive --g, got 0", name, time.text());
+    if (setup.g == 0)
+        throw InputError("--{} {} counts in √(l1/g), so it needs a positive --g, got 0", name, time.text());
     return time.value() * std::sqrt(setup.l1 / setup.g);
 }
 
@@ -161,12 +163,14 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     job.settings = measure_settings(recipe, setup, demands.t_max);
 
     job.precision = automatic.precision;
-    if (!recipe.is_auto("precision")) job.precision = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+    if (!recipe.is_auto("precision"))
+        job.precision = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
     if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
         throw InputError("--precision f32 cannot hold arms that differ this much in size; use f64 or auto");
     }
     if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty()) {
-        warnings.push_back(fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
+        warnings.push_back(
+            fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
     }
 
     reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt", setup));
@@ -183,8 +187,8 @@ Plan make_plan(const Recipe& recipe) {
     for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
         const std::string_view name = axis->parameter->name;
         if (recipe.is_set(name)) {
-            throw InputError("--{} {} has no effect, since {} is an axis of the map; use --center, or other --axes", name,
-                             recipe.text(name), name);
+            throw InputError("--{} {} has no effect, since {} is an axis of the map; use --center, or other --axes",
+                             name, recipe.text(name), name);
         }
         assign(plan.setup, *axis->parameter, axis->center);
     }

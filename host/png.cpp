@@ -92,8 +92,8 @@ void check_png_size(Size size) {
     // stb counts bytes in an int, and compression can add a little to them.
     constexpr double most_bytes = INT_MAX * 0.998;
     if ((3.0 * size.width + 1) * size.height <= most_bytes) return;
-    throw InputError("--size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700)", size.width,
-                     size.height);
+    throw InputError("--size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700)",
+                     size.width, size.height);
 }
 
 std::string encode_png(const Image& image, std::string_view recipe, double dpi) {
@@ -123,7 +123,8 @@ std::string recipe_in_png(std::istream& file) {
 
     std::optional<std::string> recipe;
     for (Chunk next = read_chunk(file); next.type != "IEND"; next = read_chunk(file)) {
-        if (next.type == "tEXt" && next.data.starts_with(recipe_keyword)) recipe = next.data.substr(recipe_keyword.size());
+        if (next.type == "tEXt" && next.data.starts_with(recipe_keyword))
+            recipe = next.data.substr(recipe_keyword.size());
     }
     if (!recipe) throw InputError("the PNG holds no recipe: Pendula did not write it, or an editor removed it");
     return *recipe;

@@ -10,7 +10,7 @@ namespace pendula {
 
 class Precise {
   public:
-    Precise(double value = 0);                    // NOLINT(google-explicit-constructor): widening loses nothing
+    Precise(double value = 0);                     // NOLINT(google-explicit-constructor): widening loses nothing
     explicit Precise(const std::string& decimal);  // such as "-1.5e-18"; the caller has checked its form
 
     static Precise pi();

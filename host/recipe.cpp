@@ -28,7 +28,9 @@ void Recipe::unset(std::string_view name) {
 
 Recipe Recipe::overridden_by(const Recipe& changes) const {
     Recipe result = *this;
-    const auto changes_the = [&](std::string_view name) { return changes.is_set(name) && changes.text(name) != text(name); };
+    const auto changes_the = [&](std::string_view name) {
+        return changes.is_set(name) && changes.text(name) != text(name);
+    };
     if (changes_the("measure")) {
         result.unset("range");
         for (const char* name : {"t-max", "palette"}) {

@@ -51,7 +51,8 @@ class RecipeReader {
         if (table_.empty()) throw InputError("it holds no settings");
         const toml::node* resolved = nullptr;
         for (const auto& [key, node] : table_) {
-            if (lowercase(key.str()) == "format") on_line_of(node, [&](const toml::node& value) { check_format(value); });
+            if (lowercase(key.str()) == "format")
+                on_line_of(node, [&](const toml::node& value) { check_format(value); });
         }
         for (const auto& [key, node] : table_) {
             const std::string name = lowercase(key.str());
@@ -109,7 +110,8 @@ class RecipeReader {
         if (resolved_for != fingerprint(settings_) || values.is_auto("dt") || values.is_auto("precision")) return;
 
         Resolved resolved{values.number("dt"), values.text("precision") == "f32" ? Precision::f32 : Precision::f64, {}};
-        if (!values.is_auto("range")) resolved.range = {values.numbers("range")[0].value(), values.numbers("range")[1].value()};
+        if (!values.is_auto("range"))
+            resolved.range = {values.numbers("range")[0].value(), values.numbers("range")[1].value()};
         recipe_.resolved = resolved;
     }
 
@@ -160,7 +162,8 @@ std::string recipe_text_in(const std::filesystem::path& path) {
 }  // namespace
 
 std::string to_toml(const Recipe& recipe) {
-    std::string text = fmt::format("# A Pendula recipe. Render it with: pendula map --from FILE\nformat = {}\n", recipe_format);
+    std::string text =
+        fmt::format("# A Pendula recipe. Render it with: pendula map --from FILE\nformat = {}\n", recipe_format);
     std::map<std::string_view, std::string> settings;
     for (const Parameter& each : parameters()) {
         if (!recipe.uses(each)) continue;
@@ -171,9 +174,10 @@ std::string to_toml(const Recipe& recipe) {
     }
     if (const std::optional<Resolved>& resolved = recipe.resolved) {
         text += "\n# What \"auto\" came to. It is ignored once a setting above changes.\n";
-        text += fmt::format("resolved.dt = {}\nresolved.precision = \"{}\"\n", toml_value(fmt::format("{}", resolved->dt)),
-                            precision_name(resolved->precision));
-        if (resolved->range) text += fmt::format("resolved.range = \"{},{}\"\n", resolved->range->low, resolved->range->high);
+        text += fmt::format("resolved.dt = {}\nresolved.precision = \"{}\"\n",
+                            toml_value(fmt::format("{}", resolved->dt)), precision_name(resolved->precision));
+        if (resolved->range)
+            text += fmt::format("resolved.range = \"{},{}\"\n", resolved->range->low, resolved->range->high);
         text += fmt::format("resolved.settings = \"{}\"\n", fingerprint(settings));
     }
     return text;

@@ -106,7 +106,8 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
     };
 
     // Tiles differ in cost, so a scattered order makes the share done a fair guide to the time left.
-    const std::vector<Rect> tiles = tiles_of(region, std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
+    const std::vector<Rect> tiles =
+        tiles_of(region, std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
     const std::uint64_t stride = scattering_stride(tiles.size());
     const double share = 1.0 / static_cast<double>(tiles.size());
     for (std::size_t turn = 0; turn < tiles.size(); ++turn) {
@@ -118,7 +119,8 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
             part_of(sweep_over(*window.y.parameter, y), (rect.row - region.row) * samples, rect.height * samples)};
 
         const auto start = std::chrono::steady_clock::now();
-        stats.steps += engine.run(plan.job, source, tile.values.cells, control.part(static_cast<double>(turn) * share, share));
+        stats.steps +=
+            engine.run(plan.job, source, tile.values.cells, control.part(static_cast<double>(turn) * share, share));
         stats.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
         deliver(tile);
@@ -147,7 +149,8 @@ std::vector<double> render_pixels(const Plan& plan, const Job& job, Engine& engi
         y.push_back(plan.window.y.sweep(pixel.row, 1)[0]);
     }
     std::vector<double> values(pixels.size());
-    engine.run(job, {plan.setup, sweep_over(*plan.window.x.parameter, x), sweep_over(*plan.window.y.parameter, y), true},
+    engine.run(job,
+               {plan.setup, sweep_over(*plan.window.x.parameter, x), sweep_over(*plan.window.y.parameter, y), true},
                values, control);
     return values;
 }

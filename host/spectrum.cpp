@@ -42,7 +42,8 @@ TracePlan plan_spectrum(const Recipe& recipe) {
     plan.setup = make_setup(recipe);
     Demands demands = demands_of_pendulum(recipe.model(), plan.setup, seconds(recipe, "t-max", plan.setup));
     demands.most_drift = 1e-4;
-    plan.job = make_job(recipe, plan.setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
+    plan.job =
+        make_job(recipe, plan.setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
     return plan;
 }

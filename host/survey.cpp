@@ -22,7 +22,8 @@ ValueRange tidied(ValueRange range, bool is_log) {
     const auto round_to = [](double value, double scale, bool up) {
         const int exponent = static_cast<int>(std::floor(std::log10(scale))) - 1;
         const double units = value / std::pow(10.0, exponent);
-        return std::stod(fmt::format("{:.0f}e{}", up ? std::ceil(units - 1e-9) : std::floor(units + 1e-9), exponent)) + 0.0;
+        return std::stod(fmt::format("{:.0f}e{}", up ? std::ceil(units - 1e-9) : std::floor(units + 1e-9), exponent)) +
+               0.0;
     };
     const double width = range.high - range.low;
     return {round_to(range.low, is_log ? std::min(width, range.low) : width, false), round_to(range.high, width, true)};
@@ -67,17 +68,21 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
 
     // Grow the survey until it keeps the engine busy for long enough to time.
     RenderStats stats;
-    for (int side = 32; stats.seconds < 0.04 && static_cast<double>(stats.pixels) < plan.window.size().pixels() && side <= 4096; side *= 2) {
+    for (int side = 32;
+         stats.seconds < 0.04 && static_cast<double>(stats.pixels) < plan.window.size().pixels() && side <= 4096;
+         side *= 2) {
         const Plan survey = coarsened(shortened, side);
         stats = render(survey, engine, whole(survey), 1, [](const Tile&) {});
     }
 
     const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
-    const double running = static_cast<double>(has_events ? stats.not_by_t_max : stats.pixels) / (plan.mirror.holds() ? 2 : 1);
+    const double running =
+        static_cast<double>(has_events ? stats.not_by_t_max : stats.pixels) / (plan.mirror.holds() ? 2 : 1);
     const double survey_steps = static_cast<double>(stats.steps);
     const double scale = plan.window.size().pixels() * samples * samples / static_cast<double>(stats.pixels);
     const double steps = (survey_steps + running * steps_left) * scale;
-    return {steps, stats.seconds * (survey_steps > 0 ? steps / survey_steps : scale), has_events && steps_left * running > 0};
+    return {steps, stats.seconds * (survey_steps > 0 ? steps / survey_steps : scale),
+            has_events && steps_left * running > 0};
 }
 
 }  // namespace pendula

@@ -72,7 +72,8 @@ std::string alternatives(const std::vector<std::string>& names) {
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names, std::string_view prefix) {
     const std::string word = lowercase(typed.substr(0, 40));
-    const auto nearest = std::ranges::min_element(names, {}, [&](const auto& name) { return edit_distance(word, name); });
+    const auto nearest =
+        std::ranges::min_element(names, {}, [&](const auto& name) { return edit_distance(word, name); });
     if (nearest == names.end() || edit_distance(word, *nearest) > 1 + word.size() / 2) return "";
     return fmt::format("; did you mean {}{}?", prefix, *nearest);
 }
@@ -86,7 +87,8 @@ std::string in_quotes(std::string_view text) {
 
 std::string shell_word(std::string_view text) {
     const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string_view::npos;
+        return std::isalnum(letter) != 0 ||
+               std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string_view::npos;
     };
     if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
     std::string word = "'";

@@ -65,7 +65,8 @@ void refine_step(TracePlan& plan) {
     }
     reschedule(plan.job, t_max, dt);
     if (gap > 4 * promised_error) {
-        plan.warnings.emplace_back("this motion is too fast or too sensitive to be held to 1e-5 rad over its first 5 s");
+        plan.warnings.emplace_back(
+            "this motion is too fast or too sensitive to be held to 1e-5 rad over its first 5 s");
     }
 }
 
@@ -80,7 +81,8 @@ double TracePlan::value(const Control& control) const {
     const std::vector<SweptValue> omega1{{setup.omega1, setup.omega1}};
     const std::vector<SweptValue> omega2{{setup.omega2, setup.omega2}};
     double result = 0;
-    open_cpu_engine(1)->run(job, {setup, sweep_over(parameter("omega1"), omega1), sweep_over(parameter("omega2"), omega2)},
+    open_cpu_engine(1)->run(job,
+                            {setup, sweep_over(parameter("omega1"), omega1), sweep_over(parameter("omega2"), omega2)},
                             {&result, 1}, control);
     return result;
 }
@@ -104,7 +106,8 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                          pixel.col, pixel.row);
     }
     TracePlan plan{map.setup, {}, map.job, map.warnings};
-    std::array<Precise, 2> degrees{map.recipe.numbers("theta1")[0].precise(), map.recipe.numbers("theta2")[0].precise()};
+    std::array<Precise, 2> degrees{map.recipe.numbers("theta1")[0].precise(),
+                                   map.recipe.numbers("theta2")[0].precise()};
     for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
         assign(plan.setup, sweep_over(*axis->parameter, axis->sweep(index, 1)), 0);
         if (axis->is_angle()) degrees.at(axis->parameter->name == "theta1" ? 0 : 1) = axis->pixel_center(index);
@@ -138,8 +141,8 @@ double write_trace_csv(const TracePlan& plan, const RowTimes& times, const TextS
         }
         const Pose pose = trajectory->at(times[row]);
         if (std::isnan(pose.energy)) {
-            throw std::runtime_error(
-                fmt::format("the integration failed before t = {:g} s; a dt of {:g} s is too long", times[row], schedule.dt));
+            throw std::runtime_error(fmt::format("the integration failed before t = {:g} s; a dt of {:g} s is too long",
+                                                 times[row], schedule.dt));
         }
         largest_change = std::max(largest_change, std::fabs(pose.energy - start_energy));
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g},{},{},{},{},{},{},{},{},{}\n"), times[row],

@@ -11,8 +11,8 @@ namespace {
 
 Precise coordinate(const Axis& axis, const TypedNumber& number, std::string_view option) {
     if (number.unit.empty() || axis.is_angle()) return number.precise();
-    throw InputError("--{} gives the angle {} for the axis {}, which is in {}", option, number.text(), axis.parameter->name,
-                     axis.parameter->unit);
+    throw InputError("--{} gives the angle {} for the axis {}, which is in {}", option, number.text(),
+                     axis.parameter->name, axis.parameter->unit);
 }
 
 // A default as the decimal that it was written as.
@@ -23,7 +23,8 @@ Precise decimal(double value) {
 Axis default_axis(const Recipe& recipe, std::size_t index) {
     const std::vector<std::string> spelling = split(split(recipe.text("axes"), ',').at(index), ':');
     const Parameter& swept = parameter(spelling[0]);
-    if (!recipe.has(swept)) throw InputError("--axes names {}, which the {} model lacks", swept.name, recipe.model().name);
+    if (!recipe.has(swept))
+        throw InputError("--axes names {}, which the {} model lacks", swept.name, recipe.model().name);
 
     const bool is_log = spelling.size() > 1;
     Axis axis{.parameter = &swept,
@@ -48,13 +49,14 @@ void check_bounds(const Axis& axis) {
     const double center = axis.center.to_double();
     const double half_span = axis.span.to_double() / 2;
     const auto edge = [&](double side) {
-        return axis.is_log ? center * std::pow(10.0, side * half_span) : (axis.center + axis.span * (side / 2)).to_double();
+        return axis.is_log ? center * std::pow(10.0, side * half_span)
+                           : (axis.center + axis.span * (side / 2)).to_double();
     };
     for (const double value : {center, edge(-1), edge(1)}) {
         if (value >= swept.least && value <= swept.most) continue;
         const bool is_sign = swept.least >= 0 && value <= 0;
-        throw InputError("the window reaches {} = {:g}, but {} must be {}; change --center or --span", swept.name, value,
-                         swept.name,
+        throw InputError("the window reaches {} = {:g}, but {} must be {}; change --center or --span", swept.name,
+                         value, swept.name,
                          !is_sign          ? swept.allowed_range()
                          : swept.least > 0 ? "positive"
                                            : "zero or positive");

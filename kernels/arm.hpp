@@ -51,8 +51,7 @@ HOST_DEVICE Arm<Number> advanced(const Arm<Number>& base, const Arm<Number>& sta
     if constexpr (HalfSteps == 1) {
         return {turned(base.direction, stage.direction, stage.rate), base.rate + acceleration};
     } else {
-        return {turned(base.direction, stage.direction, stage.rate + stage.rate),
-                add_twice(base.rate, acceleration)};
+        return {turned(base.direction, stage.direction, stage.rate + stage.rate), add_twice(base.rate, acceleration)};
     }
 }
 

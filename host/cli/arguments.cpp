@@ -15,7 +15,8 @@ namespace pendula::cli {
 namespace {
 
 [[noreturn]] void refuse_extra(const std::string& word, const std::vector<std::string>& option_names) {
-    if (!word.starts_with("-") || TypedNumber::parse(word)) throw InputError("unexpected argument {}; see --help", in_quotes(word));
+    if (!word.starts_with("-") || TypedNumber::parse(word))
+        throw InputError("unexpected argument {}; see --help", in_quotes(word));
     const std::string name = word.substr(0, word.find('='));
     if (find_parameter(name.substr(std::min<std::size_t>(2, name.size()))) != nullptr &&
         std::ranges::count(option_names, name) == 0 && name == lowercase(name) && name.find('_') == std::string::npos) {
@@ -40,10 +41,12 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
     };
 
     std::map<std::string_view, CLI::Option*> options;
-    for (const Option& option : usage.options) options[option.name] = add(std::string(option.name), !option.value_name.empty());
+    for (const Option& option : usage.options)
+        options[option.name] = add(std::string(option.name), !option.value_name.empty());
     std::vector<std::pair<std::string_view, CLI::Option*>> settings;
     for (const Parameter& each : parameters()) {
-        if (usage.takes != nullptr && usage.takes(each)) settings.emplace_back(each.name, add("--" + std::string(each.name), true));
+        if (usage.takes != nullptr && usage.takes(each))
+            settings.emplace_back(each.name, add("--" + std::string(each.name), true));
     }
 
     try {

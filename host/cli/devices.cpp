@@ -19,7 +19,8 @@ void list_gpu(int device) {
 }
 
 void run(const Arguments& /*arguments*/) {
-    print(fmt::format("cpu     {} (--simd takes {})\n", open_cpu_engine()->description(), alternatives(names_of(cpu_targets()))));
+    print(fmt::format("cpu     {} (--simd takes {})\n", open_cpu_engine()->description(),
+                      alternatives(names_of(cpu_targets()))));
     try {
         const int count = cuda_device_count();
         for (int device = 0; device < count; ++device) list_gpu(device);
@@ -33,7 +34,8 @@ void run(const Arguments& /*arguments*/) {
 
 Command devices_command() {
     return {"devices",
-            {"pendula devices", "List the engines that work on this machine.\nCUDA_VISIBLE_DEVICES chooses among several GPUs."},
+            {"pendula devices",
+             "List the engines that work on this machine.\nCUDA_VISIBLE_DEVICES chooses among several GPUs."},
             run};
 }
 

@@ -60,7 +60,9 @@ std::string help_text(const Usage& usage) {
     if (!usage.options.empty()) text += "\nOptions:\n";
     for (const Option& option : usage.options) {
         const bool is_positional = !option.name.starts_with("-");
-        text += help_row(is_positional ? std::string(option.name) : fmt::format("{} {}", option.name, option.value_name), option.help);
+        text +=
+            help_row(is_positional ? std::string(option.name) : fmt::format("{} {}", option.name, option.value_name),
+                     option.help);
     }
     for (const Group group : all_groups) {
         std::string rows;

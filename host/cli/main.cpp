@@ -57,7 +57,8 @@ bool asks_for_help(const std::string& word) {
 }
 
 void run(std::vector<std::string> words) {
-    const std::vector commands{map_command(), trace_command(), spectrum_command(), presets_command(), devices_command()};
+    const std::vector commands{map_command(), trace_command(), spectrum_command(), presets_command(),
+                               devices_command()};
     if (words.empty()) throw InputError("a command is needed\n\n{}", trimmed(overview(commands)));
     if (words[0] == "help") {
         words.erase(words.begin());
@@ -69,7 +70,8 @@ void run(std::vector<std::string> words) {
     const Command* command = find_named(commands, words[0]);
     if (command == nullptr) {
         const std::vector<std::string> names = names_of(commands);
-        throw InputError("the command must be {}, got {}{}", alternatives(names), in_quotes(words[0]), suggestion(words[0], names));
+        throw InputError("the command must be {}, got {}{}", alternatives(names), in_quotes(words[0]),
+                         suggestion(words[0], names));
     }
     if (std::ranges::any_of(words, asks_for_help)) return print(help_text(command->usage));
     command->run(Arguments(command->usage, {words.begin() + 1, words.end()}));

@@ -60,8 +60,9 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
     const double memory = files.memory_needed(*engine.engine);
     if (as_json) {
         JsonFields fields = plan_fields(plan, *engine.engine, files);
-        fields.insert(fields.end(),
-                      {{"estimated_steps", cost.steps}, {"estimated_seconds", cost.seconds}, {"estimated_bytes", memory}});
+        fields.insert(
+            fields.end(),
+            {{"estimated_steps", cost.steps}, {"estimated_seconds", cost.seconds}, {"estimated_bytes", memory}});
         return print_json(fields);
     }
     print(fmt::format(
@@ -69,15 +70,16 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
         "time      {} {} estimated, for {} steps\nmemory    about {} estimated\nfiles     {}\n",
         title(plan), plan.recipe.model().name, axis_text(plan.window.x), axis_text(plan.window.y), numerics(plan),
         plan.job.schedule.steps, plan.job.schedule.t_max, plan.mirror.holds() ? ", mirrored" : "", engine.description(),
-        cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps), bytes_text(memory),
-        join(files.names(), ", ")));
+        cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps),
+        bytes_text(memory), join(files.names(), ", ")));
 }
 
 // Explains a picture that is emptier or stranger than its maker may expect.
 void remark_on(const Plan& plan, const RenderStats& stats) {
     if (stats.failed > 0) {
-        warn({fmt::format("the integration failed in {} of {} pixels, which hold NaN; leave --dt and --precision automatic",
-                          stats.failed, stats.pixels)});
+        warn({fmt::format(
+            "the integration failed in {} of {} pixels, which hold NaN; leave --dt and --precision automatic",
+            stats.failed, stats.pixels)});
     }
     if (stats.pixels > 0 && stats.out_of_reach == stats.pixels) {
         note("note: no start in this window has the energy to flip");
@@ -145,22 +147,23 @@ Examples:
 }  // namespace
 
 Command map_command() {
-    return {"map",
-            {"pendula map [MEASURE] [OPTIONS]",
-             "Render a map: one pendulum a pixel.",
-             {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
-              {"-o", "FILE", "a .png picture, .npy values or a .toml recipe; repeatable [a new PNG, named for the map]"},
-              from_option,
-              preset_option,
-              {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
-              {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
-              json_option,
-              backend_option,
-              threads_option,
-              simd_option},
-             [](const Parameter& each) { return each.name != "measure"; },
-             epilogue()},
-            run};
+    return {
+        "map",
+        {"pendula map [MEASURE] [OPTIONS]",
+         "Render a map: one pendulum a pixel.",
+         {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
+          {"-o", "FILE", "a .png picture, .npy values or a .toml recipe; repeatable [a new PNG, named for the map]"},
+          from_option,
+          preset_option,
+          {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
+          {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
+          json_option,
+          backend_option,
+          threads_option,
+          simd_option},
+         [](const Parameter& each) { return each.name != "measure"; },
+         epilogue()},
+        run};
 }
 
 }  // namespace pendula::cli

@@ -39,7 +39,10 @@ void print_json(const JsonFields& fields) {
 }
 
 Progress::Progress(std::string_view activity, std::FILE* stream)
-    : activity_(activity), stream_(stream), is_terminal_(isatty(fileno(stream)) != 0), next_at_(is_terminal_ ? 0.2 : 60) {}
+    : activity_(activity),
+      stream_(stream),
+      is_terminal_(isatty(fileno(stream)) != 0),
+      next_at_(is_terminal_ ? 0.2 : 60) {}
 
 Progress::~Progress() {
     if (bar_is_shown_) std::fputs(clear_line, stream_);
@@ -58,7 +61,8 @@ void Progress::show(double share_done, double elapsed_seconds) {
     next_at_ = elapsed_seconds + (is_terminal_ ? 0.1 : 60);
 
     std::string status = fmt::format("{:3.0f} %", 100 * share_done);
-    if (share_done > 1e-4 && share_done < 1) status += ", " + duration_text(elapsed_seconds * (1 / share_done - 1)) + " left";
+    if (share_done > 1e-4 && share_done < 1)
+        status += ", " + duration_text(elapsed_seconds * (1 / share_done - 1)) + " left";
     if (!is_terminal_) {
         std::fputs(fmt::format("{}: {}\n", activity_, trimmed(status)).c_str(), stream_);
         return;

@@ -36,8 +36,8 @@ void run(const Arguments& arguments) {
     files.append(rows);
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
-    note(fmt::format("spectrum in 1/s over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}", schedule.t_max,
-                     schedule.dt, sum, 0 - 2 * plan.setup.damping, files.commit()));
+    note(fmt::format("spectrum in 1/s over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
+                     schedule.t_max, schedule.dt, sum, 0 - 2 * plan.setup.damping, files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
     print_json({{"backend", "cpu"},
                 {"precision", "f64"},

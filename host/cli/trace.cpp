@@ -12,7 +12,8 @@ namespace {
 Pixel parse_pixel(const std::string& text) {
     const Parameter index{"pixel", "", "", Group::window, Kind::whole, "", -1e9, 1e9, ""};
     const std::vector<std::string> pieces = split(text, ',');
-    if (pieces.size() != 2) throw InputError("--pixel must be COL,ROW, counted from 0,0 at the top left, got {}", in_quotes(text));
+    if (pieces.size() != 2)
+        throw InputError("--pixel must be COL,ROW, counted from 0,0 at the top left, got {}", in_quotes(text));
     return {std::stoi(index.checked(pieces[0])), std::stoi(index.checked(pieces[1]))};
 }
 
@@ -31,7 +32,8 @@ TracePlan plan_pixel(const Arguments& arguments, Pixel pixel) {
 TracePlan plan_start(const Arguments& arguments) {
     for (const Parameter& each : parameters()) {
         if (each.group != Group::window || !arguments.changes.is_set(each.name)) continue;
-        throw InputError("--{} describes a map, so it needs --pixel; a start is given with --theta1 and --theta2", each.name);
+        throw InputError("--{} describes a map, so it needs --pixel; a start is given with --theta1 and --theta2",
+                         each.name);
     }
     Recipe recipe = arguments.recipe();
     if (!recipe.is_set("t-max")) recipe.set("t-max", "10");
@@ -89,22 +91,23 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command trace_command() {
-    return {"trace",
-            {"pendula trace [OPTIONS]",
-             "Follow one pendulum, and write its motion as CSV.\n"
-             "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.",
-             {{"-o", "FILE", "a .csv file [standard output]"},
-              {"--every", "SECONDS", "time between rows [0.01 s]"},
-              {"--pixel", "COL,ROW", "replay this pixel of the map, counted from 0,0 at the top left"},
-              from_option,
-              preset_option,
-              json_option},
-             [](const Parameter& each) { return each.group != Group::picture; },
-             R"(Examples:
+    return {
+        "trace",
+        {"pendula trace [OPTIONS]",
+         "Follow one pendulum, and write its motion as CSV.\n"
+         "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.",
+         {{"-o", "FILE", "a .csv file [standard output]"},
+          {"--every", "SECONDS", "time between rows [0.01 s]"},
+          {"--pixel", "COL,ROW", "replay this pixel of the map, counted from 0,0 at the top left"},
+          from_option,
+          preset_option,
+          json_option},
+         [](const Parameter& each) { return each.group != Group::picture; },
+         R"(Examples:
   pendula trace --theta1 120 --theta2 -10 --t-max 10 --every 0.01 -o swing.csv
   pendula trace --from flip.png --pixel 800,300 -o pixel.csv
 )"},
-            run};
+        run};
 }
 
 }  // namespace pendula::cli

@@ -143,7 +143,8 @@ void carry_tangents(Setup& setup, TangentBasis& basis, double dt, std::uint32_t 
     auto end = start;
     for (Tangent& tangent : basis) {
         typename Model::template State<Dual<double>> arms;
-        for (std::size_t i = 0; i < arms.size(); ++i) arms[i] = with_tangent(start[i], tangent[i], unit * tangent[2 + i]);
+        for (std::size_t i = 0; i < arms.size(); ++i)
+            arms[i] = with_tangent(start[i], tangent[i], unit * tangent[2 + i]);
         for (std::uint32_t step = 0; step < steps; ++step) arms = rk4_step(model, arms);
         for (std::size_t i = 0; i < arms.size(); ++i) {
             tangent[i] = all_sound(model, arms) ? arms[i].direction.turn : failed;

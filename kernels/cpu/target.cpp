@@ -23,12 +23,14 @@ using Wide = Pack<typename Kernel::Real, 1>;
 #else
 // As many vectors as measured fastest: larger states run out of registers sooner.
 template <class Kernel>
-using Wide = Pack<typename Kernel::Real, sizeof(typename Kernel::template On<float>::State) <= 8 * sizeof(float) ? 3 : 2>;
+using Wide =
+    Pack<typename Kernel::Real, sizeof(typename Kernel::template On<float>::State) <= 8 * sizeof(float) ? 3 : 2>;
 #endif
 
 std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* values) {
     std::uint64_t steps = 0;
-    visit_kernel(job, [&]<class Kernel>(Kernel) { steps = Worker<Kernel, Wide<Kernel>>(job, source, feed, values).run(); });
+    visit_kernel(job,
+                 [&]<class Kernel>(Kernel) { steps = Worker<Kernel, Wide<Kernel>>(job, source, feed, values).run(); });
     return steps;
 }
 
@@ -41,7 +43,8 @@ std::unique_ptr<Trajectory> replay(const Job& job, const Setup& setup, const std
 }
 
 void carry(const Job& job, Setup& setup, TangentBasis& basis, double dt, std::uint32_t steps) {
-    visit_model(job, [&]<class Model>(Model) { carry_tangents<typename Model::template On<double>>(setup, basis, dt, steps); });
+    visit_model(
+        job, [&]<class Model>(Model) { carry_tangents<typename Model::template On<double>>(setup, basis, dt, steps); });
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ auto with_scratch(DeviceBuffer& scratch, Algorithm algorithm) {
 std::uint32_t compact(const std::uint32_t* lanes, std::uint32_t count, std::uint32_t* survivors,
                       DeviceBuffer& scratch) {
     return with_scratch(scratch, [&](const auto& policy) {
-        return static_cast<std::uint32_t>(thrust::copy_if(policy, lanes, lanes + count, survivors, IsLive{}) - survivors);
+        return static_cast<std::uint32_t>(thrust::copy_if(policy, lanes, lanes + count, survivors, IsLive{}) -
+                                          survivors);
     });
 }
 

@@ -71,7 +71,9 @@ class RoundPacer {
         return static_cast<std::uint32_t>(std::clamp(affordable_, 1.0, wanted));
     }
 
-    void measured(std::uint32_t steps, double seconds) { affordable_ = steps * longest_round / std::max(seconds, 1e-6); }
+    void measured(std::uint32_t steps, double seconds) {
+        affordable_ = steps * longest_round / std::max(seconds, 1e-6);
+    }
 
   private:
     static constexpr double longest_round = 0.05;  // s

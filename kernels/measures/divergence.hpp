@@ -43,8 +43,8 @@ struct Divergence {
     HOST_DEVICE std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder, const Job& job) {
         const MeasureSettings& settings = job.settings;
         Setup twin = builder.setup;
-        const auto moved = Direction<double>{twin.cos1, twin.sin1} -
-                           Direction<double>{settings.cos_perturb, -settings.sin_perturb};
+        const auto moved =
+            Direction<double>{twin.cos1, twin.sin1} - Direction<double>{settings.cos_perturb, -settings.sin_perturb};
         twin.cos1 = moved.x;
         twin.sin1 = moved.y;
         model = builder.model();

@@ -68,7 +68,8 @@ struct Flip {
         notes.can_flip = builder.start_energy() > barrier - 1e-12 * range;
         if (!notes.can_flip && job.settings.energy_skip) return out_of_reach;
         if constexpr (is_damped<Model>) {
-            notes.retirement = range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
+            notes.retirement =
+                range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
         }
         model = builder.model();
         state.arms = builder.start();

@@ -120,9 +120,9 @@ struct DoublePendulum {
         }
 
         HOST_DEVICE State<Real> start() const {
-            return {Arm<Real>{{Real(inner_reach * setup.cos1), Real(inner_reach * setup.sin1)},
-                              Real(unit * setup.omega1)},
-                    Arm<Real>{{Real(setup.cos2), Real(setup.sin2)}, Real(unit * setup.omega2)}};
+            return {
+                Arm<Real>{{Real(inner_reach * setup.cos1), Real(inner_reach * setup.sin1)}, Real(unit * setup.omega1)},
+                Arm<Real>{{Real(setup.cos2), Real(setup.sin2)}, Real(unit * setup.omega2)}};
         }
 
         // Measures a state's energy in units of `joules`.

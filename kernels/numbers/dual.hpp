@@ -58,7 +58,7 @@ HOST_DEVICE std::array<Dual<Real>, 2> solve(const MassMatrix<Dual<Real>, Real>& 
     MassMatrix<Real, Real> plain{mass.coupling.value, mass.inverse_determinant};
     auto values = solve(plain, force1.value, force2.value);
     auto changes = solve(plain, neg_mul_add(mass.coupling.change, values[1], force1.change),
-                               neg_mul_add(mass.coupling.change, values[0], force2.change));
+                         neg_mul_add(mass.coupling.change, values[0], force2.change));
     return {Dual<Real>{values[0], changes[0]}, Dual<Real>{values[1], changes[1]}};
 }
 

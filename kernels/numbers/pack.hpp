@@ -31,15 +31,15 @@ struct Pack {
     }
 
 // Defines the function `signature` as `expression` on each vector i in turn.
-#define PENDULA_VECTORWISE(signature, expression)                                \
-    friend HOST_DEVICE Pack signature {                                          \
-        Pack result;                                                             \
+#define PENDULA_VECTORWISE(signature, expression)                                  \
+    friend HOST_DEVICE Pack signature {                                            \
+        Pack result;                                                               \
         UNROLLED for (int i = 0; i < Vectors; ++i) result.vectors[i] = expression; \
-        return result;                                                           \
+        return result;                                                             \
     }
-    PENDULA_VECTORWISE(operator+(const Pack& a, const Pack& b), simd::Add(a.vectors[i], b.vectors[i]))
-    PENDULA_VECTORWISE(operator-(const Pack& a, const Pack& b), simd::Sub(a.vectors[i], b.vectors[i]))
-    PENDULA_VECTORWISE(operator*(const Pack& a, const Pack& b), simd::Mul(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator+(const Pack & a, const Pack & b), simd::Add(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator-(const Pack & a, const Pack & b), simd::Sub(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator*(const Pack & a, const Pack & b), simd::Mul(a.vectors[i], b.vectors[i]))
     PENDULA_VECTORWISE(mul_add(const Pack& a, const Pack& b, const Pack& c),
                        simd::MulAdd(a.vectors[i], b.vectors[i], c.vectors[i]))
     PENDULA_VECTORWISE(neg_mul_add(const Pack& a, const Pack& b, const Pack& c),
@@ -50,9 +50,9 @@ struct Pack {
 
     // A pack is its own flag: the sign bits are the truth values.
     PENDULA_VECTORWISE(negative(const Pack& a), a.vectors[i])
-    PENDULA_VECTORWISE(operator&(const Pack& a, const Pack& b), simd::And(a.vectors[i], b.vectors[i]))
-    PENDULA_VECTORWISE(operator|(const Pack& a, const Pack& b), simd::Or(a.vectors[i], b.vectors[i]))
-    PENDULA_VECTORWISE(operator^(const Pack& a, const Pack& b), simd::Xor(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator&(const Pack & a, const Pack & b), simd::And(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator|(const Pack & a, const Pack & b), simd::Or(a.vectors[i], b.vectors[i]))
+    PENDULA_VECTORWISE(operator^(const Pack & a, const Pack & b), simd::Xor(a.vectors[i], b.vectors[i]))
 #undef PENDULA_VECTORWISE
 
     friend HOST_DEVICE std::uint64_t raised_lanes(const Pack& flag) {
