@@ -19,7 +19,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-find_package(Threads REQUIRED)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # Contraction would fuse a × b + c on some targets and not on others, and the engines must give the same bits.
 set(cxx_options -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra -Wpedantic
@@ -39,6 +39,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 if(PENDULA_CUDA)
     include(kernels/cuda/toolkit.cmake)
 endif()
+
+include(tools/lib/dependencies.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)

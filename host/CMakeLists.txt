@@ -1,12 +1,3 @@
-find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)  # its CMake target would add a shared library
-find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
-find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
-find_library(DEFLATE_LIBRARY deflate REQUIRED)
-
 add_library(pendula STATIC
     accuracy.cpp catalog.cpp check.cpp engines.cpp map_files.cpp npy.cpp number.cpp output_file.cpp paint.cpp
     palette.cpp parameter_values.cpp parameters.cpp plan.cpp png.cpp precise.cpp presets.cpp recipe.cpp

@@ -32,8 +32,18 @@ double rung_below(double dt) {
     return octave * std::numbers::sqrt2 <= dt ? octave * std::numbers::sqrt2 : octave;
 }
 
-double fourth_root(double x) {
-    return std::sqrt(std::sqrt(x));
+// The most that any arm may turn in a step, in radians. The error in an angle goes as its fourth power.
+double turn_for_shift(const Demands& demands) {
+    const double wide_turn = std::min(0.125, demands.step_factor * demands.scales.conditioning);
+    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(demands.shift / 2e-5)));
+}
+
+// RK4 loses a share of the energy that goes as turn⁶ a step, and more under spin, which keeps the arms at full speed.
+double turn_for_drift(const Demands& demands) {
+    const ModelScales& scales = demands.scales;
+    const double spin_share = scales.energy > 0 ? 1 - scales.potential_range / scales.energy : 0;
+    const double loss = 1.5e-4 * (1 + 5 * spin_share) * scales.fastest_rate * demands.t_max;
+    return scales.conditioning * std::pow(demands.most_drift / 2 / loss, 0.2);
 }
 
 }  // namespace
@@ -68,23 +78,31 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
 
     if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
     demands.step_factor = measure.step_factor;
-    if (setup.damping == 0) demands.most_drift = measure.kind == ValueKind::step_error ? 1e-3 : 1e-2;
+    if (setup.damping == 0) demands.most_drift = 1e-2;
+    if (measure.kind == ValueKind::step_error) {
+        demands.most_drift = 1e-3 * demands.scales.potential_range / demands.scales.energy;
+    }
     return demands;
 }
 
 Numerics choose_numerics(const Demands& demands) {
     const ModelScales& scales = demands.scales;
 
-    // The most that any arm may turn in a step, in radians.
-    const double wide_turn = std::min(0.125, demands.step_factor * scales.conditioning);
-    const double turn = wide_turn * std::min(1.0, fourth_root(demands.shift / 2e-5));
+    double turn = turn_for_shift(demands);
+    if (demands.most_drift < 1) turn = std::min(turn, turn_for_drift(demands));
     const double dt = rung_below(turn / scales.fastest_rate);
+
+    // Rounding in f32 moves an angle like a random walk, and the energy steadily.
+    const double steps = demands.t_max / dt;
+    const double scatter = 7e-8 * std::sqrt(steps);
+    const double drift = 2 * scatter + 6e-10 * steps;
 
     const auto f64_because = [&](const char* reason) { return Numerics{dt, Precision::f64, reason}; };
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
     if (scales.conditioning < 0.06) return f64_because("the tip is so heavy that its motion is ill-conditioned");
-    if (demands.shift < 1e-4 * radians_per_degree) return f64_because("the window is narrow");
-    if (demands.perturb < 1e-4 * radians_per_degree) return f64_because("the twins start so close together");
+    if (demands.shift < scatter) return f64_because("the window is narrow");
+    if (demands.perturb < 50 * scatter) return f64_because("the twins start so close together");
+    if (demands.most_drift < 1 && drift > demands.most_drift / 2) return f64_because("the run is so long");
     return {dt, Precision::f32, ""};
 }
 

@@ -16,7 +16,7 @@ struct Demands {
     double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
     double perturb = 1;    // rad, between twins
     double step_factor = 0.3;
-    double most_drift = 1;  // of the energy over the run, as a share of the potential's range
+    double most_drift = 1;  // of the energy over the run, as a share of itself; 1 for no limit
 };
 
 struct Numerics {

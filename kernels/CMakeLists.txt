@@ -1,4 +1,4 @@
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+set(CMAKE_UNITY_BUILD OFF)
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
 add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp)

@@ -18,7 +18,7 @@ void list_gpu(int device) {
     }
 }
 
-void run(const Arguments& /*arguments*/) {
+void run_devices(const Arguments& /*arguments*/) {
     print(fmt::format("cpu     {} (--simd takes {})\n", open_cpu_engine()->description(),
                       alternatives(names_of(cpu_targets()))));
     try {
@@ -36,7 +36,7 @@ Command devices_command() {
     return {"devices",
             {"pendula devices",
              "List the engines that work on this machine.\nCUDA_VISIBLE_DEVICES chooses among several GPUs."},
-            run};
+            run_devices};
 }
 
 }  // namespace pendula::cli

@@ -90,7 +90,7 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
     }
 }
 
-void run(const Arguments& arguments) {
+void run_map(const Arguments& arguments) {
     const Plan plan = make_plan(recipe_of(arguments));
     const std::vector<std::string> names = arguments.all("-o");
     MapFiles files = names.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
@@ -163,7 +163,7 @@ Command map_command() {
           simd_option},
          [](const Parameter& each) { return each.name != "measure"; },
          epilogue()},
-        run};
+        run_map};
 }
 
 }  // namespace pendula::cli

@@ -11,7 +11,7 @@
 namespace pendula::cli {
 namespace {
 
-void run(const Arguments& /*arguments*/) {
+void run_presets(const Arguments& /*arguments*/) {
     std::string text = "Presets, for --preset:\n";
     for (const Preset& each : presets()) {
         text += help_row(each.name, each.description);
@@ -25,7 +25,7 @@ void run(const Arguments& /*arguments*/) {
 }  // namespace
 
 Command presets_command() {
-    return {"presets", {"pendula presets", "List the named recipes and the palettes."}, run};
+    return {"presets", {"pendula presets", "List the named recipes and the palettes."}, run_presets};
 }
 
 }  // namespace pendula::cli

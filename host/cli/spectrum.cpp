@@ -12,7 +12,7 @@
 namespace pendula::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_spectrum(const Arguments& arguments) {
     Recipe recipe = arguments.recipe();
     if (!arguments.changes.is_set("t-max")) recipe.set("t-max", "500");
     const TracePlan plan = plan_spectrum(recipe);
@@ -70,7 +70,7 @@ Command spectrum_command() {
   pendula spectrum --theta1 130 --theta2 -10 --g 9.8 -o convergence.csv
   pendula spectrum --theta1 130 --theta2 -30 --damping 0.02 --t-max 5000
 )"},
-            run};
+            run_spectrum};
 }
 
 }  // namespace pendula::cli

@@ -50,7 +50,7 @@ std::string outcome(const MeasureEntry& measure, const Job& job, double value) {
     return std::string(trimmed(fmt::format("{} {} {}", measure.name, digits, measure.unit)));
 }
 
-void run(const Arguments& arguments) {
+void run_trace(const Arguments& arguments) {
     const std::optional<std::string> pixel = arguments.last("--pixel");
     const TracePlan plan = pixel ? plan_pixel(arguments, parse_pixel(*pixel)) : plan_start(arguments);
     const Schedule& schedule = plan.job.schedule;
@@ -107,7 +107,7 @@ Command trace_command() {
   pendula trace --theta1 120 --theta2 -10 --t-max 10 --every 0.01 -o swing.csv
   pendula trace --from flip.png --pixel 800,300 -o pixel.csv
 )"},
-        run};
+        run_trace};
 }
 
 }  // namespace pendula::cli

@@ -15,7 +15,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
-    message(STATUS "CUDA ${CMAKE_CUDA_COMPILER_VERSION} lacks C++20, which came with 12: building the CPU engine alone")
+    message(NOTICE "CUDA ${CMAKE_CUDA_COMPILER_VERSION} lacks C++20, which came with 12: building the CPU engine alone")
     return()
 endif()
 

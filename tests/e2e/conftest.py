@@ -1,0 +1,27 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
+PENDULA = str(BUILD / "pendula")
+
+
+def run(*words, status=0, **options):
+    """Runs pendula. The first argument is split at spaces; the others are passed whole."""
+    command = [PENDULA, *words[0].split(), *map(str, words[1:])]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=240, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def summary(*words):
+    return json.loads(run(*words, "--json").stdout)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,95 @@
+// Shorthands for the tests: recipes from one line of text, and their values.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <random>
+#include <string>
+#include <string_view>
+
+#include "host/error.hpp"
+#include "host/render.hpp"
+#include "host/text.hpp"
+#include "host/trace.hpp"
+#include "kernels/cpu/engine.hpp"
+
+namespace pendula::testing {
+
+using ::testing::HasSubstr;
+
+// From words such as "size=16 t-max=5".
+inline Recipe recipe_of(std::string_view settings) {
+    Recipe recipe;
+    for (const std::string& word : split(settings, ' ')) {
+        if (!word.empty()) recipe.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+    }
+    return recipe;
+}
+
+inline Plan plan_of(std::string_view settings) {
+    return make_plan(recipe_of(settings));
+}
+
+inline Field field_of(std::string_view settings, Engine& engine) {
+    return render_field(plan_of(settings), engine);
+}
+
+inline Field field_of(std::string_view settings) {
+    return field_of(settings, *open_cpu_engine());
+}
+
+// The measure's value for a single start.
+inline double value_of_start(std::string_view settings) {
+    return plan_trace(recipe_of(settings)).value();
+}
+
+inline ::testing::AssertionResult same_bits(const Field& a, const Field& b) {
+    if (a.size != b.size) return ::testing::AssertionFailure() << "the sizes differ";
+    for (std::size_t i = 0; i < a.cells.size(); ++i) {
+        if (std::bit_cast<std::uint64_t>(a.cells[i]) == std::bit_cast<std::uint64_t>(b.cells[i])) continue;
+        if (std::isnan(a.cells[i]) && std::isnan(b.cells[i])) continue;
+        return ::testing::AssertionFailure() << fmt::format("cell {} holds {} and {}", i, a.cells[i], b.cells[i]);
+    }
+    return ::testing::AssertionSuccess();
+}
+
+// The message of the `InputError` that the action throws.
+template <class Action>
+std::string refusal(Action action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "(accepted)";
+}
+
+// Draws the same numbers on every platform, which the standard's distributions do not.
+class Dice {
+  public:
+    explicit Dice(std::uint64_t seed) : generator_(seed) {}
+
+    int below(std::size_t count) { return static_cast<int>(generator_() % count); }
+    double between(double low, double high) { return low + (high - low) * below(1000001) / 1e6; }
+
+    template <class Items>
+    const auto& among(const Items& items) {
+        return items[below(items.size())];
+    }
+
+    // Settings for a double pendulum of any build.
+    std::string pendulum() {
+        const char* model = below(2) == 0 ? "point" : "compound";
+        const double m2 = std::pow(10, between(-1, 1));
+        const double l2 = std::pow(10, between(-0.5, 0.5));
+        return fmt::format("model={} m2={:.3g} l2={:.3g} g={:.3g} ", model, m2, l2, between(3, 20));
+    }
+
+  private:
+    std::mt19937_64 generator_;
+};
+
+}  // namespace pendula::testing

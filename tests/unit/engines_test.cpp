@@ -1,0 +1,64 @@
+// Every engine gives the scalar path's bits. CI links this with the emulated CUDA engine, tools/gpu-check with the
+// real.
+#include <stop_token>
+
+#include "kernels/cuda/engine.hpp"
+#include "tests/support/maps.hpp"
+
+namespace pendula::testing {
+namespace {
+
+class SameBits : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
+
+TEST_P(SameBits, OnEveryEngine) {
+    const auto [settings, precision] = GetParam();
+    const Plan plan = plan_of(fmt::format("size=19x11 t-max=3.0123 precision={} {}", precision, settings));
+    const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
+    for (const CpuTarget& target : cpu_targets()) {
+        if (&target == &cpu_targets().back()) continue;
+        EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cpu_engine(1, target)))) << target.name;
+    }
+    EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cpu_engine(5)))) << "5 threads";
+    EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cuda_engine()))) << "cuda";
+}
+
+const std::array kinds_of_map{
+    "span=360,360",
+    "model=compound flip=inner omega1=2 omega2=-3 damping=0.3",
+    "axes=theta1,m2:log span=360,1 theta2=100 flip=outer",
+    "dt=0.2 span=360,360",  // some pixels fail
+    "measure=lyapunov transient=0.777",
+    "measure=lyapunov axes=omega1,damping theta1=100",
+    "measure=divergence perturb=1",
+    "measure=divergence perturb=5 threshold=170 damping=0.1",
+    "measure=energy-error",
+};
+
+INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
+                         ::testing::Combine(::testing::ValuesIn(kinds_of_map), ::testing::Values("f32", "f64")));
+
+TEST(Engines, CountTheSameSteps) {
+    const Plan plan = plan_of("size=16 t-max=5");
+    const auto steps_on = [&](Engine& engine) {
+        return render(plan, engine, whole(plan), 1, [](const Tile&) {}).steps;
+    };
+    EXPECT_GT(steps_on(*open_cpu_engine()), 0);
+    EXPECT_EQ(steps_on(*open_cpu_engine()), steps_on(*open_cuda_engine()));
+}
+
+TEST(Engines, CudaSplitsWhatExceedsItsMemory) {
+    const std::string settings = "size=40x30 t-max=2 center=100,50 span=90";
+    EXPECT_TRUE(same_bits(field_of(settings), field_of(settings, *open_cuda_engine(0, 10000))));
+}
+
+TEST(Engines, StopWhenAskedAndWorkAfterwards) {
+    for (const auto& engine : {open_cpu_engine(), open_cuda_engine()}) {
+        std::stop_source stop;
+        const Control control{stop.get_token(), [&](double) { stop.request_stop(); }};
+        EXPECT_THROW(render_field(plan_of("measure=lyapunov size=4 t-max=1e6 dt=0.005"), *engine, control), Cancelled);
+        EXPECT_TRUE(same_bits(field_of("size=8 t-max=1"), field_of("size=8 t-max=1", *engine)));
+    }
+}
+
+}  // namespace
+}  // namespace pendula::testing

@@ -1,0 +1,56 @@
+// Colours, and the progress that a user reads.
+#include "host/paint.hpp"
+
+#include <cstdio>
+#include <set>
+
+#include "host/cli/report.hpp"
+#include "tests/support/maps.hpp"
+
+namespace pendula::testing {
+namespace {
+
+TEST(Paint, EveryCodeSurvivesLinearLight) {
+    for (std::uint32_t code = 0; code < 256; ++code) EXPECT_EQ(to_rgb(to_light(rgb(code))), rgb(code));
+}
+
+TEST(Paint, SamplesAreAveragedInLinearLight) {
+    const ColourScale colours(plan_of("palette=lagoon"), {1, 10});
+    Tile tile{{0, 0, 1, 1}, 2, Field({2, 2}, not_by_t_max)};  // white, and then half black
+    tile.values.at(0, 0) = tile.values.at(1, 1) = out_of_reach;
+    Image image({1, 1});
+    colours.paint(tile, image);
+    EXPECT_EQ(image.at(0, 0), rgb(0xbcbcbc));
+}
+
+TEST(Paint, SpecialValuesHaveColoursOfTheirOwn) {
+    for (const Palette& palette : palettes()) {
+        const ColourScale colours(plan_of(fmt::format("palette={}", palette.name)), {1, 10});
+        std::vector<Rgb> taken;
+        for (int entry = 0; entry <= 1024; ++entry) taken.push_back(colours.colour_at(entry / 1024.0));
+        for (const double special : {not_by_t_max, out_of_reach, failed}) {
+            const Rgb colour = to_rgb(colours.light(special));
+            EXPECT_EQ(std::ranges::count(taken, colour), 0) << palette.name << ", " << special;
+            taken.push_back(colour);
+        }
+    }
+}
+
+TEST(Paint, TimesAreOnALogScaleAndRatesAreNot) {
+    EXPECT_DOUBLE_EQ(ColourScale(plan_of(""), {1, 100}).position(10), 0.5);
+    EXPECT_DOUBLE_EQ(ColourScale(plan_of("measure=lyapunov"), {-1, 3}).position(1), 0.5);
+    EXPECT_DOUBLE_EQ(ColourScale(plan_of("palette=decades l1=4 g=1"), {}).position(200), 0.5);
+}
+
+TEST(Progress, ALogGetsALineAMinute) {
+    const std::unique_ptr<std::FILE, decltype(&std::fclose)> log(std::tmpfile(), std::fclose);
+    cli::Progress progress("flip", log.get());
+    for (int second = 1; second <= 150; ++second) progress.show(second / 240.0, second);
+    std::string text(200, '\0');
+    ASSERT_EQ(std::fseek(log.get(), 0, SEEK_SET), 0);
+    text.resize(std::fread(text.data(), 1, text.size(), log.get()));
+    EXPECT_EQ(text, "flip: 25 %, 3 min 0 s left\nflip: 50 %, 2 min 0 s left\n");
+}
+
+}  // namespace
+}  // namespace pendula::testing

@@ -1,0 +1,120 @@
+// Recipes as people type them, and as files hold them.
+#include <sstream>
+
+#include "host/png.hpp"
+#include "host/presets.hpp"
+#include "host/recipe_file.hpp"
+#include "tests/support/maps.hpp"
+
+namespace pendula::testing {
+namespace {
+
+TEST(Recipe, BadSettingsAreNamed) {
+    const std::vector<std::pair<const char*, const char*>> cases{
+        {"m1=nan", "--m1 must be a finite number, got 'nan'"},
+        {"l2=-1", "--l2 must be positive, got '-1'"},
+        {"m2=0", "--m2 must be positive"},
+        {"g=-9.81", "--g must be zero or positive"},
+        {"dt=inf", "--dt must be a finite time"},
+        {"size=0", "--size must be positive"},
+        {"size=3.5", "whole pixels"},
+        {"size=2000000", "from 1 to 1000000"},
+        {"model=compund", "did you mean compound?"},
+        {"dampng=1", "did you mean damping?"},
+        {"com1=0.3", "needs --model compound"},
+        {"perturb=1", "belongs to divergence"},
+        {"theta1=3", "is an axis of the map"},
+        {"t-max=1e9", "the limit is 1e+09"},
+        {"axes=m1,m1", "two different quantities"},
+        {"axes=m1,g center=1,5 span=4,1", "reaches m1 = -1"},
+        {"measure=energy-error damping=0.1", "needs --damping 0"},
+        {"measure=energy-error g=0", "needs a positive --g"},
+        {"measure=lyapunov transient=20", "shorter than --t-max"},
+        {"range=0,10", "log scale"},
+        {"span=1e-25 center=100,50", "too narrow"},
+    };
+    for (const auto& each : cases) EXPECT_THAT(refusal([&] { plan_of(each.first); }), HasSubstr(each.second));
+}
+
+TEST(Recipe, AnglesTakeUnits) {
+    EXPECT_EQ(recipe_of("theta1=0.5pi").number("theta1"), 90);
+    EXPECT_EQ(recipe_of("theta1=−90°").number("theta1"), -90);
+    EXPECT_NEAR(recipe_of("theta1=1RAD").number("theta1"), 57.29577951308232, 1e-13);
+}
+
+TEST(Recipe, KeepsEveryDigit) {
+    const std::string center = "103.53904915258972561087,56.70743845944226968454";
+    EXPECT_EQ(from_toml(to_toml(recipe_of("center=" + center))).text("center"), center);
+    EXPECT_EQ(from_toml("center = [" + center + "]").text("center"), center);
+}
+
+TEST(Recipe, SavedAsPeopleSaveThings) {
+    EXPECT_EQ(from_toml("\xEF\xBB\xBF# mine\r\n  T_Max = 5 \r\nMODEL=' Compound '\r\nsize = [30, 20]"),
+              recipe_of("t-max=5 model=compound size=30x20"));
+}
+
+TEST(Recipe, BadFilesNameTheLine) {
+    EXPECT_THAT(refusal([] { from_toml("m1 = 1\ntmax = 3"); }),
+                HasSubstr("line 2: there is no setting 'tmax'; did you mean t-max?"));
+    EXPECT_THAT(refusal([] { from_toml("m1 = \n"); }), HasSubstr("line 1 is not valid TOML"));
+    EXPECT_THAT(refusal([] { from_toml("format = 99\nnovelty = 1"); }), HasSubstr("format 1, not '99'"));
+}
+
+TEST(Recipe, StoredNumericsHoldUntilASettingChanges) {
+    Recipe recipe = plan_of("size=8").recipe;
+    recipe.resolved = Resolved{0.004, Precision::f64, {}};  // as another version might have chosen
+    const std::string text = to_toml(recipe);
+    EXPECT_EQ(make_plan(from_toml(text)).job.schedule.dt, 0.004);
+    EXPECT_EQ(make_plan(from_toml(text).overridden_by(recipe_of("size=9"))).job.schedule.dt, 0.005);
+
+    std::string edited = text;
+    edited.replace(edited.find("size = 8"), 8, "size = 9");
+    EXPECT_EQ(make_plan(from_toml(edited)).job.schedule.dt, 0.005);
+}
+
+TEST(Recipe, OneNumberKeepsTheShape) {
+    EXPECT_EQ(recipe_of("size=300x200").overridden_by(recipe_of("size=600")).size(), (Size{600, 400}));
+}
+
+TEST(Recipe, EveryPresetPlansAndSurvivesAFile) {
+    for (const Preset& each : presets()) {
+        const Plan plan = make_plan(each.recipe);
+        EXPECT_THAT(plan.warnings, ::testing::IsEmpty()) << each.name;
+        EXPECT_EQ(to_toml(make_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
+    }
+}
+
+std::string mutated(std::string bytes, Dice& dice) {
+    const std::array<std::string, 12> pieces{"\"", "[", "]", "=", "\n", "1e999", "-", ".", ",", "é", "nan", "0"};
+    for (int edits = 1 + dice.below(3); edits > 0; --edits) {
+        const std::string piece =
+            dice.below(4) == 0 ? std::string(1, static_cast<char>(dice.below(256))) : dice.among(pieces);
+        const int at = dice.below(bytes.size());
+        bytes.replace(at, dice.below(4), piece);
+    }
+    return bytes;
+}
+
+// Any other exception, a crash or a sanitizer's report fails these.
+TEST(Fuzz, MangledRecipesArePlannedOrRefused) {
+    const std::string valid = to_toml(plan_of("model=compound center=100.5,52 span=20 size=30x20 range=1,50").recipe);
+    Dice dice(3);
+    int accepted = 0;
+    for (int trial = 0; trial < 1500; ++trial) {
+        accepted += static_cast<int>(refusal([&] { make_plan(from_toml(mutated(valid, dice))); }) == "(accepted)");
+    }
+    EXPECT_GT(accepted, 50);
+    EXPECT_LT(accepted, 1000);
+}
+
+TEST(Fuzz, ADamagedPngIsNeverMisread) {
+    const std::string valid = encode_png(Image({5, 4}), "m1 = 2");
+    Dice dice(4);
+    for (int trial = 0; trial < 3000; ++trial) {
+        std::istringstream file(mutated(valid, dice));
+        refusal([&] { EXPECT_EQ(recipe_in_png(file), "m1 = 2"); });
+    }
+}
+
+}  // namespace
+}  // namespace pendula::testing

@@ -1,0 +1,42 @@
+# Finds the libraries, and lists all that are missing at once.
+set(missing_libraries "")
+
+# Notes a library as missing unless the variable `found` is true.
+macro(need found what debian_package)
+    if(NOT ${found})
+        string(APPEND missing_libraries "\n  ${what} (Debian: ${debian_package})")
+    endif()
+endmacro()
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 QUIET CONFIG)
+find_package(CLI11 QUIET)
+find_package(fmt QUIET)
+find_package(nlohmann_json QUIET)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
+find_path(TOML_INCLUDE_DIR toml++/toml.h)  # its CMake target would add a shared library
+find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h)
+find_library(DEFLATE_LIBRARY deflate)
+
+need(Boost_FOUND "Boost's headers, 1.74 or later" libboost-dev)
+need(CLI11_FOUND CLI11 libcli11-dev)
+need(fmt_FOUND fmt libfmt-dev)
+need(nlohmann_json_FOUND "nlohmann JSON" nlohmann-json3-dev)
+need(HIGHWAY_INCLUDE_DIR Highway libhwy-dev)
+need(TOML_INCLUDE_DIR toml++ libtomlplusplus-dev)
+need(STB_INCLUDE_DIR stb libstb-dev)
+need(DEFLATE_INCLUDE_DIR libdeflate libdeflate-dev)
+
+if(PENDULA_TESTS)
+    find_package(GTest QUIET CONFIG)
+    find_path(THRUST_INCLUDE_DIR thrust/copy.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATH_SUFFIXES cccl)
+    find_program(PYTEST NAMES pytest-3 pytest)
+    need(GTest_FOUND GoogleTest "libgtest-dev libgmock-dev")
+    need(THRUST_INCLUDE_DIR Thrust libthrust-dev)
+    need(PYTEST "pytest, NumPy and Pillow" "python3-pytest python3-numpy python3-pil")
+endif()
+
+if(missing_libraries)
+    message(FATAL_ERROR "Pendula needs these; install them, or add their folders to CMAKE_PREFIX_PATH:${missing_libraries}")
+endif()

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# The Debian packages that each task needs, and their installation. Sourced by the scripts in tools/ and by .ci/run.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${PENDULA_BUILD_DIR:-$root/build}
+
+# shellcheck disable=SC2034  # each script uses some of them
+{
+    build_packages=(g++ cmake ninja-build libhwy-dev libstb-dev libdeflate-dev libcli11-dev libtomlplusplus-dev
+        nlohmann-json3-dev libfmt-dev libboost-dev)
+    test_packages=(libgtest-dev libgmock-dev libthrust-dev python3-pytest python3-numpy python3-pil)
+}
+
+# Installs those of the packages that are missing. Where it cannot, it says so and goes on: on a cluster or a Mac they
+# may come from elsewhere, and CMake lists whatever it does not find.
+install_missing() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        [[ -t 0 ]] || as_root+=(--non-interactive)
+    fi
+    echo "Installing missing packages: ${missing[*]}" >&2
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    "${apt[@]}" update >/dev/null || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null ||
+        echo "Could not install them. An administrator can run: apt-get install ${missing[*]}" >&2
+}
