@@ -115,7 +115,9 @@ class Checker {
     double horizon_of_runs(const Control& control) const {
         double good = 0;
         double bad = plan_.job.schedule.t_max;
-        for (double share = 0.5; bad - good > 0.1 * bad && bad > plan_.job.schedule.dt; share /= 2) {
+        double share = 1;  // of the progress, for the next try
+        while (bad - good > 0.1 * bad && bad > plan_.job.schedule.dt) {
+            share /= 2;
             const double middle = (good + bad) / 2;
             (share_agreeing(compare(middle, control.part(1 - 2 * share, share))) >= trusted_share ? good : bad) =
                 middle;

@@ -45,7 +45,7 @@ struct Parameter {
     double least = 0, most = 0;
     std::string_view help;
 
-    std::vector<std::string> choices{};
+    std::vector<std::string> choices;
     double Setup::* member = nullptr;       // its place in a setup; for an angle, the cosine's
     double Setup::* sine_member = nullptr;  // for an angle
     AxisDefault axis{};

@@ -73,7 +73,7 @@ SweptValue Precise::direction() const {
     }
 
     // A pitch such as 360°/33 is not exact even in 60 digits; that must not tip an upright arm or break a tie.
-    double x = (rest * radians_per_degree).convert_to<double>();
+    auto x = (rest * radians_per_degree).convert_to<double>();
     if (std::fabs(x) < 1e-44) x = 0;
     auto [cosine, sine] = small_direction(x);
     if (std::fabs(x) == std::numbers::pi / 4) sine = std::copysign(cosine, x);

@@ -66,7 +66,8 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
     double steps_taken = 0;
     for (std::size_t row = 1; row < times.size(); ++row) {
         const double position = times[row] / schedule.dt;
-        for (; steps_taken + steps_between <= position; steps_taken += steps_between) {
+        while (steps_taken + steps_between <= position) {
+            steps_taken += steps_between;
             advance(setup, basis, growth, schedule.dt, steps_between);
             if (std::fmod(steps_taken, 1024 * steps_between) == 0) control.report(steps_taken / schedule.steps);
         }

@@ -78,7 +78,7 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
     const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
     const double running =
         static_cast<double>(has_events ? stats.not_by_t_max : stats.pixels) / (plan.mirror.holds() ? 2 : 1);
-    const double survey_steps = static_cast<double>(stats.steps);
+    const auto survey_steps = static_cast<double>(stats.steps);
     const double scale = plan.window.size().pixels() * samples * samples / static_cast<double>(stats.pixels);
     const double steps = (survey_steps + running * steps_left) * scale;
     return {steps, stats.seconds * (survey_steps > 0 ? steps / survey_steps : scale),

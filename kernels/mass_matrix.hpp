@@ -22,7 +22,7 @@ HOST_DEVICE std::array<Real, 2> solve(const MassMatrix<Real, Real>& mass, const 
 
 // The number itself, without any derivative that it carries.
 template <class Real>
-HOST_DEVICE const Real& value_of(const Real& x) {
+HOST_DEVICE Real value_of(const Real& x) {
     return x;
 }
 

@@ -22,9 +22,9 @@ struct Option {
 struct Usage {
     std::string_view synopsis;
     std::string_view description;
-    std::vector<Option> options{};
+    std::vector<Option> options;
     bool (*takes)(const Parameter&) = nullptr;  // which of the recipe's parameters are options
-    std::string epilogue{};                     // examples, and the like
+    std::string epilogue;                       // examples, and the like
 };
 
 class Arguments {

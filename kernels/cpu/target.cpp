@@ -27,6 +27,7 @@ using Wide =
     Pack<typename Kernel::Real, sizeof(typename Kernel::template On<float>::State) <= 8 * sizeof(float) ? 3 : 2>;
 #endif
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the worker writes through it
 std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* values) {
     std::uint64_t steps = 0;
     visit_kernel(job,

@@ -14,7 +14,7 @@ template <class Real>
 struct Dual {
     Real value, change;
 
-    friend HOST_DEVICE const Real& value_of(const Dual& x) { return x.value; }
+    friend HOST_DEVICE Real value_of(const Dual& x) { return x.value; }
     friend HOST_DEVICE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.change + b.change}; }
     friend HOST_DEVICE Dual operator*(const Real& a, const Dual& b) { return {a * b.value, a * b.change}; }
     friend HOST_DEVICE Dual square(const Dual& x) { return {x.value * x.value, (x.value + x.value) * x.change}; }

@@ -38,8 +38,8 @@ struct cudaDeviceProp {
 std::map<void*, std::vector<std::byte>> allocations;
 
 cudaError_t outcome() {
-    return emulated_gpu.calls_until_fault >= 0 && emulated_gpu.calls_until_fault-- == 0 ? cudaErrorUnknown
-                                                                                        : cudaSuccess;
+    if (emulated_gpu.calls_until_fault < 0) return cudaSuccess;
+    return emulated_gpu.calls_until_fault-- == 0 ? cudaErrorUnknown : cudaSuccess;
 }
 
 const char* cudaGetErrorString(cudaError_t /*status*/) {

@@ -134,7 +134,7 @@ TEST(Lyapunov, TransientLeavesOutAFirstStretch) {
 }
 
 TEST(Lyapunov, LogarithmMatchesTheLibrarys) {
-    for (const double x : {1e-300, 0.3, 0.70711, 1.0, 1.41421, 7.0, 1e300}) {
+    for (const double x : {1e-300, 0.3, 0.70711, 1.0, std::nextafter(std::numbers::sqrt2, 0.0), 7.0, 1e300}) {
         EXPECT_NEAR(logarithm(x), std::log(x), 4e-16 * (1 + std::fabs(std::log(x))));
     }
 }

@@ -2,6 +2,7 @@
 # The Debian packages that each task needs, and their installation. Sourced by the scripts in tools/ and by .ci/run.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck disable=SC2034
 build=${PENDULA_BUILD_DIR:-$root/build}
 
 # shellcheck disable=SC2034  # each script uses some of them

@@ -1,0 +1,21 @@
+# The programs that tools/bench times Pendula against, each with the flags that make it fastest. Built on demand.
+add_custom_target(peers)
+
+function(add_peer name source real)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_compile_definitions(${name} PRIVATE REAL=${real})
+    target_compile_options(${name} PRIVATE -O3 ${ARGN})
+    add_dependencies(peers ${name})
+endfunction()
+
+set(CMAKE_UNITY_BUILD OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+set(precisions f32 f64)
+set(reals float double)
+foreach(precision real IN ZIP_LISTS precisions reals)
+    add_peer(textbook_cpu_${precision} peers/textbook.cpp ${real} -march=native -ffast-math -ffp-contract=fast -fopenmp)
+    target_link_options(textbook_cpu_${precision} PRIVATE -ffast-math -fopenmp)
+    if(PENDULA_HAS_CUDA)
+        add_peer(textbook_cuda_${precision} peers/textbook.cu ${real} --use_fast_math)
+    endif()
+endforeach()
