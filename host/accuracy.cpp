@@ -9,14 +9,32 @@ namespace {
 
 constexpr double radians_per_degree = std::numbers::pi / 180;
 
-// The shift that the promise names, in a unit in which an error of that size matters as much as one in an angle.
-double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
-    const double shift = axis.span.to_double() / std::max(16384.0, 2.0 * axis.pixels);
-    if (axis.is_angle()) return shift * radians_per_degree;
-    if (axis.is_log) return shift * std::numbers::ln10;
+// An axis's span, in a unit in which an error matters as much as one of that many radians in an angle.
+double relative_span(const Axis& axis, const Setup& center, double fastest_rate) {
+    const double span = axis.span.to_double();
+    if (axis.is_angle()) return span * radians_per_degree;
+    if (axis.is_log) return span * std::numbers::ln10;
     const double typical_rate = fastest_rate / 8;
-    const bool is_rate = axis.parameter->is_odd() || axis.parameter->member == &Setup::damping;
-    return shift / (is_rate ? typical_rate : center.*axis.parameter->member);
+    const bool is_rate = axis.parameter->group == Group::start || axis.parameter->member == &Setup::damping;
+    return span / (is_rate ? typical_rate : center.*axis.parameter->member);
+}
+
+// The shift that the promise names, likewise.
+double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
+    return relative_span(axis, center, fastest_rate) / std::max(16384.0, 2.0 * axis.pixels);
+}
+
+// The window's corners, the middles of its sides, and its centre.
+std::vector<Setup> probes_of(const Window& window, const Setup& center) {
+    std::vector<Setup> probes;
+    for (const double across : {0.0, 0.5, 1.0}) {
+        for (const double down : {0.0, 0.5, 1.0}) {
+            Setup& probe = probes.emplace_back(center);
+            assign(probe, *window.x.parameter, window.x.value_at(across * window.x.pixels));
+            assign(probe, *window.y.parameter, window.y.value_at(down * window.y.pixels));
+        }
+    }
+    return probes;
 }
 
 ModelScales harder(const ModelScales& a, const ModelScales& b) {
@@ -35,7 +53,7 @@ double rung_below(double dt) {
 // The most that any arm may turn in a step, in radians. The error in an angle goes as its fourth power.
 double turn_for_shift(const Demands& demands) {
     const double wide_turn = std::min(0.125, demands.step_factor * demands.scales.conditioning);
-    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(demands.shift / 2e-5)));
+    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(std::max(demands.shift, finest_shift) / 2e-5)));
 }
 
 // RK4 loses a share of the energy that goes as turn⁶ a step, and more under spin, which keeps the arms at full speed.
@@ -59,16 +77,12 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
     const ModelEntry& model = recipe.model();
     const MeasureEntry& measure = recipe.measure();
     Demands demands = demands_of_pendulum(model, setup, t_max);
-    for (const double across : {0.0, 0.5, 1.0}) {
-        for (const double down : {0.0, 0.5, 1.0}) {
-            Setup probe = setup;
-            assign(probe, *window.x.parameter, window.x.value_at(across * window.x.pixels));
-            assign(probe, *window.y.parameter, window.y.value_at(down * window.y.pixels));
-            demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
-        }
+    for (const Setup& probe : probes_of(window, setup)) {
+        demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
     }
 
     const double rate = demands.scales.fastest_rate;
+    demands.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
     demands.shift = promised_shift(window.x, setup, rate);
     // With square pixels the promise is stated in the width alone.
     const double vertical = promised_shift(window.y, setup, rate);
@@ -83,6 +97,24 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
         demands.most_drift = 1e-3 * demands.scales.potential_range / demands.scales.energy;
     }
     return demands;
+}
+
+double widest_step(const Demands& demands) {
+    return choose_numerics({.scales = demands.scales, .t_max = demands.t_max, .step_factor = demands.step_factor}).dt;
+}
+
+double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands) {
+    if (window.x.parameter->group != Group::start || window.y.parameter->group != Group::start) return 1;
+    double distance = 0;
+    for (const Setup& probe : probes_of(window, setup)) {
+        for (const Parameter& each : parameters()) {
+            if (each.group != Group::start) continue;
+            distance = std::max(distance, each.kind == Kind::angle
+                                              ? std::fabs(probe.*each.sine_member)
+                                              : std::fabs(probe.*each.member) * 8 / demands.scales.fastest_rate);
+        }
+    }
+    return std::min(distance, 1.0);
 }
 
 Numerics choose_numerics(const Demands& demands) {

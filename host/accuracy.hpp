@@ -14,6 +14,7 @@ struct Demands {
     ModelScales scales{};  // the hardest case; its rate includes the damping
     double t_max = 0;      // s
     double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
+    double span = 1;       // likewise: the window's longer side
     double perturb = 1;    // rad, between twins
     double step_factor = 0.3;
     double most_drift = 1;  // of the energy over the run, as a share of itself; 1 for no limit
@@ -28,10 +29,19 @@ struct Numerics {
 // The smallest shift, in radians, that f64 can honour.
 inline constexpr double finest_shift = 1e-13;
 
+// The narrowest window, in radians, that a prefix can: 1e-18°, less a margin for rounding.
+inline constexpr double finest_span = 1.7453e-20;
+
 Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 
 // `setup` is the window's centre. Panning along an angle cannot change the result.
 Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
+
+// The step for a wide window and a short run, in seconds.
+double widest_step(const Demands& demands);
+
+// The largest sine or scaled rate in a window of starts, or 1. Near an equilibrium, errors shrink along with it.
+double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands);
 
 Numerics choose_numerics(const Demands& demands);
 

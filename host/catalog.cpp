@@ -12,8 +12,7 @@ const std::vector<ModelEntry>& models() {
         std::vector<ModelEntry> list;
         Models::for_each([&]<class ModelTag>(int index, ModelTag) {
             using Model = typename ModelTag::template On<double>;
-            int variant = 0;
-            for (const ModelInfo& info : Model::variants) list.push_back({info, index, variant++, &Model::scales});
+            for (const ModelInfo& info : Model::variants) list.push_back({info, index, &Model::scales});
         });
         return list;
     }();
@@ -23,9 +22,8 @@ const std::vector<ModelEntry>& models() {
 const std::vector<MeasureEntry>& measures() {
     static const auto entries = [] {
         std::vector<MeasureEntry> list;
-        Measures::for_each([&]<class MeasureTag>(int index, MeasureTag) {
-            list.push_back({MeasureTag::template On<DoublePendulum<double>>::info, index});
-        });
+        Measures::for_each(
+            [&]<class MeasureTag>(int index, MeasureTag) { list.push_back({info_of<MeasureTag>, index}); });
         return list;
     }();
     return entries;

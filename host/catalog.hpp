@@ -10,8 +10,7 @@
 namespace pendula {
 
 struct ModelEntry : ModelInfo {
-    int index;    // into `Models`
-    int variant;  // of that model
+    int index;  // into `Models`
     ModelScales (*scales)(const Setup& setup);
 };
 

@@ -53,7 +53,9 @@ class Checker {
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
             const double automatic =
-                choose_numerics(demands_of_map(plan.recipe, plan.window, plan.setup, schedule.t_max)).dt;
+                plan.recipe.is_auto("dt")
+                    ? schedule.dt
+                    : choose_numerics(demands_of_map(plan.recipe, plan.window, plan.setup, schedule.t_max)).dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }
@@ -74,15 +76,14 @@ class Checker {
 
   private:
     std::vector<Comparison> compare(double t_max, const Control& control) const {
-        Job as_planned = plan_.job;
-        as_planned.settings.transient *= t_max / plan_.job.schedule.t_max;
-        reschedule(as_planned, t_max, plan_.job.schedule.dt);
-        Job precise = as_planned;
-        precise.precision = Precision::f64;
-        reschedule(precise, t_max, precise_dt_);
+        Plan as_planned = plan_;
+        as_planned.job.settings.transient *= t_max / plan_.job.schedule.t_max;
+        as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, control.part(0, 0));
+        Plan precise = with_steps(as_planned, t_max, precise_dt_);
+        precise.job.precision = Precision::f64;
 
-        const std::vector<double> got = render_pixels(plan_, as_planned, engine_, pixels_, control.part(0, 0.1));
-        const std::vector<double> truth = render_pixels(plan_, precise, engine_, pixels_, control.part(0.1, 0.9));
+        const std::vector<double> got = render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1));
+        const std::vector<double> truth = render_pixels(precise, engine_, pixels_, control.part(0.1, 0.9));
         const Tolerance tolerance = tolerance_for(kind_);
         std::vector<Comparison> comparisons;
         for (std::size_t i = 0; i < got.size(); ++i) {

@@ -87,7 +87,7 @@ class ValueChecker {
     std::string numbers(std::size_t fewest, std::string_view form) const {
         std::vector<std::string> pieces = split(text_, ',');
         if (pieces.size() < fewest || pieces.size() > 2) refuse(form);
-        const bool takes_angles = parameter_.group == Group::window;
+        const bool takes_angles = parameter_.group != Group::picture;
         for (std::string& piece : pieces) {
             piece = takes_angles ? number(piece, form, {"deg", "rad", "pi"}) : number(piece, form, {});
         }

@@ -48,6 +48,7 @@ std::vector<Parameter> make_table() {
         physical("g", "g", "m/s²", &Setup::g, "9.81", 0, {10, 20}, "gravity"),
         physical("damping", "Damping", "1/s", &Setup::damping, "0", 0, {0.5, 1},
                  "c, which adds -c omega to each angular acceleration"),
+        physical("stiffness", "Stiffness", "N/m", &Setup::stiffness, "0.5", 0, {10, 20, true}, "spring: its constant k"),
         physical("com1", "Centre of mass 1", "m", &Setup::com1, "auto", 0, {},
                  "compound: inner centre of mass, from its pivot; auto is l1/2"),
         physical("com2", "Centre of mass 2", "m", &Setup::com2, "auto", tiny, {},
@@ -61,6 +62,10 @@ std::vector<Parameter> make_table() {
         start_angle("theta2", "θ₂", &Setup::cos2, &Setup::sin2, "outer angle from straight down, counter-clockwise"),
         start_rate("omega1", "ω₁", &Setup::omega1, "inner angular velocity"),
         start_rate("omega2", "ω₂", &Setup::omega2, "outer angular velocity"),
+        start_angle("phi1", "φ₁", &Setup::cos_phi1, &Setup::sin_phi1, "spherical: inner angle out of the plane"),
+        start_angle("phi2", "φ₂", &Setup::cos_phi2, &Setup::sin_phi2, "spherical: outer angle out of the plane"),
+        start_rate("phidot1", "φ₁′", &Setup::phidot1, "spherical: rate of phi1"),
+        start_rate("phidot2", "φ₂′", &Setup::phidot2, "spherical: rate of phi2"),
 
         choice("measure", "Measure", measure, "flip", names_of(measures()), "what each pixel shows"),
         choice("flip", "Flip of", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched"),
@@ -70,8 +75,8 @@ std::vector<Parameter> make_table() {
         {"threshold", "Threshold", "°", measure, Kind::angle, "30", 1e-10, 180,
          "divergence: the gap between two arms that counts as parted"},
 
-        {"axes", "Axes", "", window, Kind::axes, "theta1,theta2", 0, 0,
-         "what varies across and up the map; m2:log puts a mass or length on a log scale"},
+        {"axes", "Axes", "", window, Kind::axes, "", 0, 0,
+         "what varies across and up the map; m2:log gives a log scale [theta1,theta2; single: theta1,omega1]"},
         {"center", "Centre", "", window, Kind::pair, "auto", -huge, huge, "middle of the window; auto is 0,0 for angles"},
         {"span", "Span", "", window, Kind::widths, "auto", tiny, huge,
          "width of the window, or width and height (decades on a log scale); auto is 360° on the longer side"},
@@ -90,6 +95,16 @@ std::vector<Parameter> make_table() {
          "values at the two ends of the palette; high before low reverses it"},
         {"samples", "Samples", "", picture, Kind::whole, "1", 1, 16, "antialiasing: N × N pendulums a pixel"},
         {"dpi", "Print density", "dpi", picture, Kind::number, "auto", 1, 1e5, "print density stored in the PNG; auto stores none"},
+
+        {"select", "Selected", "", scene, Kind::pair, "auto", -huge, huge,
+         "a point of the map, whose pendulum is shown; auto selects none"},
+        choice("twin", "Twin", scene, "none", {"none", "theta1", "theta2", "omega1", "omega2", "phi1", "phi2"},
+               "add a second pendulum that differs in this start value"),
+        {"fan", "Fan", "", scene, Kind::whole, "0", 0, 1000, "add this many neighbours, spread evenly up to the offset"},
+        {"offset", "Offset", "", scene, Kind::number, "0.05", -1e3, 1e3,
+         "how far the twin or the last neighbour starts from the pendulum, in degrees or rad/s"},
+        {"trail", "Trail", "s", scene, Kind::number, "3", 0, 1000, "length of the tip's fading trail"},
+        choice("small-angle", "Small angle", scene, "off", {"off", "on"}, "single: show the small-angle solution too"),
     };
     // clang-format on
 }
@@ -103,7 +118,7 @@ std::string standard_name(std::string_view name) {
 }  // namespace
 
 std::string_view group_title(Group group) {
-    constexpr std::array titles{"Pendulum", "Start", "Measure", "Window", "Numerics", "Picture"};
+    constexpr std::array titles{"Pendulum", "Start", "Measure", "Window", "Numerics", "Picture", "Scene"};
     return titles.at(static_cast<std::size_t>(group));
 }
 

@@ -11,10 +11,10 @@
 
 namespace pendula {
 
-enum class Group : std::uint8_t { pendulum, start, measure, window, numerics, picture };
+enum class Group : std::uint8_t { pendulum, start, measure, window, numerics, picture, scene };
 
-inline constexpr std::array all_groups{Group::pendulum, Group::start,    Group::measure,
-                                       Group::window,   Group::numerics, Group::picture};
+inline constexpr std::array all_groups{Group::pendulum, Group::start,   Group::measure, Group::window,
+                                       Group::numerics, Group::picture, Group::scene};
 std::string_view group_title(Group group);
 
 enum class Kind : std::uint8_t {
@@ -41,7 +41,7 @@ struct Parameter {
     std::string_view unit;
     Group group;
     Kind kind;
-    std::string_view default_text;  // empty when the measure decides
+    std::string_view default_text;  // empty when the model or the measure decides
     double least = 0, most = 0;
     std::string_view help;
 
@@ -57,7 +57,7 @@ struct Parameter {
     std::string allowed_range() const;
 
     bool can_be_axis() const { return axis.span > 0; }
-    bool is_odd() const { return group == Group::start; }  // negated by the mirror
+    bool is_odd() const { return group == Group::start && !name.starts_with("phi"); }  // negated by the mirror
 };
 
 const std::vector<Parameter>& parameters();

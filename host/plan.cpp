@@ -6,6 +6,8 @@
 
 #include "host/error.hpp"
 #include "host/text.hpp"
+#include "host/zoom/flow_spec.hpp"
+#include "host/zoom/shared_prefix.hpp"
 
 namespace pendula {
 namespace {
@@ -41,6 +43,9 @@ MeasureSettings measure_settings(const Recipe& recipe, const Setup& setup, doubl
                                    .sin_perturb = perturb.second,
                                    .cos_threshold = threshold.first,
                                    .sin_threshold = threshold.second};
+    if (recipe.model().arms == 1 && !settings.watched[0]) {
+        throw InputError("--flip outer needs a second arm, which the {} model lacks", recipe.model().name);
+    }
     if (settings.transient >= t_max) {
         throw InputError("--transient must be shorter than --t-max ({:g} s), got {}", t_max, recipe.text("transient"));
     }
@@ -71,26 +76,61 @@ Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setu
 }
 
 void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
-    if (recipe.measure().kind != ValueKind::step_error) return;
-    if (setup.damping > 0) {
-        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself",
-                         recipe.measure().name,
-                         recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
+    if (const std::string_view why = recipe.measure().why_planar; !recipe.model().is_planar && !why.empty()) {
+        throw InputError("the {} model has no {} maps: {}; try lyapunov or divergence", recipe.model().name,
+                         recipe.measure().name, why);
     }
-    if (setup.g == 0) {
-        throw InputError("{} needs a positive --g, got 0: it is measured against the potential's range",
-                         recipe.measure().name);
-    }
+    check_energy_is_kept(recipe, setup);
+}
+
+// A given dt, or f32, is obeyed from the first step to the last.
+bool can_share_prefix(const Recipe& recipe, const Demands& demands) {
+    constexpr double widest_span = 0.2;  // rad; at this spread the engines could take over at once
+    return recipe.is_auto("dt") && recipe.text("precision") != "f32" &&
+           recipe.measure().kind != ValueKind::step_error && demands.span < widest_span;
 }
 
 void check_resolution(const Recipe& recipe, const Demands& demands, std::vector<std::string>& warnings) {
-    if (demands.shift >= finest_shift) return;
-    const std::string problem = fmt::format(
-        "--span {} is too narrow: rounding in f64 would move the picture by more than the accuracy promise allows; "
-        "it must be at least {:.2g} times as wide",
-        recipe.text("span"), 1.05 * finest_shift / demands.shift);
-    if (recipe.is_auto("dt") || recipe.is_auto("precision")) throw InputError("{}", problem);
+    const bool shares = can_share_prefix(recipe, demands);
+    const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
+    if (shortfall <= 1) return;
+    const std::string problem =
+        fmt::format("--span {} is too narrow: {}; it must be at least {:.2g} times as wide", recipe.text("span"),
+                    shares ? "deep zoom ends at 1e-18°, or its like on other axes"
+                           : "these settings rule out deep zoom, and rounding would draw the picture",
+                    shortfall);
+    if (recipe.is_auto("dt") && recipe.text("precision") != "f32") throw InputError("{}", problem);
     warnings.push_back(problem);
+}
+
+Demands demands_of(const Plan& plan) {
+    return demands_of_map(plan.recipe, plan.window, plan.setup, seconds(plan.recipe, "t-max", plan.setup));
+}
+
+// `stored` is what an earlier plan for the same settings came to.
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored) {
+    if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
+    if (stored && plan.recipe.is_auto("precision")) automatic.precision = stored->precision;
+    plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
+    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
+}
+
+std::shared_ptr<SharedPrefix> explore_prefix(const Plan& plan, const Demands& demands, const Control& control) {
+    const FlowSpec center = flow_spec_at(plan, plan.window.x.center, plan.window.y.center);
+    const auto spec_at = [center, window = plan.window](double across, double up) {
+        FlowSpec spec = center;
+        assign(spec, *window.x.parameter, window.x.value_across(across));
+        assign(spec, *window.y.parameter, window.y.value_across(up));
+        return spec;
+    };
+    return std::make_shared<SharedPrefix>(spec_at, pace_of(center, demands), demands.span, control);
+}
+
+// The demands on the engines once the window has spread by a factor.
+Demands after_growth(Demands demands, double growth) {
+    demands.shift = std::min(1.0, demands.shift * growth);
+    demands.perturb = std::min(1.0, demands.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
+    return demands;
 }
 
 ValueRange checked_range(const Recipe& recipe) {
@@ -120,15 +160,28 @@ void check_palette(const Recipe& recipe, const Setup& setup) {
 Setup make_setup(const Recipe& recipe) {
     check_all_apply(recipe);
     Setup setup;
-    setup.variant = recipe.model().variant;
+    setup.uniform_rods = recipe.model().uniform_rods ? 1 : 0;
     for (const Parameter& each : parameters()) {
-        if (each.member == nullptr || recipe.is_auto(each.name)) continue;
+        if (each.member == nullptr || recipe.is_auto(each.name) || !recipe.has(each)) continue;
         assign(setup, each, recipe.numbers(each.name)[0].precise());
     }
     if (!(recipe.model().scales(setup).conditioning > 0)) {
         throw InputError("--com1 0 with --inertia1 0 and --inertia2 0 leaves the inner arm without inertia");
     }
     return setup;
+}
+
+void check_energy_is_kept(const Recipe& recipe, const Setup& setup) {
+    if (recipe.measure().kind != ValueKind::step_error) return;
+    if (setup.damping > 0) {
+        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself",
+                         recipe.measure().name,
+                         recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
+    }
+    if (setup.g == 0) {
+        throw InputError("{} needs a positive --g, got 0: it is measured against the potential's range",
+                         recipe.measure().name);
+    }
 }
 
 double seconds(const Recipe& recipe, std::string_view name, const Setup& setup) {
@@ -182,7 +235,7 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     return job;
 }
 
-Plan make_plan(const Recipe& recipe) {
+Plan outline_plan(const Recipe& recipe) {
     Plan plan{.recipe = recipe, .window = make_window(recipe), .setup = make_setup(recipe)};
     for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
         const std::string_view name = axis->parameter->name;
@@ -195,19 +248,60 @@ Plan make_plan(const Recipe& recipe) {
     check_measure_is_defined(recipe, plan.setup);
     check_palette(recipe, plan.setup);
 
-    const Demands demands = demands_of_map(recipe, plan.window, plan.setup, seconds(recipe, "t-max", plan.setup));
-    check_resolution(recipe, demands, plan.warnings);
-    Numerics automatic = choose_numerics(demands);
-    if (const std::optional<Resolved>& stored = recipe.resolved) {
-        if (recipe.is_auto("dt")) automatic.dt = stored->dt;
-        if (recipe.is_auto("precision")) automatic.precision = stored->precision;
-        plan.range = stored->range;
-    }
-    plan.job = make_job(recipe, plan.setup, demands, automatic, plan.warnings);
-    plan.mirror = find_mirror(recipe, plan.window, plan.setup);
+    if (recipe.resolved) plan.range = recipe.resolved->range;
     if (!recipe.is_auto("range")) plan.range = checked_range(recipe);
-    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
+    plan.mirror = find_mirror(recipe, plan.window, plan.setup);
+
+    Demands demands = demands_of(plan);
+    check_resolution(recipe, demands, plan.warnings);
+    if (can_share_prefix(recipe, demands)) demands = after_growth(demands, 1 / demands.span);
+    set_numerics(plan, demands, choose_numerics(demands), recipe.resolved);
     return plan;
+}
+
+Plan make_plan(const Recipe& recipe, const Control& control) {
+    Plan plan = outline_plan(recipe);
+    const Demands demands = demands_of(plan);
+    if (!can_share_prefix(recipe, demands)) return plan;
+
+    const auto prefix = explore_prefix(plan, demands, control);
+    const double distance = distance_from_equilibrium(plan.window, plan.setup, demands);
+    const Demands rest = after_growth(demands, std::max(prefix->growth(), 1 / distance));
+    Numerics automatic = choose_numerics(rest);
+    if (distance < 1e-9) automatic.precision = Precision::f64;  // squares of the state would underflow
+    set_numerics(plan, rest, automatic, recipe.resolved);
+    if (rest.shift < finest_shift) {
+        plan.warnings.emplace_back(
+            "an arm lingers at the top in this window, so its finest detail is not resolved; move or widen it");
+    }
+    prefix->hand_over(plan.job.schedule);
+    if (prefix->view().steps > 0) {
+        plan.shared_prefix = prefix;
+        plan.mirror = {};  // interpolation does not round symmetrically
+    }
+    return plan;
+}
+
+Plan with_steps(Plan plan, double t_max, double dt, const Control& control) {
+    const bool is_same_run = t_max == plan.job.schedule.t_max;
+    reschedule(plan.job, t_max, dt);
+    if (!plan.shared_prefix) return plan;
+    auto prefix = is_same_run ? std::make_shared<SharedPrefix>(*plan.shared_prefix)
+                              : explore_prefix(plan, demands_of(plan), control);
+    prefix->hand_over(plan.job.schedule);
+    plan.shared_prefix = prefix;
+    return plan;
+}
+
+FlowSpec flow_spec_at(const Plan& plan, const Precise& x, const Precise& y) {
+    FlowSpec spec = make_flow_spec(plan.recipe, plan.job, plan.setup, demands_of(plan));
+    assign(spec, *plan.window.x.parameter, x);
+    assign(spec, *plan.window.y.parameter, y);
+    return spec;
+}
+
+Prefix Plan::prefix() const {
+    return shared_prefix ? shared_prefix->view() : Prefix{};
 }
 
 void Plan::set_range(ValueRange colours) {

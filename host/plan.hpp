@@ -1,6 +1,7 @@
 // Turns a recipe into everything that rendering needs. The same recipe always gives the same plan.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,7 +9,7 @@
 #include "host/accuracy.hpp"
 #include "host/recipe.hpp"
 #include "host/window.hpp"
-#include "kernels/job.hpp"
+#include "kernels/engine.hpp"
 
 namespace pendula {
 
@@ -20,26 +21,45 @@ struct Mirror {
     bool holds() const { return x || y; }
 };
 
+class SharedPrefix;
+struct FlowSpec;
+
 struct Plan {
     Recipe recipe;  // with `resolved` filled in
     Window window;
     Setup setup;  // the pendulum at the window's centre
     Job job;
     Mirror mirror;
-    std::optional<ValueRange> range;  // of the colours, once known
+    std::shared_ptr<const SharedPrefix> shared_prefix;  // of a narrow window; may be null
+    std::optional<ValueRange> range;                    // of the colours, once known
     std::vector<std::string> warnings;
+
+    Prefix prefix() const;
+    double prefix_seconds() const { return prefix().steps * job.schedule.dt; }
 
     // Records the colour range here and in the recipe.
     void set_range(ValueRange colours);
 };
 
-// Throws `InputError` when the settings do not fit together or pass a limit.
-Plan make_plan(const Recipe& recipe);
+// Throws `InputError` when the settings do not fit together or pass a limit. A deep zoom takes up to a second or two.
+Plan make_plan(const Recipe& recipe, const Control& control = {});
+
+// The same checks, at once. For a narrow window the plan lacks its prefix, and its numerics are provisional.
+Plan outline_plan(const Recipe& recipe);
+
+// The plan with other steps. A prefix is found afresh for them.
+Plan with_steps(Plan plan, double t_max, double dt, const Control& control = {});
+
+// The pendulum with these values on the axes, to 32 digits.
+FlowSpec flow_spec_at(const Plan& plan, const Precise& x, const Precise& y);
 
 // The pieces that plans for single pendulums share with it. Each throws `InputError` likewise.
 
 // The recipe's own pendulum, with its start values and without regard to axes.
 Setup make_setup(const Recipe& recipe);
+
+// For a measure of the energy's drift, which damping or the lack of gravity would rob of meaning.
+void check_energy_is_kept(const Recipe& recipe, const Setup& setup);
 
 // The value of a parameter of `Kind::time`.
 double seconds(const Recipe& recipe, std::string_view name, const Setup& setup);

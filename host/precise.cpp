@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace pendula {
 namespace {
@@ -17,7 +18,7 @@ const Float& exact_pi() {
 }
 
 // cos x and sin x for |x| ≤ π/4 by their Taylor series, since maths libraries differ in the last bit.
-SweptValue small_direction(double x) {
+std::pair<double, double> small_direction(double x) {
     const double x2 = x * x;
     double cosine = 1;
     double sine = 1;
@@ -88,6 +89,10 @@ SweptValue Precise::direction() const {
         default:
             return {sine, -cosine};
     }
+}
+
+Precise Precise::sine() const {
+    return Precise(Value{sin(wrapped().value_->number * exact_pi() / 180)});
 }
 
 Precise Precise::wrapped() const {

@@ -24,6 +24,8 @@ class Precise {
 
     // Read as degrees: the cosine and sine, exact at multiples of 90°, and the same after any number of whole turns.
     SweptValue direction() const;
+    // Read as degrees: the sine, to all digits.
+    Precise sine() const;
     // Read as degrees: the same angle in [−180°, 180°].
     Precise wrapped() const;
 

@@ -16,13 +16,13 @@ Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_vie
 void Recipe::set(std::string_view name, std::string_view text) {
     const Parameter& target = parameter(name);
     std::string value = target.checked(text);
-    if (value != this->text(name)) resolved.reset();
+    if (value != this->text(name) && target.group != Group::scene) resolved.reset();
     settings_[target.name] = std::move(value);
 }
 
 void Recipe::unset(std::string_view name) {
     const Parameter& target = parameter(name);
-    if (text(name) != default_text(target)) resolved.reset();
+    if (text(name) != default_text(target) && target.group != Group::scene) resolved.reset();
     settings_.erase(target.name);
 }
 
@@ -37,9 +37,18 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
             if (text(name) == default_text(parameter(name))) result.unset(name);
         }
     }
-    if (changes_the("axes")) {
-        result.unset("center");
-        result.unset("span");
+    std::string axes = changes.is_set("axes") ? changes.text("axes") : text("axes");
+    if (changes_the("model") && !changes.is_set("axes")) {
+        const auto is_kept = [&](const Parameter& each) { return !is_axis(each) || changes.has(each); };
+        if (axes == model().default_axes || !std::ranges::all_of(parameters(), is_kept)) {
+            axes = changes.model().default_axes;
+            result.unset("axes");
+        }
+        if (text("twin") != "none" && !changes.has(parameter(text("twin")))) result.unset("twin");
+        if (changes.model().arms == 1) result.unset("flip");
+    }
+    if (axes != text("axes")) {
+        for (const char* name : {"center", "span", "select"}) result.unset(name);
     }
 
     for (const auto& [name, value] : changes.settings_) {
@@ -71,6 +80,7 @@ std::string Recipe::text(std::string_view name) const {
 
 std::string Recipe::default_text(const Parameter& parameter) const {
     if (parameter.name == "t-max") return std::string(measure().default_t_max);
+    if (parameter.name == "axes") return std::string(model().default_axes);
     if (parameter.name == "palette") return std::string(measure().default_palette);
     return std::string(parameter.default_text);
 }
@@ -104,9 +114,29 @@ bool Recipe::is_axis(const Parameter& parameter) const {
 }
 
 bool Recipe::has(const Parameter& parameter) const {
-    if (parameter.member != nullptr) return lists(model().parameters, parameter.name);
+    const auto is_in = [&](const ModelEntry& entry) { return lists(entry.parameters, parameter.name); };
+    if (parameter.member != nullptr || parameter.group == Group::scene)
+        return is_in(model()) || std::ranges::none_of(models(), is_in);
     if (parameter.group != Group::measure || parameter.name == "measure") return true;
     return lists(measure().parameters, parameter.name);
+}
+
+Recipe Recipe::only(bool (*is_kept)(const Parameter&)) const {
+    Recipe result = *this;
+    for (const Parameter& each : parameters()) {
+        if (!is_kept(each)) result.unset(each.name);
+    }
+    return result;
+}
+
+Recipe Recipe::with_selected_start() const {
+    Recipe result = *this;
+    const std::vector<std::string> axes = split(text("axes"), ',');
+    for (std::size_t i = 0; i < axes.size() && !is_auto("select"); ++i) {
+        const std::string name = split(axes[i], ':')[0];
+        if (!is_set(name)) result.set(name, split(text("select"), ',')[i]);
+    }
+    return result;
 }
 
 std::vector<std::string> Recipe::options() const {

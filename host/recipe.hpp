@@ -41,7 +41,7 @@ class Recipe {
     Recipe() = default;
     Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings);
 
-    // Throws `InputError` for a name or a value that is wrong in itself. Any change drops `resolved`.
+    // Throws `InputError` for a name or a value that is wrong in itself. A change to the map drops `resolved`.
     void set(std::string_view name, std::string_view text);
     void unset(std::string_view name);
 
@@ -63,6 +63,12 @@ class Recipe {
     bool has(const Parameter& parameter) const;
     // Whether a map uses its value.
     bool uses(const Parameter& parameter) const { return has(parameter) && !is_axis(parameter); }
+
+    // Without the settings that fail the test.
+    Recipe only(bool (*is_kept)(const Parameter&)) const;
+
+    // With the selected point as the values of the axes, unless those are set: a recipe for that one pendulum.
+    Recipe with_selected_start() const;
 
     // The options that give this recipe, quoted for a shell, without the measure and without defaults.
     std::vector<std::string> options() const;

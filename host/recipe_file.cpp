@@ -166,7 +166,7 @@ std::string to_toml(const Recipe& recipe) {
         fmt::format("# A Pendula recipe. Render it with: pendula map --from FILE\nformat = {}\n", recipe_format);
     std::map<std::string_view, std::string> settings;
     for (const Parameter& each : parameters()) {
-        if (!recipe.uses(each)) continue;
+        if (!recipe.uses(each) || (each.group == Group::scene && !recipe.is_set(each.name))) continue;
         std::string key(each.name);
         std::ranges::replace(key, '-', '_');
         settings[each.name] = recipe.text(each.name);

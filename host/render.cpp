@@ -116,7 +116,9 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
         const Source source{
             plan.setup,
             part_of(sweep_over(*window.x.parameter, x), (rect.col - region.col) * samples, rect.width * samples),
-            part_of(sweep_over(*window.y.parameter, y), (rect.row - region.row) * samples, rect.height * samples)};
+            part_of(sweep_over(*window.y.parameter, y), (rect.row - region.row) * samples, rect.height * samples),
+            {},
+            plan.prefix()};
 
         const auto start = std::chrono::steady_clock::now();
         stats.steps +=
@@ -140,18 +142,20 @@ Field render_field(const Plan& plan, Engine& engine, const Control& control) {
     return field;
 }
 
-std::vector<double> render_pixels(const Plan& plan, const Job& job, Engine& engine, const std::vector<Pixel>& pixels,
+Sample sample_at(const Plan& plan, Pixel pixel) {
+    const auto& [x, y] = plan.window;
+    Sample sample{plan.setup};
+    sample.across = assign(sample.setup, sweep_over(*x.parameter, x.sweep(pixel.col, 1)), 0);
+    sample.up = assign(sample.setup, sweep_over(*y.parameter, y.sweep(pixel.row, 1)), 0);
+    return sample;
+}
+
+std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
                                   const Control& control) {
-    std::vector<SweptValue> x;
-    std::vector<SweptValue> y;
-    for (const Pixel& pixel : pixels) {
-        x.push_back(plan.window.x.sweep(pixel.col, 1)[0]);
-        y.push_back(plan.window.y.sweep(pixel.row, 1)[0]);
-    }
+    std::vector<Sample> samples(pixels.size());
+    std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return sample_at(plan, pixel); });
     std::vector<double> values(pixels.size());
-    engine.run(job,
-               {plan.setup, sweep_over(*plan.window.x.parameter, x), sweep_over(*plan.window.y.parameter, y), true},
-               values, control);
+    engine.run(plan.job, {.list = samples, .prefix = plan.prefix()}, values, control);
     return values;
 }
 

@@ -43,8 +43,10 @@ struct Pixel {
     bool operator==(const Pixel&) const = default;
 };
 
-// The values at the centres of some pixels, under any job.
-std::vector<double> render_pixels(const Plan& plan, const Job& job, Engine& engine, const std::vector<Pixel>& pixels,
+Sample sample_at(const Plan& plan, Pixel pixel);
+
+// The values at the centres of some pixels.
+std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
                                   const Control& control = {});
 
 }  // namespace pendula

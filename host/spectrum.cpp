@@ -15,12 +15,14 @@ namespace {
 // Few enough that no vector collapses onto another between orthonormalisations.
 constexpr double steps_between = 32;
 
+using Tangent = std::vector<double>;
+
 double dot(const Tangent& a, const Tangent& b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 // Modified Gram–Schmidt. Adds the logarithm of each vector's length to `growth`; false if one has none.
-bool orthonormalise(TangentBasis& basis, Exponents& growth) {
+bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
     for (std::size_t i = 0; i < basis.size(); ++i) {
         Tangent& vector = basis.at(i);
         for (std::size_t earlier = 0; earlier < i; ++earlier) {
@@ -38,12 +40,11 @@ bool orthonormalise(TangentBasis& basis, Exponents& growth) {
 }  // namespace
 
 TracePlan plan_spectrum(const Recipe& recipe) {
-    TracePlan plan;
-    plan.setup = make_setup(recipe);
-    Demands demands = demands_of_pendulum(recipe.model(), plan.setup, seconds(recipe, "t-max", plan.setup));
+    TracePlan plan = start_trace(recipe);
+    const Setup& setup = plan.sample.setup;
+    Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max", setup));
     demands.most_drift = 1e-4;
-    plan.job =
-        make_job(recipe, plan.setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
+    plan.job = make_job(recipe, setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
     return plan;
 }
@@ -51,33 +52,34 @@ TracePlan plan_spectrum(const Recipe& recipe) {
 Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
                             const std::function<void(double, const Exponents&)>& on_row, const Control& control) {
     const Schedule& schedule = plan.job.schedule;
-    Setup setup = plan.setup;
-    TangentBasis basis{};
-    for (std::size_t i = 0; i < basis.size(); ++i) basis.at(i).at(i) = 1;
-    Exponents growth{};
+    const CpuTarget& target = cpu_targets().front();
+    TangentFrame frame = target.start_frame(plan.job, plan.sample.setup);
+    Exponents growth(frame.tangents.size());
+    orthonormalise(frame.tangents, growth);
+    std::ranges::fill(growth, 0);
 
-    const auto advance = [&](Setup& pendulum, TangentBasis& tangents, Exponents& sums, double dt, double steps) {
-        cpu_targets().front().carry_tangents(plan.job, pendulum, tangents, dt, static_cast<std::uint32_t>(steps));
-        if (orthonormalise(tangents, sums)) return;
+    const auto advance = [&](TangentFrame& moved, Exponents& sums, double dt, double steps) {
+        if (target.carry_frame(plan.job, plan.sample.setup, moved, dt, static_cast<std::uint32_t>(steps)) &&
+            orthonormalise(moved.tangents, sums))
+            return;
         throw std::runtime_error(fmt::format("the integration failed; a dt of {:g} s is too long", schedule.dt));
     };
 
-    Exponents exponents{};
+    Exponents exponents;
     double steps_taken = 0;
     for (std::size_t row = 1; row < times.size(); ++row) {
         const double position = times[row] / schedule.dt;
         while (steps_taken + steps_between <= position) {
             steps_taken += steps_between;
-            advance(setup, basis, growth, schedule.dt, steps_between);
+            advance(frame, growth, schedule.dt, steps_between);
             if (std::fmod(steps_taken, 1024 * steps_between) == 0) control.report(steps_taken / schedule.steps);
         }
 
         // Reach the row's time on a copy, so that the rows asked for do not alter the trajectory.
         exponents = growth;
         if (const double rest = position - steps_taken; rest > 1e-6 || steps_taken == 0) {
-            Setup side_setup = setup;
-            TangentBasis side_basis = basis;
-            advance(side_setup, side_basis, exponents, schedule.dt * rest / std::ceil(rest), std::ceil(rest));
+            TangentFrame copy = frame;
+            advance(copy, exponents, schedule.dt * rest / std::ceil(rest), std::ceil(rest));
         }
         for (double& exponent : exponents) exponent /= times[row];
         std::ranges::sort(exponents, std::greater{});

@@ -2,14 +2,14 @@
 // method), and each exponent is the mean logarithm of one vector's growth.
 #pragma once
 
-#include <array>
 #include <functional>
+#include <vector>
 
 #include "host/trace.hpp"
 
 namespace pendula {
 
-using Exponents = std::array<double, 4>;  // 1/s, largest first
+using Exponents = std::vector<double>;  // 1/s, largest first; two a degree of freedom
 
 // In f64, with a step that keeps the energy over the whole run.
 TracePlan plan_spectrum(const Recipe& recipe);

@@ -63,7 +63,8 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
     const Schedule& schedule = plan.job.schedule;
     Plan shortened = plan;
     shortened.job.settings.transient = 0;
-    reschedule(shortened.job, std::min(schedule.t_max, longest_survey * schedule.dt), schedule.dt);
+    reschedule(shortened.job, std::min(schedule.t_max, plan.prefix_seconds() + longest_survey * schedule.dt),
+               schedule.dt);
     const double steps_left = schedule.steps - shortened.job.schedule.steps;
 
     // Grow the survey until it keeps the engine busy for long enough to time.

@@ -8,6 +8,8 @@
 #include <numbers>
 
 #include "host/error.hpp"
+#include "host/text.hpp"
+#include "host/zoom/shared_prefix.hpp"
 #include "kernels/cpu/engine.hpp"
 
 namespace pendula {
@@ -25,10 +27,7 @@ double largest_gap(const std::vector<Pose>& a, const std::vector<Pose>& b) {
     double largest = 0;
     for (std::size_t row = 0; row < a.size(); ++row) {
         if (std::isnan(a[row].energy + b[row].energy)) return failed;
-        for (std::size_t arm = 0; arm < 2; ++arm) {
-            largest = std::max({largest, std::fabs(a[row].angles.at(arm) - b[row].angles.at(arm)),
-                                std::fabs(a[row].rates.at(arm) - b[row].rates.at(arm))});
-        }
+        largest = std::max(largest, separation(a[row], b[row]));
     }
     return largest;
 }
@@ -70,31 +69,105 @@ void refine_step(TracePlan& plan) {
     }
 }
 
-}  // namespace
+// The pixel's own start, integrated precisely through the prefix, and then the engines' steps.
+class JoinedTrajectory final : public Trajectory {
+  public:
+    JoinedTrajectory(const TracePlan& plan, const Control& control)
+        : joint_(plan.shared_prefix->view().steps * plan.job.schedule.dt),
+          head_(plan.shared_prefix->trajectory(*plan.precise, plan.start, joint_, control)),
+          tail_(cpu_targets().front().replay(plan.job, plan.sample, without_grazes(plan), head_->at(joint_).arms)) {}
 
-std::unique_ptr<Trajectory> TracePlan::trajectory() const {
-    return cpu_targets().front().replay(job, setup, angles);
+    Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
+
+  private:
+    static Prefix without_grazes(const TracePlan& plan) {
+        Prefix prefix = plan.shared_prefix->view();
+        prefix.grazes = 0;
+        return prefix;
+    }
+
+    double joint_;  // s
+    std::unique_ptr<Trajectory> head_, tail_;
+};
+
+Coordinates start_coordinates(const Recipe& recipe) {
+    const auto arm = [&](int number) {
+        const auto angle = [&](const char* name) {
+            return radians(recipe.numbers(fmt::format("{}{}", name, number))[0].precise());
+        };
+        return ArmCoordinates{angle("theta"), recipe.number(fmt::format("omega{}", number)), angle("phi"),
+                              recipe.number(fmt::format("phidot{}", number))};
+    };
+    return {arm(1), arm(2)};
 }
 
-double TracePlan::value(const Control& control) const {
-    // A source sweeps two quantities; sweep the rates over the one value that each has.
-    const std::vector<SweptValue> omega1{{setup.omega1, setup.omega1}};
-    const std::vector<SweptValue> omega2{{setup.omega2, setup.omega2}};
+struct Column {
+    std::string name;
+    std::function<double(const Pose&)> value;
+};
+
+std::vector<Column> columns_of(const ModelEntry& model) {
+    std::vector<Column> columns;
+    const auto add = [&](const char* name, const char* unit, double ArmCoordinates::* member) {
+        for (int arm = 0; arm < model.arms; ++arm) {
+            columns.push_back({fmt::format("{}{}_{}", name, arm + 1, unit),
+                               [=](const Pose& pose) { return pose.arms.at(arm).*member; }});
+        }
+    };
+    add("theta", "rad", &ArmCoordinates::theta);
+    add("omega", "rad_s", &ArmCoordinates::omega);
+    if (!model.is_planar) {
+        add("phi", "rad", &ArmCoordinates::phi);
+        add("phidot", "rad_s", &ArmCoordinates::phidot);
+    }
+    for (int arm = 0; arm < model.arms; ++arm) {
+        for (const auto& [name, member] : {std::pair{'x', &Point::x}, {'y', &Point::y}, {'z', &Point::z}}) {
+            if (name == 'z' && model.is_planar) continue;
+            columns.push_back({fmt::format("{}{}_m", name, arm + 1),
+                               [arm, along = member](const Pose& pose) { return pose.tips.at(arm).*along; }});
+        }
+    }
+    columns.push_back({"energy_j", [](const Pose& pose) { return pose.energy; }});
+    return columns;
+}
+
+}  // namespace
+
+double separation(const Pose& a, const Pose& b) {
+    if (std::isnan(a.energy + b.energy)) return failed;
+    double largest = 0;
+    for (std::size_t arm = 0; arm < a.arms.size(); ++arm) {
+        for (const auto member : coordinate_members)
+            largest = std::max(largest, std::fabs(a.arms.at(arm).*member - b.arms.at(arm).*member));
+    }
+    return largest;
+}
+
+std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
+    if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
+    return cpu_targets().front().replay(job, sample, {}, start);
+}
+
+std::optional<double> TracePlan::value(const Control& control) const {
+    if (!model->is_planar && !measures().at(job.measure).why_planar.empty()) return std::nullopt;
     double result = 0;
-    open_cpu_engine(1)->run(job,
-                            {setup, sweep_over(parameter("omega1"), omega1), sweep_over(parameter("omega2"), omega2)},
+    open_cpu_engine(1)->run(job, {.list = {&sample, 1}, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
                             {&result, 1}, control);
     return result;
 }
 
-TracePlan plan_trace(const Recipe& recipe) {
-    TracePlan plan;
-    plan.setup = make_setup(recipe);
-    plan.angles = {radians(recipe.numbers("theta1")[0].precise()), radians(recipe.numbers("theta2")[0].precise())};
+TracePlan start_trace(const Recipe& recipe) {
+    const Recipe selected = recipe.with_selected_start();
+    return {.sample = {make_setup(selected)}, .start = start_coordinates(selected), .model = &recipe.model()};
+}
 
-    const Demands demands = demands_of_pendulum(recipe.model(), plan.setup, seconds(recipe, "t-max", plan.setup));
+TracePlan plan_trace(const Recipe& recipe) {
+    TracePlan plan = start_trace(recipe);
+    const Setup& setup = plan.sample.setup;
+    check_energy_is_kept(recipe, setup);
+    const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max", setup));
     const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
-    plan.job = make_job(recipe, plan.setup, demands, automatic, plan.warnings);
+    plan.job = make_job(recipe, setup, demands, automatic, plan.warnings);
     if (recipe.is_auto("dt")) refine_step(plan);
     return plan;
 }
@@ -105,14 +178,18 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
         throw InputError("--pixel must lie in the map, from 0,0 to {},{}, got {},{}", size.width - 1, size.height - 1,
                          pixel.col, pixel.row);
     }
-    TracePlan plan{map.setup, {}, map.job, map.warnings};
-    std::array<Precise, 2> degrees{map.recipe.numbers("theta1")[0].precise(),
-                                   map.recipe.numbers("theta2")[0].precise()};
-    for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
-        assign(plan.setup, sweep_over(*axis->parameter, axis->sweep(index, 1)), 0);
-        if (axis->is_angle()) degrees.at(axis->parameter->name == "theta1" ? 0 : 1) = axis->pixel_center(index);
+    const auto& [x, y] = map.window;
+    Recipe start = map.recipe;
+    for (const auto& [axis, index] : {std::pair{&x, pixel.col}, std::pair{&y, pixel.row}}) {
+        const Precise value = axis->pixel_center(index);
+        start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));
     }
-    plan.angles = {radians(degrees[0].wrapped()), radians(degrees[1].wrapped())};
+    TracePlan plan{sample_at(map, pixel), start_coordinates(start), &map.recipe.model(), map.job,
+                   map.warnings,          map.shared_prefix};
+    if (map.shared_prefix) {
+        plan.precise =
+            std::make_shared<FlowSpec>(flow_spec_at(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row)));
+    }
     return plan;
 }
 
@@ -124,30 +201,32 @@ RowTimes::RowTimes(double t_max, double every) : t_max_(t_max), every_(every) {
     size_ = static_cast<std::size_t>(intervals) + 1;
 }
 
-double write_trace_csv(const TracePlan& plan, const RowTimes& times, const TextSink& sink, const Control& control) {
-    const auto trajectory = plan.trajectory();
+double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
+                       const Control& control) {
     const Schedule& schedule = plan.job.schedule;
-    const double start_energy = trajectory->at(0).energy;
+    const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
 
-    std::string text = "t_s,theta1_rad,theta2_rad,omega1_rad_s,omega2_rad_s,x1_m,y1_m,x2_m,y2_m,energy_j\n";
+    const std::vector<Column> columns = columns_of(*plan.model);
+    std::string text = "t_s," + join(names_of(columns), ",") + "\n";
     const double stretch = 1e5 * schedule.dt;  // s, between reports
     double reported = 0;
     for (std::size_t row = 0; row < times.size(); ++row) {
         while (reported + stretch < times[row]) {
             reported += stretch;
-            trajectory->at(reported);
+            trajectory.at(reported);
             control.report(reported / schedule.t_max);
         }
-        const Pose pose = trajectory->at(times[row]);
+        const Pose pose = trajectory.at(times[row]);
         if (std::isnan(pose.energy)) {
             throw std::runtime_error(fmt::format("the integration failed before t = {:g} s; a dt of {:g} s is too long",
                                                  times[row], schedule.dt));
         }
         largest_change = std::max(largest_change, std::fabs(pose.energy - start_energy));
-        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g},{},{},{},{},{},{},{},{},{}\n"), times[row],
-                       pose.angles[0], pose.angles[1], pose.rates[0], pose.rates[1], pose.tips[0].x, pose.tips[0].y,
-                       pose.tips[1].x, pose.tips[1].y, pose.energy);
+        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g}"), times[row]);
+        for (const Column& column : columns)
+            fmt::format_to(std::back_inserter(text), FMT_COMPILE(",{}"), column.value(pose));
+        text += '\n';
         if (text.size() > 1 << 20) {
             sink(text);
             text.clear();

@@ -15,22 +15,33 @@
 namespace pendula {
 
 struct TracePlan {
-    Setup setup;
-    std::array<double, 2> angles{};  // of the start, in radians
+    Sample sample;
+    Coordinates start;  // the same, with its whole turns
+    const ModelEntry* model = nullptr;
     Job job;
     std::vector<std::string> warnings;
 
-    std::unique_ptr<Trajectory> trajectory() const;
+    // For a pixel of a deep zoom.
+    std::shared_ptr<const SharedPrefix> shared_prefix;
+    std::shared_ptr<const FlowSpec> precise;
 
-    // What the job's measure gives for this pendulum, such as its flip time.
-    double value(const Control& control = {}) const;
+    std::unique_ptr<Trajectory> trajectory(const Control& control = {}) const;
+
+    // What the job's measure gives for this pendulum, such as its flip time; nothing if the model lacks the measure.
+    std::optional<double> value(const Control& control = {}) const;
 };
+
+// The recipe's pendulum, with no job yet.
+TracePlan start_trace(const Recipe& recipe);
 
 // Left automatic, a trace is in f64, with a step that is checked to give 1e-5 rad over the first 5 s.
 TracePlan plan_trace(const Recipe& recipe);
 
 // Throws `InputError` when the pixel lies outside the map.
 TracePlan plan_replay(const Plan& map, Pixel pixel);
+
+// The largest difference between the angles and rates of two poses; NaN if either has failed.
+double separation(const Pose& a, const Pose& b);
 
 // The times 0, `every`, 2 `every` … that fit in a run, and t_max.
 class RowTimes {
@@ -49,6 +60,7 @@ class RowTimes {
 using TextSink = std::function<void(std::string_view)>;
 
 // Returns the largest change of energy among the rows, in joules. Throws when the integration fails.
-double write_trace_csv(const TracePlan& plan, const RowTimes& times, const TextSink& sink, const Control& control = {});
+double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
+                       const Control& control = {});
 
 }  // namespace pendula

@@ -70,6 +70,10 @@ Precise Axis::value_at(const Precise& position) const {
     return is_log ? center * offset.power_of_ten() : center + offset;
 }
 
+Precise Axis::value_across(double position) const {
+    return value_at((Precise(position) * direction + 1) * (pixels / 2.0));
+}
+
 double Axis::position_of(const Precise& value) const {
     const Precise offset = is_log ? (value / center).log10() : value - center;
     return (offset / span).to_double() * direction * pixels + pixels / 2.0;
@@ -83,9 +87,11 @@ std::vector<SweptValue> Axis::sweep(int first, int count, int samples) const {
 
     std::vector<SweptValue> values(static_cast<std::size_t>(count) * samples);
     const double noise = std::fabs(pitch.to_double()) * 1e-40;
+    int index = first * samples;
     for (SweptValue& each : values) {
         each = swept_value(*parameter, value);
         if (!is_angle() && !is_log && std::fabs(each.first) < noise) each = {0, 0};
+        each.position = direction * ((2.0 * index++ + 1) / (static_cast<double>(pixels) * samples) - 1);
         value = is_log ? value * step : value + step;
     }
     return values;

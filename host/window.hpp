@@ -25,6 +25,9 @@ struct Axis {
     Precise pixel_center(int index) const { return value_at(index + 0.5); }
     double position_of(const Precise& value) const;
 
+    // The value at a position from −1, at the lowest, to 1.
+    Precise value_across(double position) const;
+
     // The values of `samples` evenly spread points in each of `count` pixels from `first`.
     std::vector<SweptValue> sweep(int first, int count, int samples = 1) const;
 

@@ -1,8 +1,9 @@
 set(CMAKE_UNITY_BUILD OFF)
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
-add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp)
-target_link_libraries(pendula_kernels PUBLIC Threads::Threads)
+add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp cpu/flow.cpp)
+target_include_directories(pendula_kernels SYSTEM PUBLIC ${QD_INCLUDE_DIR})
+target_link_libraries(pendula_kernels PUBLIC Threads::Threads ${QD_LIBRARY})
 set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
     # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
     "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")

@@ -6,7 +6,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
+#include "kernels/coordinates.hpp"
+#include "kernels/job.hpp"
 #include "kernels/numbers/scalar.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
@@ -85,10 +88,61 @@ HOST_DEVICE bool is_sound(const Arm<Real>& arm, Real normaliser) {
     return magnitude(reach_error) < Real(0.1) && magnitude(arm.rate) < 2;
 }
 
+// What one of an arm's numbers stands for. The last two belong to a tangent.
+enum class Role : std::uint8_t { direction, rate, direction_change, rate_change };
+
+HOST_DEVICE bool is_change(Role role) {
+    return role == Role::direction_change || role == Role::rate_change;
+}
+HOST_DEVICE bool is_rate(Role role) {
+    return role == Role::rate || role == Role::rate_change;
+}
+
+// Calls visit(number, role) for each of the arm's numbers.
+template <class Real, class Visitor>
+HOST_DEVICE void for_each_number(Arm<Real>& arm, const Visitor& visit) {
+    visit(arm.direction.x, Role::direction);
+    visit(arm.direction.y, Role::direction);
+    visit(arm.rate, Role::rate);
+}
+
+template <class AnyArm, std::size_t Count, class Visitor>
+HOST_DEVICE void for_each_number(std::array<AnyArm, Count>& arms, const Visitor& visit) {
+    UNROLLED for (auto& arm : arms) for_each_number(arm, visit);
+}
+
 // Changes the unit of time to `ratio` times what it was.
-template <class Number, std::size_t Count, class Real>
-HOST_DEVICE void rescale_rates(std::array<Arm<Number>, Count>& arms, Real ratio) {
-    UNROLLED for (auto& arm : arms) arm.rate = ratio * arm.rate;
+template <class Arms, class Real>
+HOST_DEVICE void rescale_rates(Arms& arms, Real ratio) {
+    for_each_number(arms, [ratio](Real& number, Role role) {
+        if (is_rate(role)) number = ratio * number;
+    });
+}
+
+// One arm's part of a setup.
+template <class Number>
+struct ArmStart {
+    Direction<Number> theta, phi;
+    Number omega, phidot;  // rad/s
+};
+
+template <class Number>
+HOST_DEVICE ArmStart<Number> start_of(const BasicSetup<Number>& setup, std::size_t arm) {
+    if (arm == 0) return {{setup.cos1, setup.sin1}, {setup.cos_phi1, setup.sin_phi1}, setup.omega1, setup.phidot1};
+    return {{setup.cos2, setup.sin2}, {setup.cos_phi2, setup.sin_phi2}, setup.omega2, setup.phidot2};
+}
+
+// The arm at such a start, with a reach of 1. `unit` is its unit of time, in seconds.
+template <class Real, class Number>
+HOST_DEVICE Arm<Real> arm_at(const ArmStart<Number>& start, const Number& unit) {
+    return {{Real(start.theta.x), Real(start.theta.y)}, Real(unit * start.omega)};
+}
+
+template <class Real, std::size_t Count, class Number>
+HOST_DEVICE std::array<Arm<Real>, Count> arms_at(const BasicSetup<Number>& setup, const Number& unit) {
+    std::array<Arm<Real>, Count> arms;
+    UNROLLED for (std::size_t i = 0; i < Count; ++i) arms[i] = arm_at<Real>(start_of(setup, i), unit);
+    return arms;
 }
 
 }  // namespace pendula::inline PENDULA_TARGET

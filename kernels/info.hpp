@@ -10,6 +10,13 @@ struct ModelInfo {
     std::string_view name;
     std::string_view description;
     std::string_view parameters;  // their names, separated by spaces
+    std::string_view default_axes = "theta1,theta2";
+    int arms = 2;
+    bool is_planar = true;
+    bool is_chain = true;  // the second arm hangs from the first, and not beside it
+    bool uniform_rods = false;
+
+    constexpr int degrees_of_freedom() const { return is_planar ? arms : 2 * arms; }
 };
 
 // Bounds over every start angle, from which the planner chooses a step and a precision.
@@ -20,6 +27,11 @@ struct ModelScales {
     double potential_range;  // J
     bool fits_f32;           // whether the coefficients and their products stay inside the range of a float
 };
+
+// Whether a ratio of coefficients leaves a float room for the products in a step.
+constexpr bool is_moderate(double ratio) {
+    return ratio > 1e-14 && ratio < 1e14;
+}
 
 enum class ValueKind : std::uint8_t {
     event_time,  // seconds until something happens
@@ -40,6 +52,7 @@ struct MeasureInfo {
     bool has_mirror;     // whether negating angles and rates leaves the value unchanged
     bool has_chores;     // whether it needs pauses even when undamped
     bool allows_damping;
+    std::string_view why_planar{};  // the reason, when it has no meaning out of the plane
 };
 
 }  // namespace pendula

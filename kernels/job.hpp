@@ -20,10 +20,12 @@ template <class Number>
 struct BasicSetup {
     Number cos1{1}, sin1{0}, cos2{1}, sin2{0};
     Number omega1{0}, omega2{0};
+    Number cos_phi1{1}, sin_phi1{0}, cos_phi2{1}, sin_phi2{0};  // out of the plane
+    Number phidot1{0}, phidot2{0};
     Number m1{1}, m2{1}, l1{1}, l2{1};
-    Number g{0}, damping{0};
+    Number g{0}, damping{0}, stiffness{0};
     Number com1{from_shape}, com2{from_shape}, inertia1{from_shape}, inertia2{from_shape};
-    int variant = 0;  // index into the model's `variants`
+    Number uniform_rods{0};  // the shape: 1 for uniform rods, 0 for point masses
 };
 using Setup = BasicSetup<double>;
 
@@ -39,13 +41,15 @@ struct Schedule {
 };
 
 // The settings of all measures; each reads its own.
-struct MeasureSettings {
+template <class Number>
+struct BasicMeasureSettings {
     std::array<bool, 2> watched{true, true};  // arms whose flip counts
     bool energy_skip = true;
     double transient = 0;  // s
-    double cos_perturb = 1, sin_perturb = 0;
-    double cos_threshold = 1, sin_threshold = 0;
+    Number cos_perturb{1}, sin_perturb{0};
+    Number cos_threshold{1}, sin_threshold{0};
 };
+using MeasureSettings = BasicMeasureSettings<double>;
 
 struct Job {
     int model = 0;    // index into `Models`

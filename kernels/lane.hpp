@@ -4,35 +4,60 @@
 // A measure is a class template over a model. Its members and its `State` are made of the model's number type alone,
 // so that the SIMD engine can hold them as packs. Only `step` and `alert` are ever called on packs.
 //
-//     model, State::arms   the equations, and the pendulum itself
+//     model, State::arms   the equations, and the pendulum itself; State::twin, if there is one, is a second
 //     Notes                what else a lane must remember, in any types
 //     start                fills all three, or returns the value at once
 //     step                 one RK4 step
 //     result               the value at t_max
 //     alert, locate        optional: a cheap flag that an event may lie in the step, and its share of the step
 //     pause, extra_pause   optional: chores every `pause_every` steps, and at one more step
-//     rescale_time,        optional: for what it holds beyond the model and the arms
-//     is_sound
+//     rescale_time         optional: for its own members that depend on the unit of time
+//     place, trigger       optional, for deep zoom, in any number type: fills the model and the state; gives arms
+//                          whose standing upright is the event
 #pragma once
 
 #include <cstdint>
 #include <optional>
 
+#include "kernels/info.hpp"
 #include "kernels/job.hpp"
 #include "kernels/models/damped.hpp"
 #include "kernels/rk4.hpp"
+#include "kernels/source.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
 template <class Measure>
 concept HasEvents = requires(Measure measure, typename Measure::State state) { measure.alert(state, state); };
 
+// A measure of the steps' own error has no prefix: it would be measuring other steps.
+template <class Measure>
+concept CanSkipPrefix = Measure::info.kind != ValueKind::step_error;
+
+template <class State, class Visitor>
+HOST_DEVICE void for_each_pendulum(State& state, const Visitor& visit) {
+    visit(state.arms);
+    if constexpr (requires { state.twin; }) visit(state.twin);
+}
+
+// Calls visit(number, role) in the order in which a state is stored as a list: the pendulums, then the tangent.
+template <class State, class Visitor>
+HOST_DEVICE void for_each_listed(State& state, const Visitor& visit) {
+    UNROLLED for (int pass = 0; pass < 2; ++pass) {
+        for_each_pendulum(state, [&](auto& arms) {
+            for_each_number(arms, [&](auto& number, Role role) {
+                if (is_change(role) == (pass == 1)) visit(number, role);
+            });
+        });
+    }
+}
+
 // Makes the next step `ratio` times as long, by changing the unit of time.
 template <class Measure>
 HOST_DEVICE void shorten_step(Measure& measure, typename Measure::State& state, typename Measure::Real ratio) {
     measure.model.rescale_time(ratio);
-    rescale_rates(state.arms, ratio);
-    if constexpr (requires { measure.rescale_time(state, ratio); }) measure.rescale_time(state, ratio);
+    for_each_pendulum(state, [ratio](auto& arms) { rescale_rates(arms, ratio); });
+    if constexpr (requires { measure.rescale_time(ratio); }) measure.rescale_time(ratio);
 }
 
 template <class Measure>
@@ -43,24 +68,27 @@ struct Lane {
     Measure measure;
     State state;
     typename Measure::Notes notes;
-    std::uint32_t step;        // steps taken
+    std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
     // This and the next two return the sample's value once it is known.
-    HOST_DEVICE std::optional<double> start(const Setup& setup, const Job& job) {
+    HOST_DEVICE std::optional<double> start(const Sample& sample, const Prefix& prefix, const Job& job) {
         using Builder = typename decltype(measure.model)::template Builder<double>;
-        step = 0;
-        if (const auto value = measure.start(state, notes, Builder(setup, job.schedule.dt / 2), job)) return value;
+        step = prefix.steps;
+        if (const auto value = measure.start(state, notes, Builder(sample.setup, job.schedule.dt / 2), job))
+            return value;
+        if constexpr (CanSkipPrefix<Measure>) {
+            if (const auto value = prefix.steps > 0 ? skip_prefix(prefix, sample, job) : std::nullopt) return value;
+        }
         return pause(job);
     }
 
     // Looks at the step just taken, from `before` to `state`.
     HOST_DEVICE std::optional<double> review(const State& before, bool alerted, const Job& job) {
         if (!alerted && step != next_pause) return std::nullopt;
-        if (!all_sound(measure.model, state.arms)) return failed;
-        if constexpr (requires { measure.is_sound(state); }) {
-            if (!measure.is_sound(state)) return failed;
-        }
+        bool is_sound = true;
+        for_each_pendulum(state, [&](const auto& arms) { is_sound = is_sound && all_sound(measure.model, arms); });
+        if (!is_sound) return failed;
         const Schedule& schedule = job.schedule;
         if constexpr (HasEvents<Measure>) {
             if (const double share = alerted ? measure.locate(before, state, job) : 2; share <= 1) {
@@ -97,10 +125,21 @@ struct Lane {
   private:
     static HOST_DEVICE double rounded(double value) { return static_cast<Real>(value); }
 
+    HOST_DEVICE std::optional<double> skip_prefix(const Prefix& prefix, const Sample& sample, const Job& job) {
+        const WindowPoint point(sample.across, sample.up);
+        if constexpr (HasEvents<Measure>) {
+            if (const double time = first_graze(prefix, point); time <= job.schedule.t_max) return rounded(time);
+        }
+        const Surface* surface = prefix.surfaces;
+        for_each_listed(state, [&](Real& number, Role) { number = Real(point.on(*surface++)); });
+        if constexpr (requires { notes.halvings; }) notes.halvings = prefix.halvings;
+        return std::nullopt;
+    }
+
     HOST_DEVICE std::optional<double> pause(const Job& job) {
         const Schedule& schedule = job.schedule;
         if constexpr (is_damped<decltype(measure.model)>) {
-            UNROLLED for (auto& arm : state.arms) settle(arm);
+            for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
         if constexpr (requires { measure.pause(state, notes, step, job); }) {
             if (const auto value = measure.pause(state, notes, step, job)) return value;

@@ -24,3 +24,10 @@
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
+
+// Marks per-pendulum code that is long and rarely run, so that every kernel shares one copy.
+#if defined(__CUDACC__)
+#define OUT_OF_LINE __host__ __device__ __noinline__ inline
+#else
+#define OUT_OF_LINE __attribute__((noinline)) inline
+#endif

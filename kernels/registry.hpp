@@ -11,6 +11,9 @@
 #include "kernels/measures/lyapunov.hpp"
 #include "kernels/models/damped.hpp"
 #include "kernels/models/double_pendulum.hpp"
+#include "kernels/models/single.hpp"
+#include "kernels/models/spherical.hpp"
+#include "kernels/models/spring.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -38,14 +41,18 @@ struct Registry {
     }
 };
 
-using Models = Registry<DoublePendulum>;
+using Models = Registry<DoublePendulum, SinglePendulum, SpringPendulums, SphericalPendulum>;
 using Measures = Registry<Flip, Lyapunov, Divergence, EnergyError>;
+
+template <class MeasureTag>
+inline constexpr MeasureInfo info_of = MeasureTag::template On<DoublePendulum<double>>::info;
 
 // A model with its damping and precision decided. `On` gives it on a scalar or a pack.
 template <class ModelTag, bool HasDamping, class RealType>
 struct ChosenModel {
     using Real = RealType;
     static constexpr bool damped = HasDamping;
+    static constexpr ModelInfo info = ModelTag::template On<double>::variants[0];
     template <class Number>
     using On = std::conditional_t<HasDamping, Damped<typename ModelTag::template On<Number>>,
                                   typename ModelTag::template On<Number>>;
@@ -80,14 +87,21 @@ void visit_model(const Job& job, Visitor visitor) {
     });
 }
 
+// The same in f64 and with the damping term, which does nothing at zero. For code in which speed matters less than
+// size.
+template <class Visitor>
+void visit_general_model(const Job& job, Visitor visitor) {
+    Models::visit(job.model, [&]<class ModelTag>(ModelTag) { visitor(ChosenModel<ModelTag, true, double>{}); });
+}
+
 template <class Model, class Visitor>
 void visit_measure(const Job& job, Visitor& visitor) {
     Measures::visit(job.measure, [&]<class MeasureTag>(MeasureTag) {
-        using Chosen = Kernel<MeasureTag, Model>;
-        if constexpr (!Model::damped || Chosen::template On<double>::info.allows_damping) {
-            visitor(Chosen{});
+        constexpr MeasureInfo info = info_of<MeasureTag>;
+        if constexpr ((!Model::damped || info.allows_damping) && (Model::info.is_planar || info.why_planar.empty())) {
+            visitor(Kernel<MeasureTag, Model>{});
         } else {
-            throw std::invalid_argument("this measure is not defined under damping");
+            throw std::invalid_argument("this measure is not defined for this pendulum");
         }
     });
 }

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "kernels/job.hpp"
-#include "kernels/portable.hpp"
+#include "kernels/prefix.hpp"
 
 namespace pendula {
 
 // An angle's cosine and sine, or any other quantity twice.
 struct SweptValue {
     double first, second;
+    double position = 0;  // along the window, from −1 to 1
 };
 
 // The values that one quantity takes. The host forms them in extra precision, so seeding needs no trigonometry.
@@ -21,29 +23,38 @@ struct Sweep {
     std::uint32_t count = 0;
 };
 
-// Every combination of two sweeps, x running fastest; or, when paired, the i-th value of each.
+struct Sample {
+    Setup setup;
+    double across = 0, up = 0;  // its position in the window
+};
+
+// Every combination of two sweeps, x running fastest; or, when there is a list, its samples.
 struct Source {
     Setup base;
     Sweep x, y;
-    bool paired = false;
+    std::span<const Sample> list;
+    Prefix prefix;
 };
 
 inline namespace PENDULA_TARGET {
 
 HOST_DEVICE std::uint32_t sample_count(const Source& source) {
-    return source.paired ? source.x.count : source.x.count * source.y.count;
+    return source.list.empty() ? source.x.count * source.y.count : source.list.size();
 }
 
-HOST_DEVICE void assign(Setup& setup, const Sweep& sweep, std::uint32_t index) {
+// Returns the value's position.
+HOST_DEVICE double assign(Setup& setup, const Sweep& sweep, std::uint32_t index) {
     setup.*sweep.first = sweep.values[index].first;
     setup.*sweep.second = sweep.values[index].second;
+    return sweep.values[index].position;
 }
 
-HOST_DEVICE Setup sample(const Source& source, std::uint32_t index) {
-    Setup setup = source.base;
-    assign(setup, source.x, source.paired ? index : index % source.x.count);
-    assign(setup, source.y, source.paired ? index : index / source.x.count);
-    return setup;
+HOST_DEVICE Sample sample(const Source& source, std::uint32_t index) {
+    if (!source.list.empty()) return source.list[index];
+    Sample result{source.base};
+    result.across = assign(result.setup, source.x, index % source.x.count);
+    result.up = assign(result.setup, source.y, index / source.x.count);
+    return result;
 }
 
 }  // namespace PENDULA_TARGET

@@ -1,22 +1,13 @@
-// One pendulum followed in detail, for traces, animations and spectra.
+// One pendulum followed in detail, for traces, animations, spectra and sections.
 #pragma once
 
-#include <array>
+#include <span>
+#include <vector>
+
+#include "kernels/coordinates.hpp"
 
 namespace pendula {
 
-struct Point {
-    double x = 0, y = 0;  // metres from the pivot; y points up
-};
-
-struct Pose {
-    std::array<double, 2> angles{};  // rad, unwrapped
-    std::array<double, 2> rates{};   // rad/s
-    std::array<Point, 2> tips{};
-    double energy = 0;  // J
-};
-
-// Takes the very steps that an engine takes for the same job and setup.
 class Trajectory {
   public:
     Trajectory() = default;
@@ -29,8 +20,33 @@ class Trajectory {
     virtual Pose at(double time) = 0;
 };
 
-// A small change of (θ1, θ2, ω1, ω2), in rad and rad/s, and one for each dimension.
-using Tangent = std::array<double, 4>;
-using TangentBasis = std::array<Tangent, 4>;
+// A model in its angles, in SI units and f64, for integrators other than the kernels' own.
+class Equations {
+  public:
+    Equations() = default;
+    Equations(const Equations&) = delete;
+    Equations& operator=(const Equations&) = delete;
+    virtual ~Equations() = default;
+
+    // The rate of change of each coordinate.
+    virtual Coordinates slope(const Coordinates& at) const = 0;
+
+    // The derivative of the energy along each of some changes of the coordinates. Momenta and forces follow from it.
+    virtual void energy_changes(const Coordinates& at, std::span<const Coordinates> along, double* changes) const = 0;
+
+    virtual Pose pose(const Coordinates& at) const = 0;
+};
+
+// A pendulum and a basis of its tangents, as lists of numbers in which rates are per second.
+struct TangentFrame {
+    std::vector<double> pendulum;
+    std::vector<std::vector<double>> tangents;
+};
+
+// A moment at which the first arm swings through the bottom, counter-clockwise.
+struct Passage {
+    double time;  // s
+    Coordinates arms;
+};
 
 }  // namespace pendula

@@ -29,7 +29,9 @@ std::string title(const Plan& plan) {
 }
 
 std::string numerics(const Plan& plan) {
-    return fmt::format("{}, dt {:.3g} s", precision_name(plan.job.precision), plan.job.schedule.dt);
+    const std::string prefix =
+        plan.shared_prefix ? fmt::format("shared prefix to {:.3g} s, then ", plan.prefix_seconds()) : "";
+    return fmt::format("{}{}, dt {:.3g} s", prefix, precision_name(plan.job.precision), plan.job.schedule.dt);
 }
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
@@ -41,6 +43,7 @@ JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& f
             {"precision", std::string(precision_name(plan.job.precision))},
             {"dt", plan.job.schedule.dt},
             {"t_max", plan.job.schedule.t_max},
+            {"prefix_seconds", plan.prefix_seconds()},
             {"mirror", plan.mirror.holds()},
             {"files", files.names()}};
 }
@@ -91,7 +94,7 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
 }
 
 void run_map(const Arguments& arguments) {
-    const Plan plan = make_plan(recipe_of(arguments));
+    const Plan plan = make_plan(recipe_of(arguments), Progress("shared prefix").control());
     const std::vector<std::string> names = arguments.all("-o");
     MapFiles files = names.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, {names.begin(), names.end()});
@@ -161,7 +164,7 @@ Command map_command() {
           backend_option,
           threads_option,
           simd_option},
-         [](const Parameter& each) { return each.name != "measure"; },
+         [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; },
          epilogue()},
         run_map};
 }

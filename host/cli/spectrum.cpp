@@ -21,12 +21,15 @@ void run_spectrum(const Arguments& arguments) {
     CsvFiles files(arguments);
     warn(plan.warnings);
 
-    std::string rows = "t_s,lambda1_per_s,lambda2_per_s,lambda3_per_s,lambda4_per_s\n";
+    const int freedoms = plan.model->degrees_of_freedom();
+    std::string rows = "t_s";
+    for (int index = 1; index <= 2 * freedoms; ++index) rows += fmt::format(",lambda{}_per_s", index);
+    rows += '\n';
     const auto add_row = [&](double time, const Exponents& estimate) {
         rows += fmt::format("{:.15g},{}\n", time, fmt::join(estimate, ","));
         if (rows.size() > 1 << 20) files.append(std::exchange(rows, ""));
     };
-    Exponents exponents{};
+    Exponents exponents;
     double elapsed = 0;
     {
         Progress progress("spectrum");
@@ -37,7 +40,7 @@ void run_spectrum(const Arguments& arguments) {
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
     note(fmt::format("spectrum in 1/s over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
-                     schedule.t_max, schedule.dt, sum, 0 - 2 * plan.setup.damping, files.commit()));
+                     schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.sample.setup.damping, files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
     print_json({{"backend", "cpu"},
                 {"precision", "f64"},
@@ -46,7 +49,7 @@ void run_spectrum(const Arguments& arguments) {
                 {"steps", std::uint64_t{schedule.steps}},
                 {"compute_seconds", elapsed},
                 {"failed_pixels", std::uint64_t{0}},
-                {"exponents", std::vector(exponents.begin(), exponents.end())},
+                {"exponents", exponents},
                 {"sum", sum}});
 }
 

@@ -59,22 +59,22 @@ void run_trace(const Arguments& arguments) {
     const bool as_json = arguments.has("--json");
     warn(plan.warnings);
 
-    double value = 0;
+    std::optional<double> value;
     double energy_change = 0;
     double elapsed = 0;
     {
         Progress progress("trace");
         const Control control = files.empty() && !as_json ? Control{} : progress.control();
         const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
-        energy_change = write_trace_csv(plan, times, sink, control.part(0, 0.6));
+        energy_change = write_trace_csv(plan, *plan.trajectory(), times, sink, control.part(0, 0.6));
         value = plan.value(control.part(0.6, 0.4));
         elapsed = progress.elapsed();
     }
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
-    note(fmt::format("trace {:g} s, {}, dt {:.3g} s, {} rows; {}; energy changes by {:.2g} J{}", schedule.t_max,
-                     precision_name(plan.job.precision), schedule.dt, times.size(), outcome(measure, plan.job, value),
-                     energy_change, files.commit()));
+    note(fmt::format("trace {:g} s, {}, dt {:.3g} s, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
+                     precision_name(plan.job.precision), schedule.dt, times.size(),
+                     value ? "; " + outcome(measure, plan.job, *value) : "", energy_change, files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},
                 {"precision", std::string(precision_name(plan.job.precision))},
@@ -84,7 +84,7 @@ void run_trace(const Arguments& arguments) {
                 {"compute_seconds", elapsed},
                 {"failed_pixels", std::uint64_t{0}},
                 {"measure", std::string(measure.name)},
-                {"value", value},
+                {"value", value.value_or(failed)},
                 {"energy_change", energy_change}});
 }
 
@@ -102,7 +102,7 @@ Command trace_command() {
           from_option,
           preset_option,
           json_option},
-         [](const Parameter& each) { return each.group != Group::picture; },
+         [](const Parameter& each) { return each.group != Group::picture && each.group != Group::scene; },
          R"(Examples:
   pendula trace --theta1 120 --theta2 -10 --t-max 10 --every 0.01 -o swing.csv
   pendula trace --from flip.png --pixel 800,300 -o pixel.csv

@@ -3,7 +3,10 @@
 
 #include <type_traits>
 
+#include "kernels/cpu/equations.hpp"
+#include "kernels/cpu/passages.hpp"
 #include "kernels/cpu/replay.hpp"
+#include "kernels/cpu/tangents.hpp"
 #include "kernels/cpu/worker.hpp"
 #include "kernels/registry.hpp"
 
@@ -15,17 +18,25 @@ namespace pendula {
 namespace {
 
 #if !defined(PENDULA_HIGHWAY_TARGET)
-template <class Kernel>
-using Wide = typename Kernel::Real;
+template <class Real, int Vectors>
+using Interleaved = Real;
 #elif defined(PENDULA_SANITIZE)
-template <class Kernel>
-using Wide = Pack<typename Kernel::Real, 1>;
+template <class Real, int Vectors>
+using Interleaved = Pack<Real, 1>;
 #else
+template <class Real, int Vectors>
+using Interleaved = Pack<Real, Vectors>;
+#endif
+
 // As many vectors as measured fastest: larger states run out of registers sooner.
+constexpr int vectors_for(std::size_t numbers) {
+    return numbers <= 8 ? 3 : numbers <= 12 ? 2 : 1;
+}
+
 template <class Kernel>
 using Wide =
-    Pack<typename Kernel::Real, sizeof(typename Kernel::template On<float>::State) <= 8 * sizeof(float) ? 3 : 2>;
-#endif
+    Interleaved<typename Kernel::Real, vectors_for(sizeof(typename Kernel::template On<float>::State) / sizeof(float))>;
+using WideOrbits = Interleaved<double, 2>;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the worker writes through it
 std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* values) {
@@ -35,17 +46,44 @@ std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* val
     return steps;
 }
 
-std::unique_ptr<Trajectory> replay(const Job& job, const Setup& setup, const std::array<double, 2>& angles) {
+std::unique_ptr<Equations> equations(const Job& job, const Setup& setup) {
+    std::unique_ptr<Equations> result;
+    visit_general_model(job, [&]<class Model>(Model) { result = std::make_unique<ModelEquations<Model>>(setup); });
+    return result;
+}
+
+std::unique_ptr<Trajectory> replay(const Job& job, const Sample& sample, const Prefix& prefix,
+                                   const Coordinates& start) {
     std::unique_ptr<Trajectory> trajectory;
     visit_model(job, [&]<class Model>(Model) {
-        trajectory = std::make_unique<Replay<typename Model::template On<typename Model::Real>>>(job, setup, angles);
+        trajectory = std::make_unique<Replay<typename Model::template On<typename Model::Real>>>(
+            job, sample, prefix, start, equations(job, sample.setup));
     });
     return trajectory;
 }
 
-void carry(const Job& job, Setup& setup, TangentBasis& basis, double dt, std::uint32_t steps) {
-    visit_model(
-        job, [&]<class Model>(Model) { carry_tangents<typename Model::template On<double>>(setup, basis, dt, steps); });
+TangentFrame first_frame(const Job& job, const Setup& setup) {
+    TangentFrame frame;
+    visit_general_model(job, [&]<class Model>(Model) { frame = start_frame<Model>(setup); });
+    return frame;
+}
+
+bool carry(const Job& job, const Setup& setup, TangentFrame& frame, double dt, std::uint32_t steps) {
+    bool is_sound = false;
+    visit_general_model(job, [&]<class Model>(Model) {
+        is_sound = carry_frame<typename Model::template On<double>>(setup, frame, dt, steps);
+    });
+    return is_sound;
+}
+
+void passages(const Job& job, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
+              std::span<std::vector<Passage>> found) {
+    Models::visit(job.model, [&]<class ModelTag>(ModelTag) {
+        using Model = ChosenModel<ModelTag, false, double>;
+        if constexpr (Model::info.is_planar && Model::info.arms == 2) {
+            follow_passages<Model, WideOrbits>(job.schedule.dt, first, last, setups, found);
+        }
+    });
 }
 
 }  // namespace
@@ -53,7 +91,14 @@ void carry(const Job& job, Setup& setup, TangentBasis& basis, double dt, std::ui
 template <>
 CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
     constexpr std::array names{"scalar", "avx2", "avx512", "neon"};
-    return {names[static_cast<int>(InstructionSet::PENDULA_TARGET)], work, replay, carry};
+    return {names[static_cast<int>(InstructionSet::PENDULA_TARGET)],
+            work,
+            replay,
+            equations,
+            first_frame,
+            carry,
+            passages,
+            sizeof(WideOrbits) / sizeof(double)};
 }
 
 }  // namespace pendula

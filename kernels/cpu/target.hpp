@@ -1,9 +1,9 @@
 // The CPU kernels, compiled once for each instruction set.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,11 +20,19 @@ struct CpuTarget {
     // Integrates samples from the feed until it runs dry; returns the steps taken.
     std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, double* values);
 
-    // `angles` are those of the setup, in radians, with the whole turns that they should start from.
-    std::unique_ptr<Trajectory> (*replay)(const Job& job, const Setup& setup, const std::array<double, 2>& angles);
+    // `start` gives the whole turns that the angles count on from.
+    std::unique_ptr<Trajectory> (*replay)(const Job& job, const Sample& sample, const Prefix& prefix,
+                                          const Coordinates& start);
 
-    // Always in f64.
-    void (*carry_tangents)(const Job& job, Setup& setup, TangentBasis& basis, double dt, std::uint32_t steps);
+    // The rest work in f64.
+    std::unique_ptr<Equations> (*equations)(const Job& job, const Setup& setup);
+    TangentFrame (*start_frame)(const Job& job, const Setup& setup);
+    bool (*carry_frame)(const Job& job, const Setup& setup, TangentFrame& frame, double dt, std::uint32_t steps);
+
+    // For up to `orbits_at_once` undamped orbits of one pendulum with two planar arms; see passages.hpp.
+    void (*follow_passages)(const Job& job, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
+                            std::span<std::vector<Passage>> passages);
+    int orbits_at_once;
 };
 
 // Those that this processor can run, fastest first. The last is the scalar path.

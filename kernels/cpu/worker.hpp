@@ -5,10 +5,10 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 
 #include "kernels/cpu/feed.hpp"
+#include "kernels/cpu/slots.hpp"
 #include "kernels/lane.hpp"
 #include "kernels/source.hpp"
 
@@ -52,26 +52,6 @@ class Worker {
     static constexpr std::uint64_t never = ~std::uint64_t{0};
     static_assert(width <= 64, "lanes are tracked in one word");
 
-    // A structure of packs and the same structure of scalars list their numbers in the same order.
-    template <class Packed, class Scalar>
-    static void scatter(Packed& packed, int slot, const Scalar& scalar) {
-        static_assert(sizeof(Packed) == width * sizeof(Scalar));
-        auto* to = reinterpret_cast<std::byte*>(&packed) + slot * sizeof(Real);
-        const auto* from = reinterpret_cast<const std::byte*>(&scalar);
-        UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
-            std::memcpy(to + at * width, from + at, sizeof(Real));
-        }
-    }
-
-    template <class Packed, class Scalar>
-    static void gather(const Packed& packed, int slot, Scalar& scalar) {
-        const auto* from = reinterpret_cast<const std::byte*>(&packed) + slot * sizeof(Real);
-        auto* to = reinterpret_cast<std::byte*>(&scalar);
-        UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
-            std::memcpy(to + at, from + at * width, sizeof(Real));
-        }
-    }
-
     // The hot loop. Returns the lanes that raised an alert in its last step.
     [[gnu::noinline]] std::uint64_t step_until_needed() {
         WideState state = state_;
@@ -94,11 +74,11 @@ class Worker {
     void review(int slot, bool alerted) {
         Lane<Measure>& lane = lanes_[slot];
         typename Measure::State before{};
-        if (alerted) gather(before_, slot, before);
-        gather(state_, slot, lane.state);
+        if (alerted) gather<Real>(before_, slot, before);
+        gather<Real>(state_, slot, lane.state);
         lane.step = steps_of(slot);
         if (const std::optional<double> value = lane.review(before, alerted, job_)) {
-            steps_ += lane.step;
+            steps_ += lane.step - source_.prefix.steps;
             finish(indices_[slot], *value);
             refill(slot);
         } else {
@@ -108,7 +88,7 @@ class Worker {
 
     void refill(int slot) {
         while (const std::optional<std::uint32_t> index = next_index()) {
-            if (const std::optional<double> value = lanes_[slot].start(sample(source_, *index), job_)) {
+            if (const std::optional<double> value = lanes_[slot].start(sample(source_, *index), source_.prefix, job_)) {
                 finish(*index, *value);
                 continue;
             }
@@ -120,14 +100,14 @@ class Worker {
         // An idle lane steps on, unwatched. From zeros it turns to NaN, which costs nothing, unlike subnormals.
         live_ &= ~(std::uint64_t{1} << slot);
         pause_at_[slot] = never;
-        scatter(measure_, slot, Measure{});
-        scatter(state_, slot, typename Measure::State{});
+        scatter<Real>(measure_, slot, Measure{});
+        scatter<Real>(state_, slot, typename Measure::State{});
     }
 
     void resume(int slot) {
         const Lane<Measure>& lane = lanes_[slot];
-        scatter(measure_, slot, lane.measure);
-        scatter(state_, slot, lane.state);
+        scatter<Real>(measure_, slot, lane.measure);
+        scatter<Real>(state_, slot, lane.state);
         pause_at_[slot] = clock_ + (lane.next_pause - lane.step);
         if (pause_at_[slot] < earliest_pause_) earliest_pause_ = pause_at_[slot];
     }
@@ -151,8 +131,10 @@ class Worker {
     bool plan_next_pause() {
         if (clock_ == report_at_) {
             double done = finished_;
+            const std::uint32_t first = source_.prefix.steps;
             for (int slot = 0; slot < width; ++slot) {
-                if (pause_at_[slot] != never) done += static_cast<double>(steps_of(slot)) / job_.schedule.steps;
+                if (pause_at_[slot] != never)
+                    done += static_cast<double>(steps_of(slot) - first) / (job_.schedule.steps - first);
             }
             if (!feed_.report(done - reported_)) return false;
             reported_ = done;

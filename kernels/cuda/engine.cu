@@ -51,6 +51,8 @@ class CudaEngine final : public Engine {
         Source on_device = source;
         on_device.x.values = x_values_.upload(source.x.values, source.x.count);
         on_device.y.values = y_values_.upload(source.y.values, source.y.count);
+        on_device.list = {list_.upload(source.list.data(), source.list.size()), source.list.size()};
+        on_device.prefix.surfaces = surfaces_.upload(source.prefix.surfaces, source.prefix.surface_count());
 
         std::uint64_t steps = 0;
         visit_kernel(job, [&]<class Kernel>(Kernel) {
@@ -88,25 +90,26 @@ class CudaEngine final : public Engine {
 
         RoundPacer pacer(live);
         const std::uint32_t last_step = job.schedule.steps;
-        for (std::uint32_t step = 0; live > 0;) {
-            const std::uint32_t length = std::min(pacer.next(step, live), last_step - step);
+        const std::uint32_t first_step = source.prefix.steps;
+        for (std::uint32_t step = first_step; live > 0;) {
+            const std::uint32_t length = std::min(pacer.next(step - first_step, live), last_step - step);
             step += length;
             const auto start = std::chrono::steady_clock::now();
             check(launch(live, Advance<Measure>{batch, step}), "starting a round");
             drop_finished();
             pacer.measured(length, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-            control.report(1 - static_cast<double>(live) / count * (last_step - step) / last_step);
+            control.report(1 - static_cast<double>(live) / count * (last_step - step) / (last_step - first_step));
         }
 
         check(cudaMemcpy(values.data(), batch.values, values.size_bytes(), cudaMemcpyDeviceToHost),
               "copying from the device");
-        return total(batch.steps, count, scratch_);
+        return total(batch.steps, count, scratch_) - std::uint64_t{count} * first_step;
     }
 
     int device_;
     std::string description_;
     std::size_t memory_limit_ = 0;
-    DeviceBuffer x_values_, y_values_, lanes_, values_, steps_, live_, survivors_, scratch_;
+    DeviceBuffer x_values_, y_values_, list_, surfaces_, lanes_, values_, steps_, live_, survivors_, scratch_;
 };
 
 inline std::string version_text(int version) {

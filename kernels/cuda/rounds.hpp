@@ -41,7 +41,7 @@ struct Seed {
 
     HOST_DEVICE void operator()(std::uint32_t slot) const {
         Lane<Measure> lane{};
-        const std::optional<double> value = lane.start(sample(source, first_sample + slot), batch.job);
+        const std::optional<double> value = lane.start(sample(source, first_sample + slot), source.prefix, batch.job);
         batch.store(slot, slot, lane, value);
     }
 };

@@ -59,6 +59,7 @@ class DeviceBuffer {
 
     template <class T>
     const T* upload(const T* values, std::size_t count) {
+        if (count == 0) return nullptr;
         T* copy = reserve<T>(count);
         check(cudaMemcpy(copy, values, count * sizeof(T), cudaMemcpyHostToDevice), "copying to the device");
         return copy;

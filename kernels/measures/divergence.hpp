@@ -9,6 +9,7 @@
 #include "kernels/crossing.hpp"
 #include "kernels/info.hpp"
 #include "kernels/lane.hpp"
+#include "kernels/parting.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -37,28 +38,31 @@ struct Divergence {
     struct Notes {};
 
     Model model;
-    std::array<Direction<Real>, arm_count> alert_angle;  // each with a reach that cancels its arm's
+    std::array<Parting<typename Arms::value_type>, arm_count> partings;
 
     template <class Builder>
     HOST_DEVICE std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder, const Job& job) {
-        const MeasureSettings& settings = job.settings;
-        Setup twin = builder.setup;
-        const auto moved =
-            Direction<double>{twin.cos1, twin.sin1} - Direction<double>{settings.cos_perturb, -settings.sin_perturb};
+        place(state, builder, job.settings);
+        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) partings[i].set(job.settings, model.normaliser(i));
+        return std::nullopt;
+    }
+
+    template <class Builder, class Number>
+    HOST_DEVICE void place(State& state, const Builder& builder, const BasicMeasureSettings<Number>& settings) {
+        BasicSetup<Number> twin = builder.setup;
+        const auto moved = start_of(twin, 0).theta - Direction<Number>{settings.cos_perturb, -settings.sin_perturb};
         twin.cos1 = moved.x;
         twin.sin1 = moved.y;
         model = builder.model();
         state = {builder.start(), Builder(twin, builder.unit).start()};
+    }
 
-        // `alert` watches sin(angle − gap), which near 180° is small for a small gap too; so it stops at 143°.
-        const auto angle = settings.cos_threshold > -0.8
-                               ? Direction<double>{settings.cos_threshold, settings.sin_threshold}
-                               : Direction<double>{-0.8, 0.6};
-        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
-            const double scale = 54 * model.normaliser(i);
-            alert_angle[i] = {Real(scale * angle.x), Real(scale * angle.y)};
-        }
-        return std::nullopt;
+    // Two an arm: its gap, turned so that the threshold on one side or the other lies at the top.
+    static constexpr std::size_t trigger_count = 2 * arm_count;
+
+    template <class Settings>
+    static HOST_DEVICE Arm<Real> trigger(const State& state, std::size_t index, const Settings& settings) {
+        return turned_to_threshold(gap(state.arms[index / 2], state.twin[index / 2]), index % 2 == 1, settings);
     }
 
     HOST_DEVICE State step(const State& state) const {
@@ -67,52 +71,35 @@ struct Divergence {
 
     // Raised when a gap is past the threshold, or so near that it may have been past it during the step.
     HOST_DEVICE auto alert(const State& /*before*/, const State& after) const {
-        auto flag = negative(margin(after, 0));
-        UNROLLED for (std::size_t i = 1; i < arm_count; ++i) flag = flag | negative(margin(after, i));
+        auto flag = negative(partings[0].margin(after.arms[0], after.twin[0]));
+        UNROLLED for (std::size_t i = 1; i < arm_count; ++i) {
+            flag = flag | negative(partings[i].margin(after.arms[i], after.twin[i]));
+        }
         return flag;
     }
 
     HOST_DEVICE Real locate(const State& before, const State& after, const Job& job) const {
         Real first = no_crossing;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
-            const Arm<Real> from = gap(before, i);
-            const Arm<Real> to = gap(after, i);
-            // Turn the gap so that the threshold on its side lies at the top; reaching it is then a flip.
-            const Real side = sine(from.direction) < 0 ? -1 : 1;
-            const Direction<Real> bottom{-Real(job.settings.cos_threshold), -side * Real(job.settings.sin_threshold)};
-            const Real crossing =
-                top_crossing(Arm<Real>{from.direction - bottom, from.rate}, Arm<Real>{to.direction - bottom, to.rate});
+            const Arm<Real> from = gap(before.arms[i], before.twin[i]);
+            const Arm<Real> to = gap(after.arms[i], after.twin[i]);
+            const bool is_behind = sine(from.direction) < 0;
+            const Real crossing = top_crossing(turned_to_threshold(from, is_behind, job.settings),
+                                               turned_to_threshold(to, is_behind, job.settings));
             if (crossing < first) first = crossing;
         }
         return first;
     }
-
-    HOST_DEVICE std::optional<double> pause(State& state, Notes& /*notes*/, std::uint32_t /*step*/,
-                                            const Job& /*job*/) const {
-        if constexpr (is_damped<Model>) {
-            UNROLLED for (auto& arm : state.twin) settle(arm);
-        }
-        return std::nullopt;
-    }
-
-    HOST_DEVICE void rescale_time(State& state, Real ratio) const { rescale_rates(state.twin, ratio); }
-
-    HOST_DEVICE bool is_sound(const State& state) const { return all_sound(model, state.twin); }
 
     HOST_DEVICE double result(const State& /*state*/, const Notes& /*notes*/, const Job& /*job*/) const {
         return not_by_t_max;
     }
 
   private:
-    static HOST_DEVICE Arm<Real> gap(const State& state, std::size_t arm) {
-        return {state.twin[arm].direction - state.arms[arm].direction, state.twin[arm].rate - state.arms[arm].rate};
-    }
-
-    // The sine of the angle left to the threshold, less what the gap changes by in a step.
-    HOST_DEVICE Real margin(const State& state, std::size_t arm) const {
-        auto [direction, rate] = gap(state, arm);
-        Real left = sine(alert_angle[arm] - Direction<Real>{direction.x, magnitude(direction.y)});
-        return neg_mul_add(Real(2), magnitude(rate), left);
+    template <class Settings>
+    static HOST_DEVICE Arm<Real> turned_to_threshold(const Arm<Real>& gap, bool is_behind, const Settings& settings) {
+        const auto sine = Real(settings.sin_threshold);
+        return {gap.direction - Direction<Real>{-Real(settings.cos_threshold), is_behind ? sine : -sine}, gap.rate};
     }
 };
 

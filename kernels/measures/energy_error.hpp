@@ -51,7 +51,7 @@ struct EnergyError {
         return {arms, larger(state.largest_drift, magnitude(energy(arms) - start_energy))};
     }
 
-    HOST_DEVICE void rescale_time(State& /*state*/, Real ratio) { energy.rescale_time(ratio); }
+    HOST_DEVICE void rescale_time(Real ratio) { energy.rescale_time(ratio); }
 
     HOST_DEVICE double result(const State& state, const Notes& /*notes*/, const Job& /*job*/) const {
         return state.largest_drift <= std::numeric_limits<Real>::max() ? state.largest_drift : failed;

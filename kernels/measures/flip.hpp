@@ -31,7 +31,8 @@ struct Flip {
                                       .step_factor = 0.6,
                                       .has_mirror = true,
                                       .has_chores = false,
-                                      .allows_damping = true};
+                                      .allows_damping = true,
+                                      .why_planar = "a rod that is free in 3-D passes beside the top, never over it"};
 
     struct State {
         Arms arms;
@@ -53,13 +54,11 @@ struct Flip {
 
     template <class Builder>
     HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
-        const Setup& setup = builder.setup;
-        const std::array upright{setup.sin1 == 0 && setup.cos1 < 0, setup.sin2 == 0 && setup.cos2 < 0};
         double barrier = not_by_t_max;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             watched[i] = job.settings.watched[i] ? -1 : 1;
             if (!job.settings.watched[i]) continue;
-            if (upright[i]) return 0.0;
+            if (const auto [x, y] = start_of(builder.setup, i).theta; y == 0 && x < 0) return 0.0;
             if (builder.barrier(i) < barrier) barrier = builder.barrier(i);
         }
 
@@ -71,9 +70,21 @@ struct Flip {
             notes.retirement =
                 range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
         }
+        place(state, builder, job.settings);
+        return std::nullopt;
+    }
+
+    template <class Builder, class Settings>
+    HOST_DEVICE void place(State& state, const Builder& builder, const Settings& /*settings*/) {
         model = builder.model();
         state.arms = builder.start();
-        return std::nullopt;
+    }
+
+    static constexpr std::size_t trigger_count = arm_count;
+
+    template <class Settings>
+    static HOST_DEVICE Arm<Real> trigger(const State& state, std::size_t arm, const Settings& settings) {
+        return settings.watched[arm] ? state.arms[arm] : Arm<Real>{{Real(1), Real(0)}, Real(0)};
     }
 
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }

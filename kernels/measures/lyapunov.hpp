@@ -10,6 +10,7 @@
 #include "kernels/lane.hpp"
 #include "kernels/numbers/dual.hpp"
 #include "kernels/numbers/logarithm.hpp"
+#include "kernels/rod.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -42,14 +43,20 @@ struct Lyapunov {
     Model model;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& /*job*/) {
+    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
+        place(state, builder, job.settings);
+        notes = {0, 0};
+        return std::nullopt;
+    }
+
+    template <class Builder, class Settings>
+    HOST_DEVICE void place(State& state, const Builder& builder, const Settings& /*settings*/) {
         model = builder.model();
         const auto arms = builder.start();
         UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
-            state.arms[i] = with_tangent(arms[i], Real(i == 0 ? 1 : 0), Real(0));
+            state.arms[i] =
+                with_change(arms[i], start_of(builder.setup, i), {.theta = i == 0 ? 1.0 : 0.0}, builder.unit);
         }
-        notes = {0, 0};
-        return std::nullopt;
     }
 
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
@@ -63,14 +70,13 @@ struct Lyapunov {
     // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
     HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t step, const Job& job) const {
         Real size = 0;
-        UNROLLED for (const auto& arm : state.arms) size += magnitude(arm.direction.turn) + magnitude(arm.rate.change);
+        for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });
         if (!is_normal(size)) return failed;
         const int exponent = binary_exponent(size);
         const auto scale = Real(power_of_two(-exponent));
-        UNROLLED for (auto& arm : state.arms) {
-            arm.direction.turn = flushed(scale * arm.direction.turn);
-            arm.rate.change = flushed(scale * arm.rate.change);
-        }
+        for_each_number(state.arms, [&](Real& number, Role role) {
+            if (is_change(role)) number = flushed(scale * number);
+        });
         notes.halvings += exponent;
 
         if (job.settings.transient > 0 && step == extra_pause(job)) {
@@ -92,11 +98,11 @@ struct Lyapunov {
     }
 
     // ln ‖δ‖ over radians and radians per second; `unit` is the state's unit of time, in seconds.
-    static HOST_DEVICE double log_norm(const State& state, const Notes& notes, double unit) {
+    static HOST_DEVICE double log_norm(State state, const Notes& notes, double unit) {
         double sum = 0;
-        UNROLLED for (const auto& arm : state.arms) {
-            sum += square<double>(arm.direction.turn) + square(arm.rate.change / unit);
-        }
+        for_each_number(state.arms, [&](Real& number, Role role) {
+            if (is_change(role)) sum += square(is_rate(role) ? number / unit : static_cast<double>(number));
+        });
         return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(notes.halvings) * std::numbers::ln2 : failed;
     }
 

@@ -57,11 +57,12 @@ HOST_DEVICE Real flushed(Real x) {
     return magnitude(x) < Real(negligible) ? Real(0) : x;
 }
 
-// Brings an arm that has all but stopped to exact rest.
-template <class Real>
-HOST_DEVICE void settle(Arm<Real>& arm) {
-    if (arm.direction.x > 0) arm.direction.y = flushed(arm.direction.y);
-    arm.rate = flushed(arm.rate);
+// Brings a pendulum that has all but stopped to exact rest.
+template <class Arms>
+HOST_DEVICE void settle(Arms& arms) {
+    for_each_number(arms, [](auto& number, Role role) {
+        if (!is_change(role)) number = flushed(number);
+    });
 }
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -11,20 +11,17 @@
 #include "kernels/info.hpp"
 #include "kernels/job.hpp"
 #include "kernels/mass_matrix.hpp"
-#include "kernels/trajectory.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
 // The constants of the Lagrangian, in SI units.
 template <class Number>
 struct DoubleLagrangian {
-    static constexpr int uniform_rods = 1;  // the variant
-
     Number a, b, k, g1, g2;
     Number least_determinant;  // A B − K²
 
     HOST_DEVICE explicit DoubleLagrangian(const BasicSetup<Number>& setup) {
-        const bool rods = setup.variant == uniform_rods;
+        const bool rods = Number(0) < setup.uniform_rods;
         const Number com_share(rods ? 0.5 : 1.0);
         const Number inertia_share = rods ? Number(1) / 12 : Number(0);
         const Number com1 = setup.com1 < 0 ? com_share * setup.l1 : setup.com1;
@@ -48,10 +45,11 @@ template <class Real>
 struct DoubleEnergy {
     Real half_a, half_b, k, g1, g2;
 
-    HOST_DEVICE Real operator()(const std::array<Arm<Real>, 2>& arms) const {
+    template <class Number>
+    HOST_DEVICE Number operator()(const std::array<Arm<Number>, 2>& arms) const {
         const auto& [inner, outer] = arms;
-        Real coupled = k * cosine(inner.direction - outer.direction);
-        Real kinetic =
+        Number coupled = k * cosine(inner.direction - outer.direction);
+        Number kinetic =
             mul_add(mul_add(coupled, outer.rate, half_a * inner.rate), inner.rate, half_b * square(outer.rate));
         return neg_mul_add(g1, cosine(inner.direction), neg_mul_add(g2, cosine(outer.direction), kinetic));
     }
@@ -75,8 +73,10 @@ struct DoublePendulum {
     static constexpr std::array variants{
         ModelInfo{"point", "masses at the ends of weightless rods",
                   "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping"},
-        ModelInfo{"compound", "rigid arms: uniform rods unless described further",
-                  "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping com1 com2 inertia1 inertia2"}};
+        ModelInfo{.name = "compound",
+                  .description = "rigid arms: uniform rods unless described further",
+                  .parameters = "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping com1 com2 inertia1 inertia2",
+                  .uniform_rods = true}};
 
     Real least_determinant;
     Real gravity1, gravity2;  // torque per sine of each direction
@@ -122,7 +122,7 @@ struct DoublePendulum {
         HOST_DEVICE State<Real> start() const {
             return {
                 Arm<Real>{{Real(inner_reach * setup.cos1), Real(inner_reach * setup.sin1)}, Real(unit * setup.omega1)},
-                Arm<Real>{{Real(setup.cos2), Real(setup.sin2)}, Real(unit * setup.omega2)}};
+                arm_at<Real>(start_of(setup, 1), unit)};
         }
 
         // Measures a state's energy in units of `joules`.
@@ -132,17 +132,11 @@ struct DoublePendulum {
                     Real(lagrangian.g1 / (joules * inner_reach)), Real(lagrangian.g2 / joules)};
         }
 
-        HOST_DEVICE std::array<Point, 2> tips() const {
-            const Point joint{setup.l1 * setup.sin1, -setup.l1 * setup.cos1};
-            return {joint, Point{joint.x + setup.l2 * setup.sin2, joint.y - setup.l2 * setup.cos2}};
-        }
-
         // In joules, as are the next two.
         HOST_DEVICE Number start_energy() const {
             const DoubleEnergy<Number> energy{lagrangian.a / 2, lagrangian.b / 2, lagrangian.k, lagrangian.g1,
                                               lagrangian.g2};
-            return energy({Arm<Number>{{setup.cos1, setup.sin1}, setup.omega1},
-                           Arm<Number>{{setup.cos2, setup.sin2}, setup.omega2}});
+            return energy(arms_at<Number, 2>(setup, Number(1)));
         }
 
         HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }
@@ -158,12 +152,11 @@ struct DoublePendulum {
         const double range = 2 * (g1 + g2);
         const double energy = range + a * square(setup.omega1) / 2 + b * square(setup.omega2) / 2 +
                               std::fabs(k * setup.omega1 * setup.omega2);
-        const auto moderate = [](double x) { return x > 1e-14 && x < 1e14; };
         return {.fastest_rate = std::sqrt(2 * energy * (a + b + 2 * k) / least_determinant),
                 .conditioning = std::sqrt(least_determinant / (a * b)),
                 .energy = energy,
                 .potential_range = range,
-                .fits_f32 = moderate(square(k / b)) && moderate(least_determinant / square(b))};
+                .fits_f32 = is_moderate(square(k / b)) && is_moderate(least_determinant / square(b))};
     }
 };
 

@@ -6,7 +6,6 @@
 
 #include "kernels/arm.hpp"
 #include "kernels/mass_matrix.hpp"
-#include "kernels/models/damped.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -16,6 +15,10 @@ struct Dual {
 
     friend HOST_DEVICE Real value_of(const Dual& x) { return x.value; }
     friend HOST_DEVICE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.change + b.change}; }
+    friend HOST_DEVICE Dual operator-(const Dual& a, const Dual& b) { return {a.value - b.value, a.change - b.change}; }
+    friend HOST_DEVICE Dual operator*(const Dual& a, const Dual& b) {
+        return {a.value * b.value, mul_add(a.change, b.value, a.value * b.change)};
+    }
     friend HOST_DEVICE Dual operator*(const Real& a, const Dual& b) { return {a * b.value, a * b.change}; }
     friend HOST_DEVICE Dual square(const Dual& x) { return {x.value * x.value, (x.value + x.value) * x.change}; }
     friend HOST_DEVICE Dual add_twice(const Dual& a, const Dual& b) {
@@ -27,6 +30,9 @@ struct Dual {
     friend HOST_DEVICE Dual neg_mul_add(const Dual& a, const Dual& b, const Dual& c) {
         return {neg_mul_add(a.value, b.value, c.value),
                 neg_mul_add(a.change, b.value, neg_mul_add(a.value, b.change, c.change))};
+    }
+    friend HOST_DEVICE Dual mul_add(const Real& a, const Dual& b, const Dual& c) {
+        return {mul_add(a, b.value, c.value), mul_add(a, b.change, c.change)};
     }
     friend HOST_DEVICE Dual neg_mul_add(const Real& a, const Dual& b, const Dual& c) {
         return {neg_mul_add(a, b.value, c.value), neg_mul_add(a, b.change, c.change)};
@@ -72,6 +78,22 @@ HOST_DEVICE Arm<Dual<Real>> with_tangent(const Arm<Real>& arm, const Real& turn,
     return {{arm.direction, turn}, {arm.rate, rate_change}};
 }
 
+// The arm with the tangent that a small change of its start gives.
+template <class Real, class Number>
+HOST_DEVICE Arm<Dual<Real>> with_change(const Arm<Real>& arm, const ArmStart<Number>& /*start*/,
+                                        const ArmCoordinates& change, const Number& unit) {
+    return with_tangent(arm, Real(change.theta), Real(unit * Number(change.omega)));
+}
+
+template <class Real, class Visitor>
+HOST_DEVICE void for_each_number(Arm<Dual<Real>>& arm, const Visitor& visit) {
+    visit(arm.direction.value.x, Role::direction);
+    visit(arm.direction.value.y, Role::direction);
+    visit(arm.rate.value, Role::rate);
+    visit(arm.direction.turn, Role::direction_change);
+    visit(arm.rate.change, Role::rate_change);
+}
+
 // The pieces of RK4 in arm.hpp, for an arm with a tangent. δθ and δω are summed as plain coordinates.
 template <class Real>
 HOST_DEVICE Arm<Dual<Real>> open_sum(const Arm<Dual<Real>>& first, const Arm<Dual<Real>>& second,
@@ -94,13 +116,6 @@ HOST_DEVICE Arm<Dual<Real>> close_sum(const Arm<Dual<Real>>& start, const Arm<Du
 template <class Real>
 HOST_DEVICE bool is_sound(const Arm<Dual<Real>>& arm, Real normaliser) {
     return is_sound(plain_arm(arm), normaliser);
-}
-
-template <class Real>
-HOST_DEVICE void settle(Arm<Dual<Real>>& arm) {
-    Arm<Real> plain = plain_arm(arm);
-    settle(plain);
-    arm = with_tangent(plain, arm.direction.turn, arm.rate.change);
 }
 
 }  // namespace pendula::inline PENDULA_TARGET

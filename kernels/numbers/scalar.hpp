@@ -51,6 +51,12 @@ HOST_DEVICE Real magnitude(Real x) {
     return std::fabs(x);
 }
 
+// Correctly rounded, on the GPU too.
+template <std::floating_point Real>
+HOST_DEVICE Real square_root(Real x) {
+    return std::sqrt(x);
+}
+
 // Unspecified when either is NaN.
 template <std::floating_point Real>
 HOST_DEVICE Real larger(Real a, Real b) {

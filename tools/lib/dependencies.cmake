@@ -18,6 +18,8 @@ find_path(TOML_INCLUDE_DIR toml++/toml.h)  # its CMake target would add a shared
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h)
 find_library(DEFLATE_LIBRARY deflate)
+find_path(QD_INCLUDE_DIR qd/dd_real.h)
+find_library(QD_LIBRARY qd)
 
 need(Boost_FOUND "Boost's headers, 1.74 or later" libboost-dev)
 need(CLI11_FOUND CLI11 libcli11-dev)
@@ -27,6 +29,7 @@ need(HIGHWAY_INCLUDE_DIR Highway libhwy-dev)
 need(TOML_INCLUDE_DIR toml++ libtomlplusplus-dev)
 need(STB_INCLUDE_DIR stb libstb-dev)
 need(DEFLATE_INCLUDE_DIR libdeflate libdeflate-dev)
+need(QD_INCLUDE_DIR QD libqd-dev)
 
 if(PENDULA_TESTS)
     find_package(GTest QUIET CONFIG)

@@ -8,7 +8,7 @@ build=${PENDULA_BUILD_DIR:-$root/build}
 # shellcheck disable=SC2034  # each script uses some of them
 {
     build_packages=(g++ cmake ninja-build libhwy-dev libstb-dev libdeflate-dev libcli11-dev libtomlplusplus-dev
-        nlohmann-json3-dev libfmt-dev libboost-dev)
+        nlohmann-json3-dev libfmt-dev libboost-dev libqd-dev)
     test_packages=(libgtest-dev libgmock-dev libthrust-dev python3-pytest python3-numpy python3-pil)
 }
 

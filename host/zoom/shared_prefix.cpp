@@ -1,0 +1,132 @@
+#include "host/zoom/shared_prefix.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "host/zoom/grazes.hpp"
+#include "host/zoom/precise_trajectory.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr double widest_spread = 1.5;  // rad; no polynomial holds much beyond
+constexpr double most_error = 1e-5;    // of the interpolation, as a share of the spread; the promise is 6e-5
+
+// The states of a patch's nodes, as surfaces.
+struct Snapshot {
+    std::vector<Surface> surfaces;
+    double spread = 0, error = 0;  // rad
+    double tangent_error = 0;      // as a share of the tangent
+};
+
+template <class Number>
+Snapshot snapshot_of(const Patch<Number>& patch, double unit) {
+    const Node<Number>& corner = patch.nodes.back();
+    const double norm = tangent_norm(corner, unit);
+    Snapshot snapshot;
+    for (std::size_t i = 0; i < corner.size(); ++i) {
+        const Fit fit = patch.fit_number(i);
+        const Role role = corner.flow().roles[i];
+        snapshot.surfaces.push_back(fit.surface);
+        snapshot.spread = std::max(snapshot.spread, fit.range * corner.weight(i));
+        snapshot.error = std::max(snapshot.error, fit.error * corner.weight(i));
+        if (is_change(role))
+            snapshot.tangent_error = std::max(snapshot.tangent_error, fit.error / (is_rate(role) ? unit : 1) / norm);
+    }
+    return snapshot;
+}
+
+}  // namespace
+
+struct SharedPrefix::Progress {
+    double time = 0;  // in the flow's unit
+    std::int64_t halvings = 0;
+    Snapshot snapshot;
+};
+
+// Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
+SharedPrefix::SharedPrefix(SpecAt spec_at, Pace pace, double span, const Control& control)
+    : spec_at_(std::move(spec_at)), pace_(pace), center_(spec_at_(0, 0)), span_(span) {
+    Patch<Double> grid(surface_order, spec_at_, pace_);
+    const int triggers = grid.nodes[0].flow().trigger_count;
+    Progress progress;
+    GrazeWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
+    if (span_ < least_spread_for_double) {
+        if (!follow(Patch<DoubleDouble>(2, spec_at_, pace_), early_watch, progress, control)) return;
+        grid.set_states(progress.snapshot.surfaces);
+    }
+    GrazeWatch<Double> watch(early_watch);
+    follow(std::move(grid), watch, progress, control);
+}
+
+// Returns true when the prefix goes on, but on the full grid.
+template <class Number>
+bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, const Control& control) {
+    const double unit = center_.unit;
+    const double end = center_.job.schedule.t_max / unit;
+    const double transient = center_.job.settings.transient / unit;
+    auto& [time, halvings, snapshot] = progress;
+
+    Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
+    snapshot.spread = std::max(snapshot.spread, time == 0 ? span_ : 0);
+    while (outlook == Outlook::clear && time < end) {
+        control.report(std::max(time / end, std::log(growth_) / std::log(widest_spread / span_)));
+        const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
+        Patch<Number> next = patch;
+        next.advance(next_time - time, 1e-8 * snapshot.spread);
+        outlook = watch.watch(patch, next, time, snapshot.spread);
+        if (outlook != Outlook::clear) break;
+        patch = std::move(next);
+        time = next_time;
+
+        // Growth is counted from the end of the transient, and a tangent is kept near 1.
+        if (const double norm = tangent_norm(patch.nodes.back(), unit); norm > 0) {
+            const int exponent = binary_exponent(norm);
+            halvings = time == transient ? 0 : halvings + exponent;
+            for (Node<Number>& node : patch.nodes) {
+                scale_tangent(node, time == transient ? 1 / tangent_norm(node, unit) : power_of_two(-exponent));
+            }
+        }
+
+        snapshot = snapshot_of(patch, unit);
+        const double error = snapshot.error / std::max(snapshot.spread, span_);
+        if (!(error <= most_error) || snapshot.tangent_error > 1e-3 || snapshot.spread > widest_spread) return false;
+        if (watch.is_settled(time)) {
+            time_ = time;
+            growth_ = snapshot.spread / span_;
+            halvings_ = halvings;
+            numbers_ = static_cast<int>(snapshot.surfaces.size());
+            grazes_ = static_cast<int>(watch.surfaces.size()) / surfaces_per_graze;
+            surfaces_ = snapshot.surfaces;
+            surfaces_.insert(surfaces_.end(), watch.surfaces.begin(), watch.surfaces.end());
+        }
+        const bool is_curving = error > most_error / 10;
+        if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
+            return true;
+    }
+    if (outlook != Outlook::unclear && time_ == time) growth_ = not_by_t_max;
+    return false;
+}
+
+void SharedPrefix::hand_over(const Schedule& schedule) {
+    const double new_unit = schedule.dt / 2;
+    steps_ = static_cast<std::uint32_t>(std::min(time_ * center_.unit / schedule.dt, schedule.steps - 1.0));
+    handed_over_ = surfaces_;
+    if (steps_ == 0) return;
+
+    Patch<Double> grid(surface_order, spec_at_, pace_);
+    grid.set_states({surfaces_.begin(), surfaces_.begin() + numbers_});
+    grid.advance(steps_ * schedule.dt / center_.unit - time_, 0);
+    for (int i = 0; i < numbers_; ++i) {
+        const double scale = is_rate(grid.nodes[0].flow().roles[i]) ? new_unit / center_.unit : 1;
+        handed_over_[i] = grid.fit([&](int node) { return grid.nodes[node].state[i] * scale; }).surface;
+    }
+}
+
+std::unique_ptr<Trajectory> SharedPrefix::trajectory(const FlowSpec& spec, const Coordinates& start, double time,
+                                                     const Control& control) const {
+    return precise_trajectory(spec, pace_, start, time, 1e-9 * span_, control);
+}
+
+}  // namespace pendula

@@ -1,0 +1,72 @@
+// Follows a pack of orbits together, and notes each time that an inner arm swings up through θ1 = 0.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/cpu/replay.hpp"
+#include "kernels/cpu/slots.hpp"
+#include "kernels/crossing.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+// Moves at most a pack of orbits on from step `first` to step `last`. `setups` hold their states, before and after.
+template <class Chosen, class Wide>
+void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
+                     std::span<std::vector<Passage>> passages) {
+    using Model = typename Chosen::template On<double>;
+    using WideModel = typename Chosen::template On<Wide>;
+    using State = typename Motion<Model>::State;
+    constexpr std::size_t width = sizeof(Wide) / sizeof(double);
+
+    const Motion<Model> motion{typename Model::template Builder<double>(setups[0], dt / 2).model()};
+    WideModel packed_model{};
+    typename WideModel::template State<Wide> stored{};
+    for (std::size_t slot = 0; slot < width; ++slot) {
+        scatter<double>(packed_model, slot, motion.model);
+        scatter<double>(stored, slot,
+                        typename Model::template Builder<double>(setups[slot % setups.size()], dt / 2).start());
+    }
+
+    // Seen upside down, a passage is a flip.
+    const auto inverted = [](const Arm<double>& arm) {
+        return Arm<double>{{-arm.direction.x, -arm.direction.y}, arm.rate};
+    };
+    auto arms = stored;
+    for (std::uint32_t step = first; step < last; ++step) {
+        auto next = rk4_step(packed_model, arms);
+        auto was_behind = negative(sine(arms[0].direction));
+        std::uint64_t passed = raised_lanes(was_behind & (was_behind ^ negative(sine(next[0].direction))));
+        for (passed &= (std::uint64_t{1} << setups.size()) - 1; passed != 0; passed &= passed - 1) {
+            const int slot = std::countr_zero(passed);
+            State before;
+            State after;
+            gather<double>(stored = arms, slot, before.arms);
+            gather<double>(stored = next, slot, after.arms);
+            const double share = larger(top_crossing(inverted(before.arms[0]), inverted(after.arms[0])), 1e-12);
+            if (share > 1) continue;
+            passages[slot].push_back(
+                {(step + share) * dt, coordinates_of(motion.side_step(before, share).arms, {}, share * dt / 2)});
+        }
+        arms = next;
+    }
+
+    stored = arms;
+    for (std::size_t slot = 0; slot < setups.size(); ++slot) {
+        State end;
+        gather<double>(stored, slot, end.arms);
+        const auto restart = [dt](const Arm<double>& arm, double& cosine, double& sine, double& omega) {
+            const double reach = square_root(square(arm.direction.x) + square(arm.direction.y));
+            cosine = arm.direction.x / reach;
+            sine = arm.direction.y / reach;
+            omega = arm.rate / (dt / 2);
+        };
+        restart(end.arms[0], setups[slot].cos1, setups[slot].sin1, setups[slot].omega1);
+        restart(end.arms[1], setups[slot].cos2, setups[slot].sin2, setups[slot].omega2);
+    }
+}
+
+}  // namespace pendula::inline PENDULA_TARGET

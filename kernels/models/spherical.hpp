@@ -1,0 +1,108 @@
+// Two thin uniform rods, free in 3-D. With u the rods' unit vectors and v their rates, and the constants of the
+// planar double pendulum:
+//
+//     T = A v1²/2 + B v2²/2 + K v1·v2        V = G1 u1.y + G2 u2.y
+//
+// A tension along each rod keeps its length. docs/physics.md solves for the two.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+
+#include "kernels/models/double_pendulum.hpp"
+#include "kernels/rod.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+template <class Real>
+struct SphericalEnergy : DoubleEnergy<Real> {
+    template <class Number>
+    HOST_DEVICE Number operator()(const std::array<Rod<Number>, 2>& rods) const {
+        const auto& [inner, outer] = rods;
+        Number kinetic =
+            mul_add(this->half_a, dot(inner.rate, inner.rate),
+                    mul_add(this->half_b, dot(outer.rate, outer.rate), this->k * dot(inner.rate, outer.rate)));
+        return mul_add(this->g1, inner.direction.y, mul_add(this->g2, outer.direction.y, kinetic));
+    }
+};
+
+template <class RealType>
+struct SphericalPendulum {
+    using Real = RealType;
+    template <class Number>
+    using State = std::array<Rod<Number>, 2>;
+    using Energy = SphericalEnergy<Real>;
+
+    static constexpr std::array variants{
+        ModelInfo{.name = "spherical",
+                  .description = "two uniform rods, free in 3-D",
+                  .parameters = "theta1 theta2 omega1 omega2 phi1 phi2 phidot1 phidot2 m1 m2 l1 l2 g damping",
+                  .is_planar = false,
+                  .uniform_rods = true}};
+
+    Real a_over_b, k_over_a, k_over_b;
+    Real fall1, fall2;  // the upward acceleration that each vector would have without the tensions
+
+    template <class Number>
+    HOST_DEVICE std::array<Vector<Number>, 2> accelerations(const State<Number>& rods) const {
+        const auto& [inner, outer] = rods;
+        Number coupling = (Real(0) - k_over_b) * dot(inner.direction, outer.direction);
+        Real determinant = neg_mul_add(value_of(coupling), value_of(coupling), a_over_b);
+        auto [tension1, tension2] = solve(MassMatrix<Number, Real>{coupling, reciprocal(determinant)},
+                                          a_over_b * mul_add(fall1, inner.direction.y, dot(inner.rate, inner.rate)),
+                                          mul_add(fall2, outer.direction.y, dot(outer.rate, outer.rate)));
+        return {neg_mul_add(tension1, inner.direction, falling(fall1, k_over_a * tension2, outer.direction)),
+                neg_mul_add(tension2, outer.direction, falling(fall2, k_over_b * tension1, inner.direction))};
+    }
+
+    HOST_DEVICE Real normaliser(std::size_t /*arm*/) const { return Real(normaliser_for(1.0)); }
+
+    HOST_DEVICE void rescale_time(Real ratio) {
+        fall1 = fall1 * square(ratio);
+        fall2 = fall2 * square(ratio);
+    }
+
+    template <class Number>
+    struct Builder {
+        const BasicSetup<Number>& setup;
+        Number unit;
+        DoubleLagrangian<Number> lagrangian;
+
+        HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit)
+            : setup(setup), unit(unit), lagrangian(setup) {}
+
+        HOST_DEVICE SphericalPendulum model() const {
+            const auto& [a, b, k, g1, g2, determinant] = lagrangian;
+            return {Real(a / b), Real(k / a), Real(k / b), Real(square(unit) * (k * g2 - b * g1) / determinant),
+                    Real(square(unit) * (k * g1 - a * g2) / determinant)};
+        }
+
+        HOST_DEVICE State<Real> start() const {
+            return {rod_at<Real>(start_of(setup, 0), unit), rod_at<Real>(start_of(setup, 1), unit)};
+        }
+
+        HOST_DEVICE Energy energy(Number joules) const {
+            const Number kinetic = 1 / (joules * square(unit));
+            return {{Real(kinetic * lagrangian.a / 2), Real(kinetic * lagrangian.b / 2), Real(kinetic * lagrangian.k),
+                     Real(lagrangian.g1 / joules), Real(lagrangian.g2 / joules)}};
+        }
+
+        HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }
+    };
+
+    static ModelScales scales(const Setup& spatial) {
+        Setup setup = spatial;
+        setup.omega1 = std::sqrt(square(setup.omega1) + square(setup.phidot1));
+        setup.omega2 = std::sqrt(square(setup.omega2) + square(setup.phidot2));
+        return DoublePendulum<double>::scales(setup);
+    }
+
+  private:
+    template <class Number>
+    static HOST_DEVICE Vector<Number> falling(const Real& fall, const Number& pull, const Vector<Number>& along) {
+        return {pull * along.x, mul_add(pull, along.y, Number{fall}), pull * along.z};
+    }
+};
+
+}  // namespace pendula::inline PENDULA_TARGET
