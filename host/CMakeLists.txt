@@ -2,7 +2,7 @@ add_library(pendula STATIC
     accuracy.cpp catalog.cpp check.cpp engines.cpp map_files.cpp npy.cpp number.cpp output_file.cpp paint.cpp
     palette.cpp parameter_values.cpp parameters.cpp plan.cpp png.cpp precise.cpp presets.cpp recipe.cpp
     recipe_file.cpp render.cpp spectrum.cpp survey.cpp text.cpp trace.cpp window.cpp
-    zoom/flow_spec.cpp zoom/grazes.cpp zoom/precise_trajectory.cpp zoom/shared_prefix.cpp)
+    zoom/deep_plan.cpp zoom/flow_spec.cpp zoom/grazes.cpp zoom/pilot.cpp zoom/precise_trajectory.cpp zoom/shared_prefix.cpp)
 # A unity build includes these sources, and GCC then takes their unnamed namespaces for a header's.
 target_compile_options(pendula PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_include_directories(pendula SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${STB_INCLUDE_DIR} ${DEFLATE_INCLUDE_DIR})

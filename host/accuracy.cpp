@@ -117,6 +117,12 @@ double distance_from_equilibrium(const Window& window, const Setup& setup, const
     return std::min(distance, 1.0);
 }
 
+Demands after_growth(Demands demands, double growth) {
+    demands.shift = std::min(1.0, demands.shift * growth);
+    demands.perturb = std::min(1.0, demands.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
+    return demands;
+}
+
 Numerics choose_numerics(const Demands& demands) {
     const ModelScales& scales = demands.scales;
 

@@ -43,6 +43,9 @@ double widest_step(const Demands& demands);
 // The largest sine or scaled rate in a window of starts, or 1. Near an equilibrium, errors shrink along with it.
 double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands);
 
+// What is left for the engines once a window has spread by a factor.
+Demands after_growth(Demands demands, double growth);
+
 Numerics choose_numerics(const Demands& demands);
 
 }  // namespace pendula

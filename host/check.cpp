@@ -8,6 +8,7 @@
 #include <set>
 
 #include "host/render.hpp"
+#include "host/zoom/deep_plan.hpp"
 
 namespace pendula {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "host/error.hpp"
 #include "host/text.hpp"
-#include "host/zoom/flow_spec.hpp"
+#include "host/zoom/deep_plan.hpp"
 #include "host/zoom/shared_prefix.hpp"
 
 namespace pendula {
@@ -101,36 +101,6 @@ void check_resolution(const Recipe& recipe, const Demands& demands, std::vector<
                     shortfall);
     if (recipe.is_auto("dt") && recipe.text("precision") != "f32") throw InputError("{}", problem);
     warnings.push_back(problem);
-}
-
-Demands demands_of(const Plan& plan) {
-    return demands_of_map(plan.recipe, plan.window, plan.setup, seconds(plan.recipe, "t-max", plan.setup));
-}
-
-// `stored` is what an earlier plan for the same settings came to.
-void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored) {
-    if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
-    if (stored && plan.recipe.is_auto("precision")) automatic.precision = stored->precision;
-    plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
-    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
-}
-
-std::shared_ptr<SharedPrefix> explore_prefix(const Plan& plan, const Demands& demands, const Control& control) {
-    const FlowSpec center = flow_spec_at(plan, plan.window.x.center, plan.window.y.center);
-    const auto spec_at = [center, window = plan.window](double across, double up) {
-        FlowSpec spec = center;
-        assign(spec, *window.x.parameter, window.x.value_across(across));
-        assign(spec, *window.y.parameter, window.y.value_across(up));
-        return spec;
-    };
-    return std::make_shared<SharedPrefix>(spec_at, pace_of(center, demands), demands.span, control);
-}
-
-// The demands on the engines once the window has spread by a factor.
-Demands after_growth(Demands demands, double growth) {
-    demands.shift = std::min(1.0, demands.shift * growth);
-    demands.perturb = std::min(1.0, demands.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
-    return demands;
 }
 
 ValueRange checked_range(const Recipe& recipe) {
@@ -260,44 +230,20 @@ Plan outline_plan(const Recipe& recipe) {
 }
 
 Plan make_plan(const Recipe& recipe, const Control& control) {
-    Plan plan = outline_plan(recipe);
-    const Demands demands = demands_of(plan);
-    if (!can_share_prefix(recipe, demands)) return plan;
-
-    const auto prefix = explore_prefix(plan, demands, control);
-    const double distance = distance_from_equilibrium(plan.window, plan.setup, demands);
-    const Demands rest = after_growth(demands, std::max(prefix->growth(), 1 / distance));
-    Numerics automatic = choose_numerics(rest);
-    if (distance < 1e-9) automatic.precision = Precision::f64;  // squares of the state would underflow
-    set_numerics(plan, rest, automatic, recipe.resolved);
-    if (rest.shift < finest_shift) {
-        plan.warnings.emplace_back(
-            "an arm lingers at the top in this window, so its finest detail is not resolved; move or widen it");
-    }
-    prefix->hand_over(plan.job.schedule);
-    if (prefix->view().steps > 0) {
-        plan.shared_prefix = prefix;
-        plan.mirror = {};  // interpolation does not round symmetrically
-    }
-    return plan;
+    const Plan outline = outline_plan(recipe);
+    return can_share_prefix(recipe, demands_of(outline)) ? with_shared_prefix(outline, recipe.resolved, control)
+                                                         : outline;
 }
 
-Plan with_steps(Plan plan, double t_max, double dt, const Control& control) {
-    const bool is_same_run = t_max == plan.job.schedule.t_max;
-    reschedule(plan.job, t_max, dt);
-    if (!plan.shared_prefix) return plan;
-    auto prefix = is_same_run ? std::make_shared<SharedPrefix>(*plan.shared_prefix)
-                              : explore_prefix(plan, demands_of(plan), control);
-    prefix->hand_over(plan.job.schedule);
-    plan.shared_prefix = prefix;
-    return plan;
+Demands demands_of(const Plan& plan) {
+    return demands_of_map(plan.recipe, plan.window, plan.setup, seconds(plan.recipe, "t-max", plan.setup));
 }
 
-FlowSpec flow_spec_at(const Plan& plan, const Precise& x, const Precise& y) {
-    FlowSpec spec = make_flow_spec(plan.recipe, plan.job, plan.setup, demands_of(plan));
-    assign(spec, *plan.window.x.parameter, x);
-    assign(spec, *plan.window.y.parameter, y);
-    return spec;
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored) {
+    if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
+    if (stored && plan.recipe.is_auto("precision")) automatic.precision = stored->precision;
+    plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
+    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
 }
 
 Prefix Plan::prefix() const {

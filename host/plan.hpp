@@ -47,11 +47,10 @@ Plan make_plan(const Recipe& recipe, const Control& control = {});
 // The same checks, at once. For a narrow window the plan lacks its prefix, and its numerics are provisional.
 Plan outline_plan(const Recipe& recipe);
 
-// The plan with other steps. A prefix is found afresh for them.
-Plan with_steps(Plan plan, double t_max, double dt, const Control& control = {});
+Demands demands_of(const Plan& plan);
 
-// The pendulum with these values on the axes, to 32 digits.
-FlowSpec flow_spec_at(const Plan& plan, const Precise& x, const Precise& y);
+// Sets the job, and records it in the recipe. `stored` is what an earlier plan for the same settings came to.
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored);
 
 // The pieces that plans for single pendulums share with it. Each throws `InputError` likewise.
 

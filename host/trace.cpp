@@ -9,6 +9,7 @@
 
 #include "host/error.hpp"
 #include "host/text.hpp"
+#include "host/zoom/deep_plan.hpp"
 #include "host/zoom/shared_prefix.hpp"
 #include "kernels/cpu/engine.hpp"
 

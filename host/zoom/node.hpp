@@ -52,7 +52,7 @@ class Node {
 
   private:
     static constexpr bool is_double = std::is_same_v<Number, Double>;
-    static constexpr double rounding = is_double ? 2e-14 : 1e-28;  // with its growth in the extrapolation
+    static constexpr double rounding = is_double ? 6e-15 : 1e-28;  // with its growth in the extrapolation
     static constexpr int most_rows = is_double ? 8 : 14;
 
     // NOLINTNEXTLINE(misc-no-recursion): halves the time until the series converges

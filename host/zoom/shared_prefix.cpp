@@ -10,8 +10,9 @@
 namespace pendula {
 namespace {
 
+constexpr double flat_spread = 0.05;   // rad
 constexpr double widest_spread = 1.5;  // rad; no polynomial holds much beyond
-constexpr double most_error = 1e-5;    // of the interpolation, as a share of the spread; the promise is 6e-5
+constexpr double most_error = 4e-6;    // of the interpolation, as a share of the spread; the promise is 6e-5
 
 // The states of a patch's nodes, as surfaces.
 struct Snapshot {
@@ -43,6 +44,7 @@ struct SharedPrefix::Progress {
     double time = 0;  // in the flow's unit
     std::int64_t halvings = 0;
     Snapshot snapshot;
+    bool is_flat = true;  // so far
 };
 
 // Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
@@ -66,12 +68,12 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
     const double unit = center_.unit;
     const double end = center_.job.schedule.t_max / unit;
     const double transient = center_.job.settings.transient / unit;
-    auto& [time, halvings, snapshot] = progress;
+    auto& [time, halvings, snapshot, is_flat] = progress;
 
     Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
     snapshot.spread = std::max(snapshot.spread, time == 0 ? span_ : 0);
     while (outlook == Outlook::clear && time < end) {
-        control.report(std::max(time / end, std::log(growth_) / std::log(widest_spread / span_)));
+        control.report(std::max(time / end, std::log(end_.growth) / std::log(widest_spread / span_)));
         const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
         Patch<Number> next = patch;
         next.advance(next_time - time, 1e-8 * snapshot.spread);
@@ -91,34 +93,47 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
 
         snapshot = snapshot_of(patch, unit);
         const double error = snapshot.error / std::max(snapshot.spread, span_);
-        if (!(error <= most_error) || snapshot.tangent_error > 1e-3 || snapshot.spread > widest_spread) return false;
+        // While the window is flat, what the corner shows is rounding, and stopping would not cure it.
+        is_flat = is_flat && snapshot.spread < flat_spread;
+        const double allowance = snapshot.spread < flat_spread / 10 ? 100 : 1;
+        if (!(error <= allowance * most_error) || snapshot.tangent_error > allowance * 1e-3 ||
+            snapshot.spread > widest_spread)
+            return false;
         if (watch.is_settled(time)) {
-            time_ = time;
-            growth_ = snapshot.spread / span_;
-            halvings_ = halvings;
-            numbers_ = static_cast<int>(snapshot.surfaces.size());
-            grazes_ = static_cast<int>(watch.surfaces.size()) / surfaces_per_graze;
-            surfaces_ = snapshot.surfaces;
-            surfaces_.insert(surfaces_.end(), watch.surfaces.begin(), watch.surfaces.end());
+            end_ = {time,
+                    snapshot.spread / span_,
+                    snapshot.surfaces,
+                    static_cast<int>(snapshot.surfaces.size()),
+                    static_cast<int>(watch.surfaces.size()) / surfaces_per_graze,
+                    halvings};
+            end_.surfaces.insert(end_.surfaces.end(), watch.surfaces.begin(), watch.surfaces.end());
+            if (is_flat) last_flat_ = end_;
         }
-        const bool is_curving = error > most_error / 10;
+        const bool is_curving = error > most_error / 4;
         if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
             return true;
     }
-    if (outlook != Outlook::unclear && time_ == time) growth_ = not_by_t_max;
+    if (outlook != Outlook::unclear && end_.time == time) end_.growth = not_by_t_max;
     return false;
+}
+
+std::optional<SharedPrefix> SharedPrefix::shortened() const {
+    if (last_flat_.time == end_.time || std::isinf(end_.growth)) return std::nullopt;
+    SharedPrefix shorter = *this;
+    shorter.end_ = last_flat_;
+    return shorter;
 }
 
 void SharedPrefix::hand_over(const Schedule& schedule) {
     const double new_unit = schedule.dt / 2;
-    steps_ = static_cast<std::uint32_t>(std::min(time_ * center_.unit / schedule.dt, schedule.steps - 1.0));
-    handed_over_ = surfaces_;
+    steps_ = static_cast<std::uint32_t>(std::min(end_.time * center_.unit / schedule.dt, schedule.steps - 1.0));
+    handed_over_ = end_.surfaces;
     if (steps_ == 0) return;
 
     Patch<Double> grid(surface_order, spec_at_, pace_);
-    grid.set_states({surfaces_.begin(), surfaces_.begin() + numbers_});
-    grid.advance(steps_ * schedule.dt / center_.unit - time_, 0);
-    for (int i = 0; i < numbers_; ++i) {
+    grid.set_states({end_.surfaces.begin(), end_.surfaces.begin() + end_.numbers});
+    grid.advance(steps_ * schedule.dt / center_.unit - end_.time, 0);
+    for (int i = 0; i < end_.numbers; ++i) {
         const double scale = is_rate(grid.nodes[0].flow().roles[i]) ? new_unit / center_.unit : 1;
         handed_over_[i] = grid.fit([&](int node) { return grid.nodes[node].state[i] * scale; }).surface;
     }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "host/zoom/patch.hpp"
@@ -18,13 +19,16 @@ class SharedPrefix {
 
     // How much farther apart the pendulums are at the end than at the start. Infinite when nothing is left to tell
     // apart: they are all about to finish.
-    double growth() const { return growth_; }
+    double growth() const { return end_.growth; }
+
+    // The same, but ending while the window is still nearly flat; nothing if it ends there anyway.
+    std::optional<SharedPrefix> shortened() const;
 
     // Ends the prefix on a whole number of the engines' steps. May be called again, for other steps.
     void hand_over(const Schedule& schedule);
 
     // Refers to this object.
-    Prefix view() const { return {steps_, handed_over_.data(), numbers_, grazes_, halvings_}; }
+    Prefix view() const { return {steps_, handed_over_.data(), end_.numbers, end_.grazes, end_.halvings}; }
 
     // One of the window's pendulums, integrated as precisely as the nodes are, up to `time` seconds.
     std::unique_ptr<Trajectory> trajectory(const FlowSpec& spec, const Coordinates& start, double time,
@@ -41,14 +45,17 @@ class SharedPrefix {
     FlowSpec center_;
     double span_;
 
-    // As of the latest moment at which the engines could take over.
-    double time_ = 0;  // in the flow's unit
-    double growth_ = 1;
-    std::vector<Surface> surfaces_;
-    int numbers_ = 0, grazes_ = 0;
-    std::int64_t halvings_ = 0;
+    // A moment at which the engines could take over.
+    struct Moment {
+        double time = 0;  // in the flow's unit
+        double growth = 1;
+        std::vector<Surface> surfaces;
+        int numbers = 0, grazes = 0;
+        std::int64_t halvings = 0;
+    };
+    Moment end_, last_flat_;
 
-    // The same, moved back to the last whole step and put in its unit.
+    // The end, moved back to the last whole step and put in its unit.
     std::uint32_t steps_ = 0;
     std::vector<Surface> handed_over_;
 };
