@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(pendula VERSION 0.1.0 DESCRIPTION "Maps the chaos of the double pendulum" LANGUAGES CXX)
 
 option(PENDULA_CUDA "Build the CUDA engine when a toolkit is found" ON)
+option(PENDULA_MPI "Let ranks share a map when MPI is found" ON)
 option(PENDULA_TESTS "Build the tests" OFF)
 option(PENDULA_WERROR "Treat warnings as errors" OFF)
 set(PENDULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -13,6 +14,10 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")  # -O3 builds slower and runs no faster
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+    # Inside another project: unoptimised kernels would be a hundred times slower.
+    add_compile_options(-O2)
+    set(CMAKE_UNITY_BUILD ON)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,7 +28,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 # Contraction would fuse a × b + c on some targets and not on others, and the engines must give the same bits.
 set(cxx_options -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra -Wpedantic
-    -Wno-missing-field-initializers)
+    -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)  # a unity build makes GCC take sources for headers
 if(PENDULA_WERROR)
     list(APPEND cxx_options -Werror)
 endif()
@@ -35,6 +41,7 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
 add_compile_definitions(PENDULA_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
+include(GNUInstallDirs)
 
 if(PENDULA_CUDA)
     include(kernels/cuda/toolkit.cmake)
@@ -45,7 +52,10 @@ include(tools/lib/dependencies.cmake)
 add_subdirectory(kernels)
 add_subdirectory(host)
 if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(host/cli)
+    add_subdirectory(viewer)
     add_subdirectory(tools)
+    include(tools/package/package.cmake)
 endif()
 if(PENDULA_TESTS)
     enable_testing()

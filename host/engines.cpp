@@ -1,5 +1,8 @@
 #include "host/engines.hpp"
 
+#include <algorithm>
+#include <thread>
+
 #include "host/error.hpp"
 #include "host/text.hpp"
 #include "kernels/cpu/engine.hpp"
@@ -30,13 +33,15 @@ OpenEngine open_engine(const EngineChoice& choice) {
     std::string why_no_gpu;
     if (backend != "cpu") {
         try {
-            return {open_cuda_engine(), ""};
+            return {open_cuda_engine(choice.local_rank % cuda_device_count()), ""};
         } catch (const CudaError& error) {
             if (backend == "cuda") throw CudaError(fmt::format("--backend cuda cannot run: {}", error.what()));
             why_no_gpu = error.what();
         }
     }
-    return {open_cpu_engine(choice.threads > 0 ? choice.threads : available_threads(), *target), why_no_gpu};
+    const int fair_share =
+        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / choice.local_size, 1, available_threads());
+    return {open_cpu_engine(choice.threads > 0 ? choice.threads : fair_share, *target), why_no_gpu};
 }
 
 }  // namespace pendula

@@ -9,9 +9,10 @@
 namespace pendula {
 
 struct EngineChoice {
-    std::string backend = "auto";  // auto, cuda or cpu
-    std::string simd = "auto";     // auto, or the name of a CPU target
-    int threads = 0;               // 0 for one a processor
+    std::string backend = "auto";        // auto, cuda or cpu
+    std::string simd = "auto";           // auto, or the name of a CPU target
+    int threads = 0;                     // 0 for one a processor
+    int local_rank = 0, local_size = 1;  // of processes that share this machine's GPUs and processors
 };
 
 struct OpenEngine {

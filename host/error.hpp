@@ -14,4 +14,8 @@ struct InputError : std::runtime_error {
         : std::runtime_error(fmt::format(format, std::forward<Values>(values)...)) {}
 };
 
+inline std::runtime_error integration_failure(double dt) {
+    return std::runtime_error(fmt::format("the integration failed; a dt of {:g} s is too long", dt));
+}
+
 }  // namespace pendula

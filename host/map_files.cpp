@@ -4,20 +4,31 @@
 #include <optional>
 #include <utility>
 
+#include "host/draw/figure.hpp"
 #include "host/error.hpp"
 #include "host/npy.hpp"
 #include "host/paint.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
+#include "host/store/fill.hpp"
+#include "host/store/zarr.hpp"
 #include "host/survey.hpp"
 
 namespace pendula {
 
 MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, OutputFile::IfExists if_exists)
     : plan_(std::move(plan)) {
-    for (const std::filesystem::path& path : paths) {
-        const std::string extension = checked_extension(path, {".png", ".npy", ".toml"});
-        if (extension == ".png") check_png_size(plan_.window.size());
+    for (const std::filesystem::path& given : paths) {
+        const std::filesystem::path path =
+            given.has_filename() ? given : given.parent_path();  // shells complete a folder with a slash
+        const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
+        if (extension == ".zarr") {
+            if (store_) throw InputError("-o takes only one .zarr store");
+            ZarrStore::check_fits(path, plan_);
+            store_ = path;
+            continue;
+        }
+        if (extension == ".png") check_picture_size(plan_.recipe);
         if (extension == ".npy") check_npy_size(plan_.window.size());
         auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
         group.push_back(&files_.emplace_back(path, if_exists));
@@ -28,7 +39,7 @@ std::vector<int> MapFiles::passes() const {
     const auto samples = static_cast<int>(plan_.recipe.number("samples"));
     std::vector<int> passes;
     if (!arrays_.empty()) passes.push_back(1);
-    if (!pictures_.empty() && (samples > 1 || arrays_.empty())) passes.push_back(samples);
+    if ((!pictures_.empty() || store_) && (samples > 1 || arrays_.empty())) passes.push_back(samples);
     return passes;
 }
 
@@ -37,10 +48,32 @@ double MapFiles::memory_needed(const Engine& engine) const {
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
     // A tile and its mirror image; and a picture, the encoder's copy of it, and the compressed result.
-    return tile_samples * 2 * sizeof(double) + (pictures_.empty() ? 0 : pixels * 3 * 3);
+    return tile_samples * (store_ ? 4 : 2) * sizeof(double) + (pictures_.empty() ? 0 : pixels * 3 * 3);
 }
 
-RenderStats MapFiles::write(Engine& engine, const Control& control) {
+// With a store, the other files take their values from it.
+RenderStats MapFiles::run_pass(int samples, Engine& engine, Crew& crew, const TileSink& sink, const Control& control) {
+    if (!store_ || samples != passes().back()) {
+        return crew.is_leader() ? render(plan_, engine, whole(plan_), samples, sink, control) : RenderStats{};
+    }
+    const RenderStats stats = fill_store(*store_, plan_, engine, crew, control);
+    if (!crew.is_leader() || (pictures_.empty() && (arrays_.empty() || samples > 1))) return stats;
+
+    const ZarrStore store(*store_);
+    const int side = 2 * store.chunk_side() / samples;  // pixels
+    for (int row = 0; row < plan_.window.y.pixels; row += side) {
+        for (int col = 0; col < plan_.window.x.pixels; col += side) {
+            const Rect rect = intersection({col, row, side, side}, whole(plan_));
+            sink({rect, samples,
+                  store.read({col * samples, row * samples, rect.width * samples, rect.height * samples})});
+        }
+    }
+    return stats;
+}
+
+RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) {
+    Crew alone;
+    if (crew == nullptr) crew = &alone;
     const Size size = plan_.window.size();
     std::vector<NpyWriter> writers;
     writers.reserve(arrays_.size());
@@ -48,10 +81,10 @@ RenderStats MapFiles::write(Engine& engine, const Control& control) {
 
     std::optional<ColourScale> colours;
     Image image;
-    if (!pictures_.empty()) {
-        if (!plan_.range && !palette_of(plan_.recipe).has_bands) {
-            plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
-        }
+    if (!plan_.range && crew->is_leader() && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
+        plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
+    }
+    if (!pictures_.empty() && crew->is_leader()) {
         colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
         image = Image(size);
     }
@@ -69,21 +102,22 @@ RenderStats MapFiles::write(Engine& engine, const Control& control) {
         };
         const double share = samples * samples / work;
         const RenderStats earlier =
-            std::exchange(stats, render(plan_, engine, whole(plan_), samples, sink, control.part(done, share)));
+            std::exchange(stats, run_pass(samples, engine, *crew, sink, control.part(done, share)));
         stats.steps += earlier.steps;
         stats.seconds += earlier.seconds;
         done += share;
     }
+    if (!crew->is_leader()) return stats;
     if (stats.failed > 0 && stats.failed == stats.pixels) {
         throw std::runtime_error(
-            fmt::format("the integration failed in every pixel, so nothing was written; --dt {} is far too long",
+            fmt::format("the integration failed in every pixel, so there is no picture; --dt {} is far too long",
                         plan_.recipe.text("dt")));
     }
 
     const std::string recipe = to_toml(plan_.recipe);
     for (OutputFile* file : recipes_) file->append(recipe);
-    if (!pictures_.empty()) {
-        const std::string png = encode_png(image, recipe, plan_.recipe.is_auto("dpi") ? 0 : plan_.recipe.number("dpi"));
+    if (colours) {
+        const std::string png = encode_map(image, plan_, *colours, stats.failed > 0);
         for (OutputFile* file : pictures_) file->append(png);
     }
 
@@ -94,8 +128,20 @@ RenderStats MapFiles::write(Engine& engine, const Control& control) {
 
 std::vector<std::string> MapFiles::names() const {
     std::vector<std::string> names;
+    if (store_) names.push_back(store_->string());
     for (const OutputFile& file : files_) names.push_back(file.path().string());
     return names;
+}
+
+void check_picture_size(const Recipe& recipe) {
+    check_png_size(recipe.size());
+    if (recipe.text("figure") == "on") check_png_size(figure_size(recipe.size()));
+}
+
+std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures) {
+    const double dpi = plan.recipe.is_auto("dpi") ? 0 : plan.recipe.number("dpi");
+    if (plan.recipe.text("figure") == "off") return encode_png(map, to_toml(plan.recipe), dpi);
+    return encode_png(map_figure(map, plan, colours, has_failures), to_toml(plan.recipe), dpi);
 }
 
 std::string descriptive_name(const Plan& plan) {

@@ -3,35 +3,47 @@
 
 #include <filesystem>
 #include <list>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "host/output_file.hpp"
-#include "host/plan.hpp"
-#include "host/render.hpp"
+#include "host/paint.hpp"
+#include "host/store/crew.hpp"
 
 namespace pendula {
 
 class MapFiles {
   public:
-    // Takes .png, .npy and .toml paths. Throws `InputError` for one that cannot hold this map or cannot be written.
+    // Takes .png, .npy, .toml and .zarr paths. Throws `InputError` for one that cannot hold this map or be written.
     MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths,
              OutputFile::IfExists if_exists = OutputFile::IfExists::replace);
 
     // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
     std::vector<int> passes() const;
     double memory_needed(const Engine& engine) const;  // bytes
+    bool has_store() const { return store_.has_value(); }
 
-    // Computes the map and commits all files, or none. The counts are those of the picture, if there is one.
-    RenderStats write(Engine& engine, const Control& control = {});
+    // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
+    // A crew shares the store's work, and its leader writes the rest.
+    RenderStats write(Engine& engine, const Control& control = {}, Crew* crew = nullptr);
 
     std::vector<std::string> names() const;
 
   private:
+    RenderStats run_pass(int samples, Engine& engine, Crew& crew, const TileSink& sink, const Control& control);
+
     Plan plan_;
     std::list<OutputFile> files_;
     std::vector<OutputFile*> pictures_, arrays_, recipes_;
+    std::optional<std::filesystem::path> store_;
 };
+
+// Throws `InputError` when the recipe's picture, with any figure around it, is too large for a PNG.
+void check_picture_size(const Recipe& recipe);
+
+// The PNG file of a painted map: with its recipe, and as a figure if that asks for one.
+std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures);
 
 // A file name that says what the map shows, such as "flip-point-1024x1024.png".
 std::string descriptive_name(const Plan& plan);

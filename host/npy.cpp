@@ -45,9 +45,7 @@ void NpyWriter::write(const Tile& tile) {
 template <class Real>
 void NpyWriter::write_as(const Tile& tile) {
     std::vector<Real> values(tile.values.cells.size());
-    std::ranges::transform(tile.values.cells, values.begin(), [](double value) {
-        return static_cast<Real>(value == out_of_reach ? not_by_t_max : value);
-    });
+    std::ranges::transform(tile.values.cells, values.begin(), value_in_files<Real>);
 
     // Whole rows follow one another in the file.
     const int rows_at_once = tile.rect.width == size_.width ? tile.rect.height : 1;

@@ -138,6 +138,12 @@ void OutputFile::claim_new_name() {
     path_ = destination_;
 }
 
+void write_file(const fs::path& path, std::string_view bytes) {
+    OutputFile file(path);
+    file.append(bytes);
+    file.commit();
+}
+
 std::string checked_extension(const fs::path& path, const std::vector<std::string>& allowed) {
     std::string extension = lowercase(path.extension().string());
     if (std::ranges::count(allowed, extension) > 0) return extension;

@@ -32,6 +32,9 @@ class OutputFile {
     // The path as the user gave it; after `commit`, with any number that made it new.
     const std::filesystem::path& path() const { return path_; }
 
+    // For another program that is to write the bytes.
+    const std::filesystem::path& temporary_path() const { return temporary_; }
+
     // Removes every uncommitted file of the process and blocks further commits. For use just before exiting.
     static void abandon_all();
 
@@ -48,6 +51,9 @@ class OutputFile {
     int descriptor_ = -1;
     std::uint64_t size_ = 0;
 };
+
+// Writes a whole file in one go.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 // The lower-case extension, which must be one of `allowed`; otherwise throws `InputError`.
 std::string checked_extension(const std::filesystem::path& path, const std::vector<std::string>& allowed);

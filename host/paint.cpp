@@ -21,6 +21,8 @@ ColourScale::ColourScale(const Plan& plan, ValueRange range)
     : palette_(&palette_of(plan.recipe)),
       range_(range),
       is_log_(plan.recipe.measure().kind != ValueKind::rate),
+      latest_(plan.recipe.measure().kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6)
+                                                                  : not_by_t_max),
       entries_(entry_count),
       not_by_t_max_(to_light(palette_->not_by_t_max)),
       out_of_reach_(to_light(palette_->out_of_reach)),
@@ -48,25 +50,29 @@ const Light& ColourScale::entry_at(double position) const {
 }
 
 Light ColourScale::light(double value) const {
-    if (std::isfinite(value)) return entry_at(position(value));
+    if (std::isfinite(value) && value <= latest_) return entry_at(position(value));
     if (std::isnan(value)) return failed_;
     return value == out_of_reach ? out_of_reach_ : not_by_t_max_;
 }
 
+LightSum ColourScale::sum(const Field& values, Rect part) const {
+    LightSum total;
+    for (int row = part.row; row < part.row + part.height; ++row) {
+        for (int col = part.col; col < part.col + part.width; ++col) {
+            const Light sample = light(values.at(col, row));
+            total += {sample.r, sample.g, sample.b, 1};
+        }
+    }
+    return total;
+}
+
 void ColourScale::paint(const Tile& tile, Image& image) const {
     const int samples = tile.samples;
-    const float weight = 1.0F / static_cast<float>(samples * samples);
     parallel_for(tile.rect.height, 50000 / (tile.values.size.width * samples), [&](int row) {
         for (int col = 0; col < tile.rect.width; ++col) {
-            Light sum;
-            for (int down = 0; down < samples; ++down) {
-                for (int across = 0; across < samples; ++across) {
-                    const Light sample = light(tile.values.at(col * samples + across, row * samples + down));
-                    sum = {sum.r + sample.r, sum.g + sample.g, sum.b + sample.b};
-                }
-            }
             image.at(tile.rect.col + col, tile.rect.row + row) =
-                to_rgb({sum.r * weight, sum.g * weight, sum.b * weight});
+                samples == 1 ? to_rgb(light(tile.values.at(col, row)))
+                             : sum(tile.values, {col * samples, row * samples, samples, samples}).mean();
         }
     });
 }

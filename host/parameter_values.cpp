@@ -70,6 +70,7 @@ class ValueChecker {
     }
 
     std::string choice() const {
+        if (parameter_.is_switch() && (text_ == "true" || text_ == "false")) return text_ == "true" ? "on" : "off";
         if (std::ranges::count(parameter_.choices, text_) > 0) return text_;
         refuse(alternatives(parameter_.choices), suggestion(text_, parameter_.choices));
     }

@@ -56,6 +56,8 @@ struct Parameter {
     // Such as "from 0 to 1e30".
     std::string allowed_range() const;
 
+    bool is_switch() const { return choices.size() == 2 && choices[0] == "off"; }  // a flag, as an option
+    bool shapes_samples() const { return name == "samples" || (group != Group::picture && group != Group::scene); }
     bool can_be_axis() const { return axis.span > 0; }
     bool is_odd() const { return group == Group::start && !name.starts_with("phi"); }  // negated by the mirror
 };

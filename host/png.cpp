@@ -11,20 +11,18 @@
 #include <memory>
 #include <optional>
 
+#include "host/deflate.hpp"
 #include "host/error.hpp"
 
 namespace {
 
 // Takes the place of stb's own compressor, at a fifth of the time and half the size. stb frees the result.
 unsigned char* deflate_for_stb(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
-    constexpr int level = 2;
-    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-        libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-    if (!compressor) return nullptr;
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-    auto* compressed = static_cast<unsigned char*>(std::malloc(room));
-    if (compressed == nullptr) return nullptr;
-    *compressed_size = static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, compressed, room));
+    const std::string bytes =
+        pendula::zlib_compressed({reinterpret_cast<char*>(data), static_cast<std::size_t>(size)}, 2);
+    auto* compressed = static_cast<unsigned char*>(std::malloc(bytes.size()));
+    if (compressed != nullptr) std::ranges::copy(bytes, compressed);
+    *compressed_size = static_cast<int>(bytes.size());
     return compressed;
 }
 
@@ -40,6 +38,11 @@ unsigned crc_for_stb(const unsigned char* data, int size) {
 #define STBIW_ZLIB_COMPRESS deflate_for_stb
 #define STBIW_CRC32 crc_for_stb
 #include <stb_image_write.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_PNG
+#include <stb_image.h>
 
 namespace pendula {
 namespace {
@@ -92,8 +95,10 @@ void check_png_size(Size size) {
     // stb counts bytes in an int, and compression can add a little to them.
     constexpr double most_bytes = INT_MAX * 0.998;
     if ((3.0 * size.width + 1) * size.height <= most_bytes) return;
-    throw InputError("--size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700)",
-                     size.width, size.height);
+    throw InputError(
+        "--size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700); write a .zarr store, "
+        "and `pendula paint` parts of it",
+        size.width, size.height);
 }
 
 std::string encode_png(const Image& image, std::string_view recipe, double dpi) {
@@ -114,6 +119,16 @@ std::string encode_png(const Image& image, std::string_view recipe, double dpi) 
     }
     if (!recipe.empty()) png += chunk("tEXt", std::string(recipe_keyword).append(recipe));
     return png.append(plain.substr(header_end));
+}
+
+Image read_png(const std::filesystem::path& path) {
+    Size size;
+    const std::unique_ptr<stbi_uc, decltype(&std::free)> pixels(
+        stbi_load(path.c_str(), &size.width, &size.height, nullptr, 3), std::free);
+    if (!pixels) throw InputError("the PNG is damaged");
+    Image image(size);
+    std::copy_n(reinterpret_cast<const Rgb*>(pixels.get()), image.cells.size(), image.cells.begin());
+    return image;
 }
 
 std::string recipe_in_png(std::istream& file) {

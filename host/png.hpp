@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <istream>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ void check_png_size(Size size);
 
 // An empty recipe or a dpi of 0 is left out.
 std::string encode_png(const Image& image, std::string_view recipe = {}, double dpi = 0);
+
+// For files that `recipe_in_png` has passed. Throws `InputError` when it cannot.
+Image read_png(const std::filesystem::path& path);
 
 // Reads the whole file and checks every chunk. Throws `InputError` when it is damaged or holds no recipe.
 std::string recipe_in_png(std::istream& file);

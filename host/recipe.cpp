@@ -143,7 +143,7 @@ std::vector<std::string> Recipe::options() const {
     std::vector<std::string> words;
     for (const Parameter& each : parameters()) {
         if (each.name == "measure" || text(each.name) == default_text(each)) continue;
-        words.push_back(fmt::format("--{} {}", each.name, shell_word(text(each.name))));
+        words.push_back(fmt::format("--{}", each.name) + (each.is_switch() ? "" : " " + shell_word(text(each.name))));
     }
     return words;
 }

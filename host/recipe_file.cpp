@@ -12,6 +12,7 @@
 
 #include "host/error.hpp"
 #include "host/png.hpp"
+#include "host/store/zarr.hpp"
 #include "host/text.hpp"
 
 namespace pendula {
@@ -118,6 +119,7 @@ class RecipeReader {
     std::string text_of(const toml::node& node) const {
         if (const auto* string = node.as_string()) return string->get();
         if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+        if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
         if (node.is_floating_point()) return digits_as_typed(node.source().begin);
         const auto* array = node.as_array();
         if (array == nullptr) throw InputError("a value must be a number, a text in quotes or a pair in brackets");
@@ -148,7 +150,7 @@ class RecipeReader {
 
 std::string recipe_text_in(const std::filesystem::path& path) {
     std::error_code error;
-    if (std::filesystem::is_directory(path, error)) throw InputError("it is a folder");
+    if (std::filesystem::is_directory(path, error)) return recipe_in_store(path);
     std::ifstream file(path, std::ios::binary);
     if (!file) throw InputError("{}", std::generic_category().message(errno));
     if (file.peek() == 0x89 || lowercase(path.extension().string()) == ".png") return recipe_in_png(file);

@@ -35,21 +35,20 @@ Tile reflected(const Tile& tile, Mirror mirror, Size map) {
     } else {
         kept.width = std::min(kept.width, map.width / 2 - kept.col);
     }
-    Tile image{{mirror.x ? map.width - kept.col - kept.width : kept.col,
-                mirror.y ? map.height - kept.row - kept.height : kept.row, kept.width, kept.height},
-               tile.samples,
-               Field({kept.width * tile.samples, kept.height * tile.samples})};
-    const auto [width, height] = image.values.size;
-    for (int row = 0; row < height && width > 0; ++row) {
-        const double* from = &tile.values.at(0, mirror.y ? height - 1 - row : row);
-        if (mirror.x) {
-            std::reverse_copy(from, from + width, &image.values.at(0, row));
-        } else {
-            std::copy(from, from + width, &image.values.at(0, row));
-        }
-    }
-    return image;
+    if (kept.width <= 0 || kept.height <= 0) return {};
+    const bool is_whole = kept == tile.rect;
+    Field part(is_whole ? Size{} : Size{kept.width * tile.samples, kept.height * tile.samples});
+    paste(tile.values, part, 0, 0);
+    return {mirror_image(kept, mirror, map), tile.samples, mirror_image(is_whole ? tile.values : part, mirror)};
 }
+
+Sweep part_of(Sweep sweep, int first, int count) {
+    sweep.values += first;
+    sweep.count = count;
+    return sweep;
+}
+
+}  // namespace
 
 void count_pixels(const Tile& tile, RenderStats& stats) {
     const int samples = tile.samples;
@@ -74,13 +73,21 @@ void count_pixels(const Tile& tile, RenderStats& stats) {
     stats.pixels += static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height;
 }
 
-Sweep part_of(Sweep sweep, int first, int count) {
-    sweep.values += first;
-    sweep.count = count;
-    return sweep;
+Rect mirror_image(Rect rect, Mirror mirror, Size map) {
+    return {mirror.x ? map.width - rect.col - rect.width : rect.col,
+            mirror.y ? map.height - rect.row - rect.height : rect.row, rect.width, rect.height};
 }
 
-}  // namespace
+Field mirror_image(const Field& values, Mirror mirror) {
+    const auto [width, height] = values.size;
+    Field image(values.size);
+    for (int row = 0; row < height; ++row) {
+        const double* from = &values.at(0, mirror.y ? height - 1 - row : row);
+        mirror.x ? std::reverse_copy(from, from + width, &image.at(0, row))
+                 : std::copy(from, from + width, &image.at(0, row));
+    }
+    return image;
+}
 
 Rect whole(const Plan& plan) {
     return {0, 0, plan.window.x.pixels, plan.window.y.pixels};
@@ -133,11 +140,7 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
 
 Field render_field(const Plan& plan, Engine& engine, const Control& control) {
     Field field(plan.window.size());
-    const auto store = [&](const Tile& tile) {
-        for (int row = 0; row < tile.rect.height; ++row) {
-            std::copy_n(&tile.values.at(0, row), tile.rect.width, &field.at(tile.rect.col, tile.rect.row + row));
-        }
-    };
+    const auto store = [&](const Tile& tile) { paste(tile.values, field, tile.rect.col, tile.rect.row); };
     render(plan, engine, whole(plan), 1, store, control);
     return field;
 }

@@ -35,6 +35,12 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
 
 Rect whole(const Plan& plan);
 
+// Adds the tile's pixels to the counts.
+void count_pixels(const Tile& tile, RenderStats& stats);
+
+Rect mirror_image(Rect rect, Mirror mirror, Size map);
+Field mirror_image(const Field& values, Mirror mirror);
+
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
 

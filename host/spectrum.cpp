@@ -1,11 +1,10 @@
 #include "host/spectrum.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
+#include "host/error.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/numbers/logarithm.hpp"
 
@@ -62,7 +61,7 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
         if (target.carry_frame(plan.job, plan.sample.setup, moved, dt, static_cast<std::uint32_t>(steps)) &&
             orthonormalise(moved.tangents, sums))
             return;
-        throw std::runtime_error(fmt::format("the integration failed; a dt of {:g} s is too long", schedule.dt));
+        throw integration_failure(schedule.dt);
     };
 
     Exponents exponents;

@@ -54,8 +54,12 @@ ValueRange fitting_range(const Plan& plan, std::vector<double> values) {
     return tidied(range, is_log);
 }
 
+Plan survey_plan(const Plan& plan) {
+    return coarsened(plan, 48);
+}
+
 ValueRange survey_range(const Plan& plan, Engine& engine, const Control& control) {
-    return fitting_range(plan, render_field(coarsened(plan, 48), engine, control).cells);
+    return fitting_range(plan, render_field(survey_plan(plan), engine, control).cells);
 }
 
 CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {

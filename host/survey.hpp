@@ -11,7 +11,10 @@ namespace pendula {
 // The colour range that suits a plan. It comes from a fixed coarse grid, so a poster gets the colours of its preview.
 ValueRange survey_range(const Plan& plan, Engine& engine, const Control& control = {});
 
-// The same from any values of the plan's map.
+// That coarse grid, over the same window.
+Plan survey_plan(const Plan& plan);
+
+// The range for any values of the plan's map.
 ValueRange fitting_range(const Plan& plan, std::vector<double> values);
 
 struct CostEstimate {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/analysis/methods.hpp"
 #include "host/error.hpp"
 #include "host/text.hpp"
 #include "host/zoom/deep_plan.hpp"
@@ -134,6 +135,13 @@ std::vector<Column> columns_of(const ModelEntry& model) {
 
 }  // namespace
 
+std::string steps_text(const TracePlan& plan) {
+    const std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
+    if (plan.method == nullptr) return step;
+    return fmt::format("{}, {}", plan.method->name,
+                       plan.method->is_adaptive ? fmt::format("tolerance {:g}", plan.tolerance) : step);
+}
+
 double separation(const Pose& a, const Pose& b) {
     if (std::isnan(a.energy + b.energy)) return failed;
     double largest = 0;
@@ -145,12 +153,13 @@ double separation(const Pose& a, const Pose& b) {
 }
 
 std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
+    if (method != nullptr) return method->start(*this);
     if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
     return cpu_targets().front().replay(job, sample, {}, start);
 }
 
 std::optional<double> TracePlan::value(const Control& control) const {
-    if (!model->is_planar && !measures().at(job.measure).why_planar.empty()) return std::nullopt;
+    if (method != nullptr || (!model->is_planar && !measures().at(job.measure).why_planar.empty())) return std::nullopt;
     double result = 0;
     open_cpu_engine(1)->run(job, {.list = {&sample, 1}, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
                             {&result, 1}, control);
@@ -162,15 +171,38 @@ TracePlan start_trace(const Recipe& recipe) {
     return {.sample = {make_setup(selected)}, .start = start_coordinates(selected), .model = &recipe.model()};
 }
 
-TracePlan plan_trace(const Recipe& recipe) {
+TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
+    if (method != nullptr && recipe.text("precision") == "f32")
+        throw InputError("--method {} runs in f64 only, got --precision f32", method->name);
     TracePlan plan = start_trace(recipe);
+    plan.method = method;
+    plan.tolerance = tolerance;
     const Setup& setup = plan.sample.setup;
     check_energy_is_kept(recipe, setup);
     const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max", setup));
     const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
     plan.job = make_job(recipe, setup, demands, automatic, plan.warnings);
-    if (recipe.is_auto("dt")) refine_step(plan);
+    if (method != nullptr) plan.warnings.clear();  // they speak of RK4
+    if (recipe.is_auto("dt") && (method == nullptr || !method->is_adaptive)) refine_step(plan);
     return plan;
+}
+
+Recipe recipe_of_pixel(const Plan& map, Pixel pixel) {
+    Recipe start = map.recipe;
+    for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
+        const Precise value = axis->pixel_center(index);
+        start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));
+    }
+    return start;
+}
+
+Plan running_for(Plan map, double t_max) {
+    const double dt = map.job.schedule.dt;
+    map.recipe.set("t-max", fmt::format("{}", t_max));
+    map.job.settings.transient = map.job.settings.transient < t_max ? map.job.settings.transient : 0;
+    if (t_max <= map.prefix_seconds() + dt) return with_steps(map, t_max, dt);
+    reschedule(map.job, t_max, dt);
+    return map;
 }
 
 TracePlan plan_replay(const Plan& map, Pixel pixel) {
@@ -180,12 +212,8 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                          pixel.col, pixel.row);
     }
     const auto& [x, y] = map.window;
-    Recipe start = map.recipe;
-    for (const auto& [axis, index] : {std::pair{&x, pixel.col}, std::pair{&y, pixel.row}}) {
-        const Precise value = axis->pixel_center(index);
-        start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));
-    }
-    TracePlan plan{sample_at(map, pixel), start_coordinates(start), &map.recipe.model(), map.job,
+    TracePlan plan{sample_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
+                   &map.recipe.model(),   map.job,
                    map.warnings,          map.shared_prefix};
     if (map.shared_prefix) {
         plan.precise =

@@ -14,6 +14,9 @@
 
 namespace pendula {
 
+struct Method;
+inline constexpr double default_tolerance = 1e-10;
+
 struct TracePlan {
     Sample sample;
     Coordinates start;  // the same, with its whole turns
@@ -25,9 +28,13 @@ struct TracePlan {
     std::shared_ptr<const SharedPrefix> shared_prefix;
     std::shared_ptr<const FlowSpec> precise;
 
+    const Method* method = nullptr;        // in place of the engines' own
+    double tolerance = default_tolerance;  // if that is adaptive
+
     std::unique_ptr<Trajectory> trajectory(const Control& control = {}) const;
 
-    // What the job's measure gives for this pendulum, such as its flip time; nothing if the model lacks the measure.
+    // What the job's measure gives for this pendulum, such as its flip time; nothing if the model lacks the
+    // measure, or under another method.
     std::optional<double> value(const Control& control = {}) const;
 };
 
@@ -35,10 +42,19 @@ struct TracePlan {
 TracePlan start_trace(const Recipe& recipe);
 
 // Left automatic, a trace is in f64, with a step that is checked to give 1e-5 rad over the first 5 s.
-TracePlan plan_trace(const Recipe& recipe);
+TracePlan plan_trace(const Recipe& recipe, const Method* method = nullptr, double tolerance = default_tolerance);
+
+// The map's recipe, with the pixel's start among its settings.
+Recipe recipe_of_pixel(const Plan& map, Pixel pixel);
+
+// The map with another t_max and, as far as both go, the same steps.
+Plan running_for(Plan map, double t_max);
 
 // Throws `InputError` when the pixel lies outside the map.
 TracePlan plan_replay(const Plan& map, Pixel pixel);
+
+// Such as "dt 0.005 s" or "dopri5, tolerance 1e-10".
+std::string steps_text(const TracePlan& plan);
 
 // The largest difference between the angles and rates of two poses; NaN if either has failed.
 double separation(const Pose& a, const Pose& b);

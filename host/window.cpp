@@ -118,6 +118,15 @@ Window make_window(const Recipe& recipe) {
     return window;
 }
 
+Box placement(const Window& window, const Window& within) {
+    const auto edge = [](const Axis& axis, const Axis& other, int position) {
+        return other.position_of(axis.value_at(position));
+    };
+    const double left = edge(window.x, within.x, 0), top = edge(window.y, within.y, 0);
+    return {left, top, edge(window.x, within.x, window.x.pixels) - left,
+            edge(window.y, within.y, window.y.pixels) - top};
+}
+
 SweptValue swept_value(const Parameter& parameter, const Precise& value) {
     if (parameter.kind == Kind::angle) return value.direction();
     const double rounded = value.to_double();

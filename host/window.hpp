@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "host/image.hpp"
 #include "host/precise.hpp"
 #include "host/recipe.hpp"
 #include "kernels/source.hpp"
@@ -43,6 +44,9 @@ struct Window {
 
 // Throws `InputError` when the window reaches a value that its parameter cannot take.
 Window make_window(const Recipe& recipe);
+
+// Where one window lies among the pixels of another.
+Box placement(const Window& window, const Window& within);
 
 SweptValue swept_value(const Parameter& parameter, const Precise& value);
 

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 
 namespace pendula {
+
+inline constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 // In rad and rad/s. An arm points along (sin θ cos φ, −cos θ cos φ, sin φ); in a plane φ is 0.
 struct ArmCoordinates {

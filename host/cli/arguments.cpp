@@ -37,6 +37,7 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
         option_names.push_back(name);
         if (!takes_value) return app.add_flag(name);
         CLI::Option* option = app.add_option(name == "-o" ? "-o,--output" : name)->expected(1);
+        if (name.ends_with("...")) return option->expected(0, 10000)->allow_extra_args();
         return name.starts_with("-") ? option->take_all() : option;
     };
 
@@ -46,7 +47,7 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
     std::vector<std::pair<std::string_view, CLI::Option*>> settings;
     for (const Parameter& each : parameters()) {
         if (usage.takes != nullptr && usage.takes(each))
-            settings.emplace_back(each.name, add("--" + std::string(each.name), true));
+            settings.emplace_back(each.name, add("--" + std::string(each.name), !each.is_switch()));
     }
 
     try {
@@ -83,6 +84,34 @@ std::optional<std::string> Arguments::checked(const Parameter& rule) const {
     return text ? std::optional(rule.checked(*text)) : std::nullopt;
 }
 
+double Arguments::number(std::string_view option, double fallback, double least, double most) const {
+    const auto text = checked({option.substr(2), "", "", Group::numerics, Kind::number, "", least, most, ""});
+    return text ? std::stod(*text) : fallback;
+}
+
+int Arguments::whole_number(std::string_view option, int fallback, double least, double most) const {
+    const auto text = checked({option.substr(2), "", "", Group::numerics, Kind::whole, "", least, most, ""});
+    return text ? std::stoi(*text) : fallback;
+}
+
+std::vector<int> Arguments::whole_numbers(const Option& option, double least) const {
+    const std::vector<std::string> pieces = split(*last(option.name), ',');
+    if (pieces.size() != split(option.value_name, ',').size()) {
+        throw InputError("{} must be {}, counted from 0,0 at the top left, got {}", option.name, option.value_name,
+                         in_quotes(*last(option.name)));
+    }
+    const Parameter rule{option.name.substr(2), "", "", Group::window, Kind::whole, "", least, 1e9, ""};
+    std::vector<int> numbers(pieces.size());
+    std::ranges::transform(pieces, numbers.begin(),
+                           [&](const std::string& piece) { return std::stoi(rule.checked(piece)); });
+    return numbers;
+}
+
+std::string Arguments::only_output(std::string_view example) const {
+    if (all("-o").size() != 1) throw InputError("this command writes one file; name it as in -o {}", example);
+    return *last("-o");
+}
+
 Recipe Arguments::base_recipe() const {
     const std::optional<std::string> file = last(from_option.name);
     const std::optional<std::string> name = last(preset_option.name);
@@ -92,9 +121,8 @@ Recipe Arguments::base_recipe() const {
 }
 
 EngineChoice Arguments::engine_choice() const {
-    const Parameter threads{"threads", "", "", Group::numerics, Kind::whole, "", 1, 4096, ""};
     return {last(backend_option.name).value_or("auto"), last(simd_option.name).value_or("auto"),
-            std::stoi(checked(threads).value_or("0"))};
+            whole_number(threads_option.name, 0, 1, 4096)};
 }
 
 }  // namespace pendula::cli

@@ -14,7 +14,7 @@ namespace pendula::cli {
 
 // An option that is no part of a recipe.
 struct Option {
-    std::string_view name;        // with its dashes; without any for a positional argument
+    std::string_view name;        // with its dashes; without any for a positional argument, and then "..." for several
     std::string_view value_name;  // empty for a flag
     std::string_view help;
 };
@@ -39,6 +39,16 @@ class Arguments {
     // The value of an option that is checked like a parameter.
     std::optional<std::string> checked(const Parameter& rule) const;
 
+    // These check that the value lies between `least` and `most`.
+    double number(std::string_view option, double fallback, double least, double most) const;
+    int whole_number(std::string_view option, int fallback, double least, double most) const;
+
+    // Of an option that is given, whose value name lists them with commas.
+    std::vector<int> whole_numbers(const Option& option, double least) const;
+
+    // The one -o that a command needs.
+    std::string only_output(std::string_view example) const;
+
     // The recipe of --from or --preset, with the options on top.
     Recipe recipe() const { return base_recipe().overridden_by(changes); }
     Recipe base_recipe() const;
@@ -50,7 +60,8 @@ class Arguments {
     std::map<std::string_view, std::vector<std::string>> values_;
 };
 
-inline constexpr Option from_option{"--from", "FILE", "start from a PNG that Pendula wrote, or a TOML recipe"};
+inline constexpr Option from_option{"--from", "FILE",
+                                    "start from a PNG or a .zarr store that Pendula wrote, or a TOML recipe"};
 inline constexpr Option preset_option{"--preset", "NAME", "start from a named recipe; see `pendula presets`"};
 inline constexpr Option json_option{"--json", "", "print the summary to stdout as JSON"};
 inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes the GPU if one works"};

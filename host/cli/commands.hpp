@@ -14,7 +14,13 @@ struct Command {
 };
 
 Command map_command();
+Command paint_command();
+Command movie_command();
 Command trace_command();
+Command animate_command();
+Command section_command();
+Command fraction_command();
+Command compare_command();
 Command spectrum_command();
 Command presets_command();
 Command devices_command();

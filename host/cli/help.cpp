@@ -14,7 +14,7 @@ std::string value_name(const Parameter& parameter) {
         case Kind::time:
             return "SECONDS";
         case Kind::choice:
-            return "NAME";
+            return parameter.is_switch() ? "" : "NAME";
         case Kind::size:
             return "N|WxH";
         case Kind::axes:
@@ -30,6 +30,7 @@ std::string value_name(const Parameter& parameter) {
 
 std::string explanation(const Parameter& parameter) {
     std::string text(parameter.help);
+    if (parameter.is_switch()) return text;
     if (!parameter.choices.empty()) text += ": " + alternatives(parameter.choices);
     if (parameter.default_text.empty()) return text;
     const bool shows_unit = parameter.default_text != "auto" && !parameter.unit.empty();

@@ -3,6 +3,7 @@
 
 #include "host/check.hpp"
 #include "host/cli/commands.hpp"
+#include "host/cli/ranks.hpp"
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
 #include "host/map_files.hpp"
@@ -94,11 +95,21 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
 }
 
 void run_map(const Arguments& arguments) {
+    const std::unique_ptr<Crew> crew = join_crew();
     const Plan plan = make_plan(recipe_of(arguments), Progress("shared prefix").control());
     const std::vector<std::string> names = arguments.all("-o");
     MapFiles files = names.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, {names.begin(), names.end()});
-    const OpenEngine engine = open_engine(arguments.engine_choice());
+    if (crew->size > 1 && !files.has_store())
+        throw InputError("{} ranks share their work through a store; add -o NAME.zarr", crew->size);
+    EngineChoice choice = arguments.engine_choice();
+    choice.local_rank = crew->local_rank;
+    choice.local_size = crew->local_size;
+    const OpenEngine engine = open_engine(choice);
+    if (!crew->is_leader()) {
+        if (!arguments.has("--dry-run")) files.write(*engine.engine, {}, crew.get());
+        return;
+    }
     warn(plan.warnings);
     if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments.has("--json"));
 
@@ -106,14 +117,16 @@ void run_map(const Arguments& arguments) {
     double elapsed = 0;
     {
         Progress progress(title(plan));
-        stats = files.write(*engine.engine, progress.control());
+        stats = files.write(*engine.engine, progress.control(), crew.get());
         elapsed = progress.elapsed();
     }
     remark_on(plan, stats);
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", title(plan), numerics(plan), join(files.names(), ", "))
                            : fmt::format("{}, {}, {} steps in {} on {} -> {}", title(plan), numerics(plan),
                                          count_text(static_cast<double>(stats.steps)), duration_text(elapsed),
-                                         engine.description(), join(files.names(), ", ")));
+                                         (crew->size > 1 ? fmt::format("{} ranks, the first on ", crew->size) : "") +
+                                             engine.description(),
+                                         join(files.names(), ", ")));
 
     JsonFields fields = plan_fields(plan, *engine.engine, files);
     fields.insert(fields.end(), {{"steps", stats.steps},
@@ -150,23 +163,24 @@ Examples:
 }  // namespace
 
 Command map_command() {
-    return {
-        "map",
-        {"pendula map [MEASURE] [OPTIONS]",
-         "Render a map: one pendulum a pixel.",
-         {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
-          {"-o", "FILE", "a .png picture, .npy values or a .toml recipe; repeatable [a new PNG, named for the map]"},
-          from_option,
-          preset_option,
-          {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
-          {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
-          json_option,
-          backend_option,
-          threads_option,
-          simd_option},
-         [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; },
-         epilogue()},
-        run_map};
+    return {"map",
+            {"pendula map [MEASURE] [OPTIONS]",
+             "Render a map: one pendulum a pixel.",
+             {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
+              {"-o", "FILE",
+               "a .png picture, .npy values, a .toml recipe or a .zarr store that resumes; repeatable [a new PNG, "
+               "named for the map]"},
+              from_option,
+              preset_option,
+              {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
+              {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
+              json_option,
+              backend_option,
+              threads_option,
+              simd_option},
+             [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; },
+             epilogue()},
+            run_map};
 }
 
 }  // namespace pendula::cli

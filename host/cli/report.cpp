@@ -48,6 +48,11 @@ Progress::~Progress() {
     if (bar_is_shown_) std::fputs(clear_line, stream_);
 }
 
+void Progress::finish(std::string_view summary) {
+    if (std::exchange(bar_is_shown_, false)) std::fputs(clear_line, stream_);
+    note(summary);
+}
+
 Control Progress::control() {
     return {{}, [this](double share_done) { show(share_done, elapsed()); }};
 }

@@ -37,6 +37,9 @@ class Progress {
     void show(double share_done, double elapsed_seconds);
     double elapsed() const;
 
+    // Replaces the bar by a summary.
+    void finish(std::string_view summary);
+
   private:
     std::string activity_;
     std::FILE* stream_;

@@ -7,18 +7,17 @@
 
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
+#include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
 
 namespace pendula::cli {
 namespace {
 
 void run_spectrum(const Arguments& arguments) {
-    Recipe recipe = arguments.recipe();
-    if (!arguments.changes.is_set("t-max")) recipe.set("t-max", "500");
-    const TracePlan plan = plan_spectrum(recipe);
+    const TracePlan plan = plan_spectrum(recipe_running_for(arguments, "500"));
     const Schedule& schedule = plan.job.schedule;
     const RowTimes times = row_times(arguments, schedule.t_max, schedule.t_max / 1000);
-    CsvFiles files(arguments);
+    TableFiles files(arguments, {".csv"});
     warn(plan.warnings);
 
     const int freedoms = plan.model->degrees_of_freedom();
@@ -53,10 +52,6 @@ void run_spectrum(const Arguments& arguments) {
                 {"sum", sum}});
 }
 
-bool takes(const Parameter& each) {
-    return each.group == Group::pendulum || each.group == Group::start || each.name == "t-max" || each.name == "dt";
-}
-
 }  // namespace
 
 Command spectrum_command() {
@@ -68,7 +63,7 @@ Command spectrum_command() {
               from_option,
               preset_option,
               json_option},
-             takes,
+             is_of_one_run,
              R"(Examples:
   pendula spectrum --theta1 130 --theta2 -10 --g 9.8 -o convergence.csv
   pendula spectrum --theta1 130 --theta2 -30 --damping 0.02 --t-max 5000

@@ -1,4 +1,4 @@
-// What the commands that write rows over time share: --every and -o FILE.csv.
+// What the commands that write a table, and perhaps a figure of it, share.
 #pragma once
 
 #include <list>
@@ -8,30 +8,39 @@
 
 #include "host/cli/arguments.hpp"
 #include "host/output_file.hpp"
+#include "host/png.hpp"
 #include "host/text.hpp"
 #include "host/trace.hpp"
 
 namespace pendula::cli {
 
+inline constexpr Option width_option{"--width", "N", "of a .png figure, in pixels [1600]"};
+
 inline RowTimes row_times(const Arguments& arguments, double t_max, double default_interval) {
-    const Parameter every{"every", "", "s", Group::numerics, Kind::number, "", 1e-30, 1e30, ""};
-    const std::optional<std::string> text = arguments.checked(every);
-    return {t_max, text ? std::stod(*text) : default_interval};
+    return {t_max, arguments.number("--every", default_interval, 1e-30, 1e30)};
 }
 
-class CsvFiles {
+class TableFiles {
   public:
-    explicit CsvFiles(const Arguments& arguments) : names_(arguments.all("-o")) {
+    explicit TableFiles(const Arguments& arguments, const std::vector<std::string>& extensions = {".csv", ".png"})
+        : width(arguments.whole_number(width_option.name, 1600, 600, 16000)), names_(arguments.all("-o")) {
         for (const std::string& name : names_) {
-            checked_extension(name, {".csv"});
-            files_.emplace_back(name);
+            auto& group = checked_extension(name, extensions) == ".csv" ? tables_ : figures_;
+            group.push_back(&files_.emplace_back(name));
         }
     }
 
     bool empty() const { return files_.empty(); }
+    bool wants_table() const { return !tables_.empty(); }
+    bool wants_figure() const { return !figures_.empty(); }
 
     void append(std::string_view text) {
-        for (OutputFile& file : files_) file.append(text);
+        for (OutputFile* file : tables_) file->append(text);
+    }
+
+    void set_figure(const Image& image) {
+        const std::string png = encode_png(image);
+        for (OutputFile* file : figures_) file->append(png);
     }
 
     // Returns the end of a summary line, which names the files.
@@ -40,9 +49,12 @@ class CsvFiles {
         return empty() ? "" : " -> " + join(names_, ", ");
     }
 
+    int width;  // of a figure
+
   private:
     std::vector<std::string> names_;
     std::list<OutputFile> files_;
+    std::vector<OutputFile*> tables_, figures_;
 };
 
 }  // namespace pendula::cli

@@ -1,44 +1,16 @@
 // pendula trace
 #include <cmath>
 
+#include "host/analysis/methods.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
+#include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
+#include "host/draw/figure.hpp"
 #include "host/error.hpp"
 
 namespace pendula::cli {
 namespace {
-
-Pixel parse_pixel(const std::string& text) {
-    const Parameter index{"pixel", "", "", Group::window, Kind::whole, "", -1e9, 1e9, ""};
-    const std::vector<std::string> pieces = split(text, ',');
-    if (pieces.size() != 2)
-        throw InputError("--pixel must be COL,ROW, counted from 0,0 at the top left, got {}", in_quotes(text));
-    return {std::stoi(index.checked(pieces[0])), std::stoi(index.checked(pieces[1]))};
-}
-
-TracePlan plan_pixel(const Arguments& arguments, Pixel pixel) {
-    Recipe recipe = arguments.recipe();
-    // Watching a pixel for longer or shorter must not change its steps.
-    if (arguments.has(from_option.name) && arguments.changes.is_set("t-max")) {
-        Arguments unchanged = arguments;
-        unchanged.changes.unset("t-max");
-        const std::optional<Resolved> numerics = make_plan(unchanged.recipe()).recipe.resolved;
-        recipe.resolved = numerics;
-    }
-    return plan_replay(make_plan(recipe), pixel);
-}
-
-TracePlan plan_start(const Arguments& arguments) {
-    for (const Parameter& each : parameters()) {
-        if (each.group != Group::window || !arguments.changes.is_set(each.name)) continue;
-        throw InputError("--{} describes a map, so it needs --pixel; a start is given with --theta1 and --theta2",
-                         each.name);
-    }
-    Recipe recipe = arguments.recipe();
-    if (!recipe.is_set("t-max")) recipe.set("t-max", "10");
-    return plan_trace(recipe);
-}
 
 std::string outcome(const MeasureEntry& measure, const Job& job, double value) {
     if (value == out_of_reach) return "cannot flip";
@@ -51,11 +23,15 @@ std::string outcome(const MeasureEntry& measure, const Job& job, double value) {
 }
 
 void run_trace(const Arguments& arguments) {
-    const std::optional<std::string> pixel = arguments.last("--pixel");
-    const TracePlan plan = pixel ? plan_pixel(arguments, parse_pixel(*pixel)) : plan_start(arguments);
+    const Method* method = find_method(arguments.last("--method").value_or("engine"));
+    if (arguments.has("--tolerance") && (method == nullptr || !method->is_adaptive))
+        throw InputError("--tolerance belongs to --method dopri5");
+    const ChosenPendulum chosen =
+        chosen_pendulum(arguments, method, arguments.number("--tolerance", default_tolerance, 1e-15, 1));
+    const TracePlan& plan = chosen.plan;
     const Schedule& schedule = plan.job.schedule;
     const RowTimes times = row_times(arguments, schedule.t_max, 0.01);
-    CsvFiles files(arguments);
+    TableFiles files(arguments);
     const bool as_json = arguments.has("--json");
     warn(plan.warnings);
 
@@ -66,14 +42,16 @@ void run_trace(const Arguments& arguments) {
         Progress progress("trace");
         const Control control = files.empty() && !as_json ? Control{} : progress.control();
         const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
-        energy_change = write_trace_csv(plan, *plan.trajectory(), times, sink, control.part(0, 0.6));
+        const auto trajectory = plan.trajectory();
+        energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
+        if (files.wants_figure()) files.set_figure(trace_figure(plan, *trajectory, chosen.recipe, files.width));
         value = plan.value(control.part(0.6, 0.4));
         elapsed = progress.elapsed();
     }
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
-    note(fmt::format("trace {:g} s, {}, dt {:.3g} s, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
-                     precision_name(plan.job.precision), schedule.dt, times.size(),
+    note(fmt::format("trace {:g} s, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
+                     precision_name(plan.job.precision), steps_text(plan), times.size(),
                      value ? "; " + outcome(measure, plan.job, *value) : "", energy_change, files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},
@@ -94,16 +72,20 @@ Command trace_command() {
     return {
         "trace",
         {"pendula trace [OPTIONS]",
-         "Follow one pendulum, and write its motion as CSV.\n"
+         "Follow one pendulum, and write its motion as a table or a figure.\n"
          "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.",
-         {{"-o", "FILE", "a .csv file [standard output]"},
+         {{"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
           {"--every", "SECONDS", "time between rows [0.01 s]"},
-          {"--pixel", "COL,ROW", "replay this pixel of the map, counted from 0,0 at the top left"},
+          pixel_option,
+          {"--method", "NAME", "the integrator, from the list below [engine]"},
+          {"--tolerance", "N", "of dopri5 [1e-10]"},
+          width_option,
           from_option,
           preset_option,
           json_option},
          [](const Parameter& each) { return each.group != Group::picture && each.group != Group::scene; },
-         R"(Examples:
+         methods_help() + R"(
+Examples:
   pendula trace --theta1 120 --theta2 -10 --t-max 10 --every 0.01 -o swing.csv
   pendula trace --from flip.png --pixel 800,300 -o pixel.csv
 )"},

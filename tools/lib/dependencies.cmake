@@ -20,6 +20,8 @@ find_path(DEFLATE_INCLUDE_DIR libdeflate.h)
 find_library(DEFLATE_LIBRARY deflate)
 find_path(QD_INCLUDE_DIR qd/dd_real.h)
 find_library(QD_LIBRARY qd)
+find_file(PENDULA_FONT NAMES Inter-Regular.otf Inter-Regular.ttf PATHS /usr/share/fonts /Library/Fonts ~/Library/Fonts
+    PATH_SUFFIXES opentype/inter share/fonts inter OTF TTF)
 
 need(Boost_FOUND "Boost's headers, 1.74 or later" libboost-dev)
 need(CLI11_FOUND CLI11 libcli11-dev)
@@ -30,6 +32,7 @@ need(TOML_INCLUDE_DIR toml++ libtomlplusplus-dev)
 need(STB_INCLUDE_DIR stb libstb-dev)
 need(DEFLATE_INCLUDE_DIR libdeflate libdeflate-dev)
 need(QD_INCLUDE_DIR QD libqd-dev)
+need(PENDULA_FONT "The font Inter; or set PENDULA_FONT to a font file with Greek letters" fonts-inter)
 
 if(PENDULA_TESTS)
     find_package(GTest QUIET CONFIG)

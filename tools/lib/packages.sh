@@ -8,8 +8,10 @@ build=${PENDULA_BUILD_DIR:-$root/build}
 # shellcheck disable=SC2034  # each script uses some of them
 {
     build_packages=(g++ cmake ninja-build libhwy-dev libstb-dev libdeflate-dev libcli11-dev libtomlplusplus-dev
-        nlohmann-json3-dev libfmt-dev libboost-dev libqd-dev)
-    test_packages=(libgtest-dev libgmock-dev libthrust-dev python3-pytest python3-numpy python3-pil)
+        nlohmann-json3-dev libfmt-dev libboost-dev libqd-dev fonts-inter
+        libglfw3-dev libimgui-dev python3-glad libopenmpi-dev)
+    test_packages=(libgtest-dev libgmock-dev libthrust-dev python3-pytest python3-numpy python3-pil
+        python3-zarr ffmpeg openmpi-bin xvfb xdotool xclip x11-xserver-utils libgl1 libgl1-mesa-dri)
 }
 
 # Installs those of the packages that are missing. Where it cannot, it says so and goes on: on a cluster or a Mac they

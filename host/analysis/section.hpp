@@ -1,0 +1,52 @@
+// The Poincaré section at one energy: (θ2, p2) whenever the inner arm swings up through θ1 = 0. In these coordinates
+// each point is one state, and the section keeps areas.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "host/analysis/mechanics.hpp"
+#include "host/draw/canvas.hpp"
+#include "host/draw/ticks.hpp"
+#include "host/trace.hpp"
+
+namespace pendula {
+
+inline constexpr int default_orbits = 128;
+
+class Section {
+  public:
+    // Spreads the orbits' starts evenly over the section. `energy` is in joules above hanging rest.
+    // Throws `InputError` when the recipe's pendulum has no section.
+    Section(const Recipe& recipe, double energy, int orbits);
+
+    void follow_orbits(const Control& control = {});
+
+    // The state at a point; nothing where the energy does not reach.
+    std::optional<Coordinates> start_at(double theta2_degrees, double p2) const;
+
+    double energy() const { return energy_; }
+    std::size_t point_count() const;
+    void write_csv(const TextSink& sink) const;
+
+    // One colour an orbit, over all of `across` and `up`.
+    Image paint(Size size, const Theme& theme) const;
+
+    Scale across, up;
+    Job job;
+    std::vector<std::string> warnings;
+    std::vector<std::vector<Passage>> passages;  // of each orbit
+
+  private:
+    double momentum_of(const Coordinates& at) const { return mechanics_.momenta(angles_of(at), rates_of(at))[1]; }
+
+    Setup setup_;
+    Mechanics mechanics_;
+    double energy_;
+    std::vector<Setup> orbits_;
+};
+
+// The setup with its start replaced, for two planar arms.
+Setup starting_at(Setup setup, const Coordinates& start);
+
+}  // namespace pendula

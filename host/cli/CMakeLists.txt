@@ -1,0 +1,16 @@
+add_library(pendula_arguments STATIC arguments.cpp help.cpp program.cpp report.cpp)
+target_link_libraries(pendula_arguments PUBLIC pendula PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+add_executable(pendula_cli main.cpp animate.cpp compare.cpp devices.cpp fraction.cpp map.cpp movie.cpp paint.cpp
+    presets.cpp ranks.cpp section.cpp spectrum.cpp start.cpp trace.cpp)
+target_link_libraries(pendula_cli PRIVATE pendula_arguments)
+set_target_properties(pendula_cli PROPERTIES OUTPUT_NAME pendula)
+
+if(PENDULA_MPI)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(MPI_FOUND)
+    target_compile_definitions(pendula_cli PRIVATE PENDULA_MPI)
+    target_link_libraries(pendula_cli PRIVATE MPI::MPI_CXX)
+endif()

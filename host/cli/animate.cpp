@@ -1,0 +1,74 @@
+// pendula animate
+#include <fmt/core.h>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/cli/start.hpp"
+#include "host/draw/raster.hpp"
+#include "host/draw/stage.hpp"
+#include "host/error.hpp"
+#include "host/studio/video.hpp"
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+void run_animate(Arguments arguments) {
+    // The size is the video's. That of a map whose pixel is replayed comes from its file.
+    const Size size =
+        Recipe{{"size", arguments.changes.is_set("size") ? arguments.changes.text("size") : "720"}}.size();
+    arguments.changes.unset("size");
+    const std::string path = arguments.only_output("swing.mp4");
+    const double fps = arguments.number("--fps", 50, 0.01, 240);
+    const double speed = arguments.number("--speed", 1, 1e-30, 1e30);
+    const auto [plan, recipe] = chosen_pendulum(arguments);
+    Scene scene(plan, recipe);
+    const int frames = frame_count(scene.t_max() / speed, fps);
+    VideoWriter video(path, {size, fps, frames});
+    warn(plan.warnings);
+
+    const double em = std::max(12, std::min(size.width, size.height) / 32);
+    const Theme theme = arguments.has("--light") ? paper_theme(em) : dark_theme(em);
+    Progress progress("animate");
+    const Control control = progress.control();
+    for (int frame = 0; frame < frames; ++frame) {
+        control.report(1.0 * frame / frames);
+        scene.go_to(frame * speed / fps);
+        if (std::isnan(scene.pose.energy)) throw integration_failure(plan.job.schedule.dt);
+        Raster raster(size, theme.background);
+        Stage(scene, raster.bounds()).draw(raster, theme);
+        raster.text({0.6 * em, em}, fmt::format("t = {:.2f} s", scene.time), {em, theme.text});
+        video.add(raster.image);
+    }
+    const std::string written = video.finish();
+    progress.finish(fmt::format("animate {} frames of {}x{} in {} -> {}", frames, size.width, size.height,
+                                duration_text(progress.elapsed()), written));
+}
+
+}  // namespace
+
+Command animate_command() {
+    return {"animate",
+            {"pendula animate [OPTIONS] -o FILE",
+             "Film one pendulum, with its trail and any twin or fan.\nIt runs for 10 s unless --t-max is given, at "
+             "--size 720 unless that is.",
+             {{"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
+              {"--fps", "N", "frames a second [50]"},
+              {"--speed", "N", "against real time [1]"},
+              {"--light", "", "draw on white"},
+              pixel_option,
+              from_option,
+              preset_option},
+             [](const Parameter& each) {
+                 return each.name == "size" || (each.name != "select" && each.group != Group::picture &&
+                                                each.group != Group::window && each.group != Group::measure);
+             },
+             R"(Examples:
+  pendula animate --theta1 120 --theta2 -10 -o swing.gif
+  pendula animate --theta1 150 --theta2 100 --fan 500 --size 1920x1080 --fps 60 -o fan.mp4
+  pendula animate --model single --theta1 80 --small-angle -o single.mp4
+)"},
+            [](const Arguments& arguments) { run_animate(arguments); }};
+}
+
+}  // namespace pendula::cli

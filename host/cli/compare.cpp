@@ -1,0 +1,113 @@
+// pendula compare
+#include "host/analysis/compare.hpp"
+
+#include <cmath>
+
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/cli/start.hpp"
+#include "host/cli/table_output.hpp"
+#include "host/draw/figure.hpp"
+#include "host/draw/plot.hpp"
+#include "host/error.hpp"
+
+namespace pendula::cli {
+namespace {
+
+std::string trials_csv(const std::vector<Trial>& trials) {
+    const auto cell = [](double value) { return std::isnan(value) ? "" : fmt::format("{:.6g}", value); };
+    std::string text =
+        "method,dt_s,tolerance,status,final_error,largest_error,rms_error,energy_drift_j,evaluations,seconds\n";
+    for (const Trial& trial : trials) {
+        text +=
+            join({std::string(trial.method), cell(trial.dt), cell(trial.tolerance), trial.has_failed ? "failed" : "ok",
+                  cell(trial.final_error), cell(trial.largest_error), cell(trial.rms_error), cell(trial.energy_drift),
+                  std::to_string(trial.evaluations), cell(trial.seconds)},
+                 ",") +
+            "\n";
+    }
+    return text;
+}
+
+std::string trials_table(const std::vector<Trial>& trials) {
+    std::string text = "method            step    final  largest      RMS  drift, J  evaluations   time, ms\n";
+    for (const Trial& trial : trials) {
+        const std::string step =
+            std::isnan(trial.dt) ? fmt::format("tol {:.0e}", trial.tolerance) : fmt::format("{:.3g} s", trial.dt);
+        const std::string errors = trial.has_failed
+                                       ? "failed"
+                                       : fmt::format("{:8.1e} {:8.1e} {:8.1e} {:9.1e}", trial.final_error,
+                                                     trial.largest_error, trial.rms_error, trial.energy_drift);
+        text += fmt::format("{:<10}{:>12} {:>36} {:>12} {:>10.3f}\n", trial.method, step, errors, trial.evaluations,
+                            1000 * trial.seconds);
+    }
+    return text;
+}
+
+Image trials_figure(const std::vector<Trial>& trials, const Recipe& recipe, int width) {
+    std::vector<std::string> caption = pendulum_phrases(recipe, [](const Parameter&) { return false; });
+    caption.push_back("over " + number_text(seconds(recipe, "t-max", make_setup(recipe)), 4) + " s");
+    caption.emplace_back("runs that blew up are left out");
+    Sheet sheet({width, width / 2}, caption);
+
+    std::vector<std::string> names;
+    for (const Trial& trial : trials) {
+        if (names.empty() || names.back() != trial.method) names.emplace_back(trial.method);
+    }
+    const auto column = [&](std::string_view method, const auto& value) {
+        std::vector<double> values;
+        for (const Trial& trial : trials) {
+            if (method.empty() || trial.method == method)
+                values.push_back(trial.has_failed ? failed : static_cast<double>(std::invoke(value, trial)));
+        }
+        return values;
+    };
+    const auto panel = [&](Box box, const char* title, double Trial::* error) {
+        Plot plot(sheet.raster, sheet.theme, box,
+                  Scale{.title = "Evaluations", .is_log = true}.around(column("", &Trial::evaluations)),
+                  Scale{.title = title, .is_log = true}.around(column("", error)));
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            const std::vector<double> x = column(names[index], &Trial::evaluations), y = column(names[index], error);
+            plot.line(x, y, {sheet.theme.series.at(index)});
+            for (std::size_t i = 0; i < x.size(); ++i) plot.dot(x[i], y[i], {sheet.theme.series.at(index)});
+        }
+        return plot;
+    };
+    panel(sheet.room.inset(0, 0, sheet.room.width / 2, 0), "Largest error (rad, rad/s)", &Trial::largest_error);
+    panel(sheet.room.inset(sheet.room.width / 2, 0, 0, 0), "Energy drift (J)", &Trial::energy_drift).legend(names);
+    return std::move(sheet.raster.image);
+}
+
+void run_compare(const Arguments& arguments) {
+    Recipe recipe = recipe_running_for(arguments, "5");
+    const auto is_given = [&](const Parameter& each) { return each.group == Group::start && recipe.is_set(each.name); };
+    if (std::ranges::none_of(parameters(), is_given)) {
+        recipe.set("theta1", "120");
+        if (recipe.model().arms == 2) recipe.set("theta2", "-10");
+    }
+    TableFiles files(arguments);
+
+    Progress progress("compare");
+    const std::vector<Trial> trials = compare_methods(recipe, progress.control());
+    files.append(trials_csv(trials));
+    if (files.wants_figure()) files.set_figure(trials_figure(trials, recipe, files.width));
+    const std::string written = files.commit();
+    progress.finish(fmt::format("compare {} runs in {}; errors are in rad or rad/s{}", trials.size(),
+                                duration_text(progress.elapsed()), written));
+    print(trials_table(trials));
+}
+
+}  // namespace
+
+Command compare_command() {
+    return {"compare",
+            {"pendula compare [OPTIONS]",
+             "Compare integrators on one pendulum: error and energy drift against work.\n"
+             "It starts at (120°, -10°) and runs for 5 s unless told otherwise. --dt tries that step alone.",
+             {{"-o", "FILE", "a .csv table or a .png figure; repeatable"}, width_option, from_option, preset_option},
+             is_of_one_run,
+             methods_help() + "\nExamples:\n  pendula compare --theta1 120 --theta2 -10 -o work.png -o work.csv\n"},
+            run_compare};
+}
+
+}  // namespace pendula::cli

@@ -1,0 +1,85 @@
+// pendula movie
+#include "host/studio/movie.hpp"
+
+#include "host/cli/commands.hpp"
+#include "host/cli/report.hpp"
+#include "host/error.hpp"
+#include "host/recipe_file.hpp"
+#include "host/text.hpp"
+
+namespace pendula::cli {
+namespace {
+
+void run_movie(const Arguments& arguments) {
+    const std::optional<std::string> last = arguments.last("--to");
+    if (!last) throw InputError("--to must name the map that the movie ends on: a PNG that Pendula wrote, or a recipe");
+    const std::string path = arguments.only_output("zoom.mp4");
+    const double fps = arguments.number("--fps", 30, 0.01, 240);
+    const int frames = frame_count(arguments.number("--seconds", 10, 1e-3, 1e5), fps);
+
+    Recipe changes = arguments.changes;
+    if (!changes.is_set("size")) changes.set("size", "1920x1080");
+    if (!changes.is_set("samples")) changes.set("samples", "2");
+    changes.set("size", fmt::format("{}x{}", changes.size().width, changes.size().height));
+    const auto end_of = [&](const Recipe& stored) {
+        Recipe recipe = stored.overridden_by(changes);
+        if (stored.resolved && stored.resolved->range && !changes.is_set("t-max")) {
+            recipe.resolved = outline_plan(recipe).recipe.resolved;
+            recipe.resolved->range = stored.resolved->range;  // the movie ends in the picture's own colours
+        }
+        return recipe;
+    };
+    const Recipe target = load_recipe(*last);
+    Recipe whole_map = target;
+    for (const char* name : {"center", "span", "t-max", "range"}) whole_map.unset(name);
+    const Journey journey(end_of(arguments.has("--from") ? arguments.base_recipe() : whole_map), end_of(target));
+
+    const Footage footage{changes.size(), fps, frames};
+    const OpenEngine engine = open_engine(arguments.engine_choice());
+    VideoWriter video(path, footage);
+    const std::string key_folder = arguments.last("--keys").value_or(path + ".keys");
+    Progress progress("movie");
+    const MovieStats stats = film(journey, footage, key_folder, *engine.engine, video, progress.control());
+    const std::string written = video.finish();
+    progress.finish(fmt::format("movie {} frames of {}x{} from {} new maps in {} on {} -> {}", frames,
+                                footage.size.width, footage.size.height, stats.maps_computed,
+                                duration_text(progress.elapsed()), engine.description(), written));
+    if (stats.uses_keys)
+        note(fmt::format("note: {} key frames were reused; {} keeps them for another run, and can be removed",
+                         stats.keys_reused, in_quotes(key_folder)));
+    if (!arguments.has("--json")) return;
+    print_json({{"backend", engine.engine->backend()},
+                {"frames", std::uint64_t(frames)},
+                {"maps_computed", std::uint64_t(stats.maps_computed)},
+                {"keys_reused", std::uint64_t(stats.keys_reused)}});
+}
+
+}  // namespace
+
+Command movie_command() {
+    return {"movie",
+            {"pendula movie [--from FILE] --to FILE [OPTIONS] -o FILE",
+             "Film a zoom from one map to another, or a sweep of the parameters in which they differ.\n"
+             "Options apply to both ends. Here --size is 1920x1080 and --samples 2 unless given.",
+             {{"--from", "FILE", "the first map: a PNG that Pendula wrote, or a recipe [the whole of the last]"},
+              {"--to", "FILE", "the last map"},
+              {"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
+              {"--seconds", "N", "the movie's length [10]"},
+              {"--fps", "N", "frames a second [30]"},
+              {"--keys", "FOLDER", "keeps a zoom's key frames, from which another run resumes [FILE.keys]"},
+              json_option,
+              backend_option,
+              threads_option,
+              simd_option},
+             [](const Parameter& each) {
+                 return each.name == "size" || each.group == Group::numerics || each.name == "palette" ||
+                        each.name == "range" || each.name == "samples";
+             },
+             R"(Examples:
+  pendula movie --from a.png --to b.png --size 3840x2160 --seconds 30 --fps 60 -o zoom.mp4
+  pendula movie --from light.toml --to heavy.toml --size 480 -o sweep.gif
+)"},
+            run_movie};
+}
+
+}  // namespace pendula::cli

@@ -1,0 +1,31 @@
+// The processes that fill one store together. This class is a crew of one; host/cli/ranks.cpp has one of MPI ranks.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace pendula {
+
+class Crew {
+  public:
+    Crew() = default;
+    Crew(const Crew&) = delete;
+    Crew& operator=(const Crew&) = delete;
+    virtual ~Crew() = default;
+
+    // Between them, the members call `work` once for each index below `count`. Returns when all have finished.
+    virtual void share(std::uint64_t count, const std::function<void(std::uint64_t)>& work) {
+        for (std::uint64_t index = 0; index < count; ++index) work(index);
+    }
+
+    // Replaces each number by its sum over the members, so it also waits for them all.
+    virtual void sum(std::span<std::uint64_t> /*numbers*/) {}
+
+    bool is_leader() const { return rank == 0; }
+
+    int rank = 0, size = 1;
+    int local_rank = 0, local_size = 1;  // on this machine
+};
+
+}  // namespace pendula

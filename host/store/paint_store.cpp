@@ -1,0 +1,98 @@
+#include "host/store/paint_store.hpp"
+
+#include <cmath>
+#include <map>
+#include <mutex>
+
+#include "host/error.hpp"
+#include "host/parallel.hpp"
+
+namespace pendula {
+namespace {
+
+// Shares the samples along one side among the pixels.
+struct Shrinking {
+    std::int64_t first, samples, pixels;
+
+    int begin_of(int pixel) const { return static_cast<int>(first + (pixel * samples + pixels - 1) / pixels); }
+    int pixel_of(int sample) const { return static_cast<int>((sample - first) * pixels / samples); }
+};
+
+}  // namespace
+
+Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::string>& size) {
+    const auto [x, y] = make_window(recipe);
+    if (pixels.col + pixels.width > x.pixels || pixels.row + pixels.height > y.pixels) {
+        throw InputError("--crop must lie inside the map of {}x{} pixels, but reaches to {},{}", x.pixels, y.pixels,
+                         pixels.col + pixels.width, pixels.row + pixels.height);
+    }
+    Recipe result = recipe;
+    const bool is_whole = pixels == Rect{0, 0, x.pixels, y.pixels};
+    if (is_whole && !size) return result;
+
+    result.set("size", fmt::format("{}x{}", pixels.width, pixels.height));
+    result.set("center", x.value_at(pixels.col + pixels.width / 2.0).text() + "," +
+                             y.value_at(pixels.row + pixels.height / 2.0).text());
+    result.set("span", (x.span * pixels.width / x.pixels).text() + "," + (y.span * pixels.height / y.pixels).text());
+    if (size) result = result.overridden_by({{"size", *size}});
+
+    const double samples = recipe.number("samples");
+    const double per_pixel =
+        std::min(samples * pixels.width / result.size().width, samples * pixels.height / result.size().height);
+    if (per_pixel < 1) {
+        throw InputError("--size must be at most {}x{}, which is all that the store holds there, got {}",
+                         samples * pixels.width, samples * pixels.height, *size);
+    }
+    result.set("samples", fmt::format("{:.0f}", std::min(per_pixel, parameter("samples").most)));
+    result.resolved = recipe.resolved;
+    return result;
+}
+
+StorePainting paint_store(const ZarrStore& store, Rect samples, Size size, const ColourScale& colours,
+                          const Control& control) {
+    const Shrinking x{samples.col, samples.width, size.width}, y{samples.row, samples.height, size.height};
+    StorePainting painting{Image(size)};
+    std::mutex mutex;
+    std::map<std::pair<int, int>, LightSum> unfinished;  // pixels that lie in more than one chunk
+
+    const auto paint_chunk = [&](Rect rect) {
+        const Field values = store.read(rect);
+        if (std::ranges::any_of(values.cells, [](double value) { return std::isnan(value); })) {
+            const std::scoped_lock lock(mutex);
+            painting.has_failures = true;
+        }
+        const int end_col = rect.col + rect.width, end_row = rect.row + rect.height;
+        std::vector<int> col_edges;
+        for (int col = x.pixel_of(rect.col); col <= x.pixel_of(end_col - 1) + 1; ++col)
+            col_edges.push_back(x.begin_of(col));
+        for (int row = y.pixel_of(rect.row); row <= y.pixel_of(end_row - 1); ++row) {
+            const int top = y.begin_of(row), bottom = y.begin_of(row + 1);
+            for (int index = 0, col = x.pixel_of(rect.col); index + 1 < std::ssize(col_edges); ++index, ++col) {
+                const int left = std::max(col_edges[index], rect.col), first_row = std::max(top, rect.row);
+                LightSum sum = colours.sum(
+                    values, {left - rect.col, first_row - rect.row, std::min(col_edges[index + 1], end_col) - left,
+                             std::min(bottom, end_row) - first_row});
+                if (const double wanted = 1.0 * (col_edges[index + 1] - col_edges[index]) * (bottom - top);
+                    sum.count < wanted) {
+                    const std::scoped_lock lock(mutex);
+                    sum = unfinished[{col, row}] += sum;
+                    if (sum.count < wanted) continue;
+                    unfinished.erase({col, row});
+                }
+                painting.image.at(col, row) = sum.mean();
+            }
+        }
+    };
+
+    const int side = store.chunk_side();
+    const int first_col = samples.col / side;
+    for (int top = samples.row; top < samples.row + samples.height; top = (top / side + 1) * side) {
+        control.report(static_cast<double>(top - samples.row) / samples.height);
+        parallel_for((samples.col + samples.width - 1) / side - first_col + 1, 1, [&](int offset) {
+            paint_chunk(intersection(samples, store.samples_of({first_col + offset, top / side, 1, 1})));
+        });
+    }
+    return painting;
+}
+
+}  // namespace pendula

@@ -1,0 +1,21 @@
+// Films a journey. A sweep computes every frame. A zoom computes one large key frame for each doubling, and cuts its
+// frames from those; they are kept in a folder, so that another run finds them.
+#pragma once
+
+#include <filesystem>
+
+#include "host/studio/journey.hpp"
+#include "host/studio/video.hpp"
+
+namespace pendula {
+
+struct MovieStats {
+    int maps_computed = 0;
+    int keys_reused = 0;
+    bool uses_keys = false;
+};
+
+MovieStats film(Journey journey, const Footage& footage, const std::filesystem::path& key_folder, Engine& engine,
+                VideoWriter& video, const Control& control = {});
+
+}  // namespace pendula

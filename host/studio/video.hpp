@@ -1,0 +1,49 @@
+// Frames into a video or into numbered pictures.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "host/image.hpp"
+#include "host/output_file.hpp"
+
+namespace pendula {
+
+struct Footage {
+    Size size;
+    double fps;
+    int frames;
+};
+
+// Throws `InputError` past a million frames.
+int frame_count(double seconds, double fps);
+
+// .mp4 (H.264) and .gif go through ffmpeg. For name.png, frames become name-00001.png and so on, unless the name
+// holds a pattern such as %04d.
+class VideoWriter {
+  public:
+    // Checks the path, the size and ffmpeg, so make it before computing.
+    VideoWriter(const std::filesystem::path& path, Footage footage);
+    VideoWriter(const VideoWriter&) = delete;
+    VideoWriter& operator=(const VideoWriter&) = delete;
+    ~VideoWriter();
+
+    void add(const Image& frame);
+
+    // A video takes its name only now. Returns what was written, for a summary.
+    std::string finish();
+
+  private:
+    std::filesystem::path frame_path(int number) const;
+    bool end_encoder();
+
+    std::filesystem::path path_;
+    int added_ = 0;
+    std::optional<OutputFile> file_;  // of a video
+    pid_t encoder_ = -1;
+    int pipe_ = -1;
+};
+
+}  // namespace pendula

@@ -1,0 +1,123 @@
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+#include "host/cli/arguments.hpp"
+#include "host/cli/program.hpp"
+#include "host/cli/report.hpp"
+#include "host/error.hpp"
+#include "host/recipe_file.hpp"
+#include "host/text.hpp"
+#include "viewer/event_log.hpp"
+
+namespace pendula::viewer {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+cli::Usage usage() {
+    return {"pendula-view [FILE...] [OPTIONS]",
+            "Explore a map, and click a pixel to watch its pendulum. F1 lists the keys.\n"
+            "Each click prints the command that traces that pendulum.",
+            {{"FILE...", "FILE", "PNGs that Pendula wrote, or TOML recipes; or the name of a measure"},
+             cli::from_option,
+             cli::preset_option,
+             {"--window", "WxH", "the window's size [1280x800]"},
+             {"--scale", "N", "magnify the interface, as for a projector [1]"},
+             {"--full-screen", "", "start in full screen"},
+             {"--log", "FILE", "append a timed line for each frame and each change, for benchmarks"},
+             cli::backend_option,
+             cli::threads_option,
+             cli::simd_option},
+            [](const Parameter&) { return true; },
+            "Examples:\n  pendula-view\n  pendula-view --preset twins\n  pendula-view slide1.png slide2.png --scale "
+            "1.5 --full-screen\n"};
+}
+
+// Draws only while something moves, and leaves the cores to the map while that is being computed.
+void wait_for_next_frame(App& app, Clock::time_point last_frame, int& frames_owed) {
+    const Explorer& explorer = app.explorer;
+    const bool is_computing = explorer.map.is_busy() || explorer.exports.is_busy() || explorer.section.is_busy();
+    double timeout = 3600;
+    if (explorer.notice.seconds_left > 0) timeout = explorer.notice.seconds_left;
+    if (ImGui::GetIO().WantTextInput) timeout = 0.4;  // the caret blinks
+    if (is_computing) timeout = 0.2;
+    if (explorer.playback.needs_frames() || frames_owed > 0)
+        timeout = (is_computing ? 1.0 / 25 : 1.0 / 62) - seconds_since(last_frame);
+
+    frames_owed = app.window.wait(timeout) ? 2 : std::max(0, frames_owed - 1);  // ImGui settles a frame after input
+}
+
+void run_frames(App& app, std::optional<EventLog>& log) {
+    Clock::time_point last_frame = Clock::now();
+    for (int frames_owed = 2; !app.window.is_closing(); wait_for_next_frame(app, last_frame, frames_owed)) {
+        const double elapsed = seconds_since(std::exchange(last_frame, Clock::now()));
+        if (const double em = std::round(16 * app.window.display_scale() * app.magnification); em != app.theme.em) {
+            app.theme = dark_theme(em);
+            apply_style(app.theme);
+        }
+        app.explorer.update(elapsed);
+        if (app.window.size().pixels() == 0) continue;
+        app.window.begin_frame();
+        draw_frame(app);
+        app.window.end_frame(app.theme.background);
+        if (log) log->frame_drawn(app, seconds_since(last_frame));
+    }
+}
+
+void finish_exports(Explorer& explorer) {
+    if (explorer.exports.is_busy()) cli::note("Finishing the export; Ctrl-C abandons it.");
+    explorer.notice = {};
+    while (explorer.exports.is_busy()) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        explorer.update(0);
+    }
+    if (explorer.notice.is_error) throw std::runtime_error(explorer.notice.text);
+}
+
+void run(const std::vector<std::string>& words) {
+    if (std::ranges::any_of(words, cli::asks_for_help)) return cli::print(cli::help_text(usage()));
+    if (words == std::vector<std::string>{"--version"}) return cli::print("pendula-view " PENDULA_VERSION "\n");
+
+    cli::Arguments arguments(usage(), words);
+    std::vector<std::filesystem::path> files;
+    for (const std::string& word : arguments.all("FILE...")) {
+        find_named(measures(), word) != nullptr ? arguments.changes.set("measure", word)
+                                                : void(files.emplace_back(word));
+    }
+    if (!files.empty() && (arguments.has("--from") || arguments.has("--preset"))) {
+        throw InputError("files, --from and --preset are all starting points; give only one kind");
+    }
+    Recipe recipe = arguments.recipe();
+    for (auto file = files.rbegin(); file != files.rend(); ++file)
+        recipe = load_recipe(*file).overridden_by(arguments.changes);
+
+    const Parameter window_rule{"window", "", "", Group::window, Kind::size, "1280x800", 300, 16384, ""};
+    const Size size = Recipe{{"size", arguments.checked(window_rule).value_or("1280x800")}}.size();
+    const double magnification = arguments.number("--scale", 1, 0.5, 4);
+    Explorer::check(recipe);
+    std::optional<EventLog> log;
+    if (const std::optional<std::string> path = arguments.last("--log")) log.emplace(*path);
+
+    AppWindow window(size);
+    window.set_full_screen(arguments.has("--full-screen"));
+    Explorer explorer(recipe, arguments.engine_choice(), AppWindow::wake, [](const std::string& line) {
+        std::puts(line.c_str());
+        std::fflush(stdout);
+    });
+    explorer.list_files(files, arguments.changes);
+    App app{.window = window, .explorer = explorer, .magnification = magnification};
+    run_frames(app, log);
+    finish_exports(explorer);
+}
+
+}  // namespace
+}  // namespace pendula::viewer
+
+int main(int argc, char** argv) {
+    return pendula::cli::run_program("pendula-view", [&] { pendula::viewer::run({argv + 1, argv + argc}); });
+}

@@ -1,0 +1,76 @@
+// The settings, generated from the table of parameters.
+#include <fmt/core.h>
+#include <imgui_stdlib.h>
+
+#include "host/draw/ticks.hpp"
+#include "viewer/app.hpp"
+
+namespace pendula::viewer {
+namespace {
+
+void choice_control(App& app, const Parameter& parameter, const std::string& value) {
+    if (parameter.is_switch()) {
+        if (bool is_on = value == "on"; ImGui::Checkbox("##value", &is_on))
+            app.explorer.change(parameter.name, is_on ? "on" : "off");
+        return;
+    }
+    if (!ImGui::BeginCombo("##value", value.c_str())) return;
+    for (const std::string& choice : parameter.choices) {
+        const Parameter* named = parameter.name == "twin" ? find_parameter(choice) : nullptr;
+        if (named != nullptr && !app.explorer.recipe().has(*named)) continue;
+        if (ImGui::Selectable(choice.c_str(), choice == value)) app.explorer.change(parameter.name, choice);
+    }
+    ImGui::EndCombo();
+}
+
+// Takes effect on Enter, or on leaving the field.
+void text_control(App& app, const Parameter& parameter, const std::string& value) {
+    const bool was_edited = app.edited_name == parameter.name;
+    std::string text = was_edited ? app.edited_text : value;
+    ImGui::InputText("##value", &text, ImGuiInputTextFlags_AutoSelectAll);
+    if (ImGui::IsItemActive()) {
+        app.edited_name = parameter.name;
+        app.edited_text = text;
+    } else if (ImGui::IsItemDeactivated()) {
+        if (was_edited) app.edited_name.clear();
+        if (ImGui::IsItemDeactivatedAfterEdit() && (was_edited ? text : app.edited_text) != value) {
+            app.explorer.change(parameter.name, was_edited ? text : app.edited_text);
+        }
+    }
+}
+
+void control(App& app, const Parameter& parameter) {
+    ImGui::PushID(&parameter);
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(std::string(parameter.symbol).c_str());
+    const bool is_axis = app.explorer.recipe().is_axis(parameter);
+    tooltip(fmt::format("{}{}\n--{}; an empty field restores the default", parameter.help,
+                        is_axis ? ", of the selected pendulum" : "", parameter.name));
+    if (!parameter.unit.empty()) {
+        ImGui::SameLine();
+        ImGui::TextDisabled("%s", std::string(parameter.unit).c_str());
+    }
+    ImGui::SameLine(static_cast<float>(6.9 * app.theme.em));
+    ImGui::SetNextItemWidth(-1);
+    (parameter.kind == Kind::choice ? choice_control : text_control)(app, parameter, app.explorer.setting(parameter));
+    ImGui::PopID();
+}
+
+}  // namespace
+
+void draw_controls(App& app, Box box) {
+    const Panel panel("controls", box, {0.75 * app.theme.em, 0.3 * app.theme.em}, 0);
+    for (const Group group : all_groups) {
+        const bool is_everyday = group != Group::numerics && group != Group::scene && group != Group::window;
+        if (!ImGui::CollapsingHeader(std::string(group_title(group)).c_str(),
+                                     is_everyday ? ImGuiTreeNodeFlags_DefaultOpen : 0))
+            continue;
+        for (const Parameter& each : parameters()) {
+            const bool is_set_elsewhere = each.name == "size" || each.name == "select";
+            if (each.group == group && app.explorer.recipe().has(each) && !is_set_elsewhere) control(app, each);
+        }
+        ImGui::Spacing();
+    }
+}
+
+}  // namespace pendula::viewer

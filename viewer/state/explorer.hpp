@@ -1,0 +1,117 @@
+// All that the viewer knows and does, without a window. A command that cannot be done leaves a notice and changes
+// nothing.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "host/draw/canvas.hpp"
+#include "viewer/state/exports.hpp"
+#include "viewer/state/map_view.hpp"
+#include "viewer/state/playback.hpp"
+#include "viewer/state/section_view.hpp"
+
+namespace pendula::viewer {
+
+struct Notice {
+    std::string text;
+    bool is_error = false;
+    double seconds_left = 0;
+};
+
+class Explorer {
+  public:
+    using Print = std::function<void(const std::string& line)>;
+
+    // Throws `InputError` when the recipe cannot be shown. `print` takes the lines meant for stdout.
+    Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake& wake, Print print);
+
+    // Throws as the constructor would.
+    static void check(const Recipe& recipe);
+
+    // Call once a frame, with the real time since the last call.
+    void update(double seconds);
+
+    // The view, at the pane's size.
+    const Recipe& recipe() const { return recipe_; }
+    const Plan& outline() const { return outline_; }
+    std::string map_command() const;
+
+    // As the controls show it: for an axis, the selected pendulum's value.
+    std::string setting(const Parameter& parameter) const;
+
+    // The selected point, in pixels of the map; nothing while the pendulum comes from the section.
+    std::optional<Spot> marker() const;
+
+    void resize(Size pane);
+    void change(std::string_view name, std::string_view text);
+    void next_measure();
+    void next_palette();
+    void load(const Recipe& recipe);
+
+    void open(std::vector<std::filesystem::path> files);
+
+    // The files to step through, of which the first is already shown. `overrides` go on top of each.
+    void list_files(std::vector<std::filesystem::path> files, const Recipe& overrides);
+    void turn_page(int pages);
+
+    // Moves within one gesture share an entry in the history.
+    void begin_gesture() { remember(); }
+    void zoom(Spot fixed, double factor);
+    void zoom_to(Box box);
+    void pan(int right, int down);
+    void home();
+    void travel(int steps);  // through the history
+    bool can_travel(int steps) const { return !(steps < 0 ? earlier_ : later_).empty(); }
+
+    void click(Pixel pixel);
+    void drag_arm(int arm, double degrees);
+    void show_orbit(const Coordinates& start);
+
+    void save();
+    bool export_map(std::string_view size, std::string_view samples, const std::filesystem::path& path);
+    void export_trajectory();
+
+    void tell(std::string text, bool is_error = false);
+
+    MapView map;
+    Playback playback;
+    SectionView section;
+    Exports exports;
+    Notice notice;
+
+  private:
+    struct Place {
+        Recipe asked;  // as it was given; the view is this, fitted to the pane
+        bool follows_depth = true;
+
+        // With the t_max that its depth calls for, unless the user has fixed one.
+        Recipe timed(Recipe view) const;
+    };
+
+    static Place place_of(Recipe recipe);
+
+    template <class Command>
+    bool attempt(const Command& command);
+
+    void remember();
+    void adopt(Place place, Size pane);
+    void move_to(const Recipe& view) { adopt({view, place_.follows_depth}, recipe_.size()); }
+    Place with_changes(const Recipe& changes) const;
+    void select(const Recipe& view);
+
+    Print print_;
+    Place place_;
+    Recipe recipe_;
+    Plan outline_;
+    std::vector<Place> earlier_, later_;
+    bool is_orbit_shown_ = false;
+
+    std::vector<std::filesystem::path> files_;
+    Recipe overrides_;
+    int page_ = 0;
+};
+
+}  // namespace pendula::viewer

@@ -1,0 +1,116 @@
+#include "viewer/state/map_renderer.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "host/survey.hpp"
+#include "host/text.hpp"
+
+namespace pendula::viewer {
+namespace {
+
+constexpr int most_samples = 4;  // on screen, which keeps them all
+
+// Where the old picture's pixels lie in the plan's, if they are the very same pendulums under the very same steps.
+std::optional<Rect> reusable_part(const Plan& plan, int samples, const PicturePtr& old) {
+    if (!old || old->tile.samples != samples || plan.shared_prefix || old->plan->shared_prefix) return std::nullopt;
+    const Plan& other = *old->plan;
+    if (physics_key(plan.recipe) != physics_key(other.recipe) ||
+        plan.recipe.text("span") != other.recipe.text("span") || plan.window.size() != other.window.size() ||
+        plan.job.precision != other.job.precision || plan.job.schedule.dt != other.job.schedule.dt ||
+        plan.job.schedule.t_max != other.job.schedule.t_max) {
+        return std::nullopt;
+    }
+    const Box place = placement(other.window, plan.window);
+    if (std::fabs(place.x) >= place.width - 0.5 || std::fabs(place.y) >= place.height - 0.5) return std::nullopt;
+    if (std::fabs(std::remainder(place.x, 1)) + std::fabs(std::remainder(place.y, 1)) > 1e-9) return std::nullopt;
+    return Rect{static_cast<int>(std::lround(place.x)), static_cast<int>(std::lround(place.y)), old->tile.rect.width,
+                old->tile.rect.height};
+}
+
+// A small change of range would only make the colours flicker.
+bool is_similar(ValueRange a, ValueRange b, bool is_log) {
+    const auto scaled = [is_log](double value) { return is_log ? std::log(value) : value; };
+    return std::fabs(scaled(a.low) - scaled(b.low)) + std::fabs(scaled(a.high) - scaled(b.high)) <
+           0.2 * (scaled(a.high) - scaled(a.low));
+}
+
+}  // namespace
+
+std::string physics_key(const Recipe& recipe) {
+    const auto is_physics = [](const Parameter& each) {
+        return each.shapes_samples() && each.name != "samples" && each.name != "t-max" &&
+               (each.group != Group::window || each.name == "axes");
+    };
+    return recipe.text("measure") + join(recipe.only(is_physics).options(), " ");
+}
+
+std::string view_key(const Recipe& recipe) {
+    return recipe.text("measure") + " " +
+           join(recipe.only([](const Parameter& each) { return each.shapes_samples(); }).options(), " ");
+}
+
+Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control) {
+    const auto [width, height] = plan.window.size();
+    Tile result{whole(plan), samples, Field({width * samples, height * samples})};
+    std::vector<Rect> missing{result.rect};
+    if (const std::optional<Rect> kept = reusable_part(plan, samples, old)) {
+        paste(old->tile.values, result.values, kept->col * samples, kept->row * samples);
+        const int cols = std::abs(kept->col), rows = std::abs(kept->row);
+        missing = {{0, kept->row > 0 ? 0 : height - rows, width, rows},
+                   {kept->col > 0 ? 0 : width - cols, std::max(kept->row, 0), cols, height - rows}};
+    }
+    const auto store = [&](const Tile& tile) {
+        paste(tile.values, result.values, tile.rect.col * samples, tile.rect.row * samples);
+    };
+    for (const Rect& rect : missing) {
+        if (rect.width > 0 && rect.height > 0) render(plan, *engine_, rect, samples, store, control);
+    }
+    return result;
+}
+
+void MapRenderer::render_view(const Recipe& recipe, const Control& control,
+                              const std::function<void(PicturePtr)>& publish) {
+    const auto plan = std::make_shared<const Plan>(make_plan(recipe, control));
+    const int samples = std::min(static_cast<int>(recipe.number("samples")), most_samples);
+    const bool is_pan = reusable_part(*plan, 1, sharp_).has_value();
+    ValueRange range;
+    const auto show = [&](Tile tile, Sharpness sharpness) {
+        const bool is_final = sharpness != Sharpness::coarse && tile.samples == samples;
+        const bool has_failures =
+            std::ranges::any_of(tile.values.cells, [](double value) { return std::isnan(value); });
+        auto picture = std::make_shared<const Picture>(
+            Picture{plan, view_key(recipe), range, sharpness, is_final, std::move(tile), has_failures});
+        publish(picture);
+        return picture;
+    };
+
+    const auto start = std::chrono::steady_clock::now();
+    Tile survey = compute(survey_plan(*plan), 1, nullptr, control);
+    double coarse_pixels = survey.values.size.pixels();
+    const double pixel_seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / coarse_pixels;
+    range = fitting_range(*plan, survey.values.cells);
+    if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().kind != ValueKind::rate))
+        range = sharp_->fitting_range;
+    if (recipe.is_auto("range") && plan->range) range = *plan->range;
+    show(std::move(survey), Sharpness::coarse);
+
+    // The slower the map, the more pictures come between.
+    const auto [width, height] = plan->window.size();
+    for (const int block : {6, 3}) {
+        Plan coarse = *plan;
+        coarse.window.x.pixels = (width + block - 1) / block;
+        coarse.window.y.pixels = (height + block - 1) / block;
+        const double pixels = coarse.window.size().pixels();
+        if (is_pan || pixels < 2 * coarse_pixels || pixel_seconds * pixels * 9 < 0.12) continue;
+        show(compute(coarse, 1, nullptr, control), Sharpness::coarse);
+        coarse_pixels = pixels;
+    }
+
+    sharp_ = show(compute(*plan, 1, sharp_, control), Sharpness::sharp);
+    if (samples > 1) smooth_ = show(compute(*plan, samples, smooth_, control), Sharpness::smooth);
+}
+
+}  // namespace pendula::viewer

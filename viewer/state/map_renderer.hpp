@@ -1,0 +1,47 @@
+// Computes a view as a series of ever better pictures.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "host/render.hpp"
+
+namespace pendula::viewer {
+
+enum class Sharpness : std::uint8_t { coarse, sharp, smooth };
+
+struct Picture {
+    std::shared_ptr<const Plan> plan;  // at the view's size, whatever the picture's
+    std::string view;                  // the `view_key` of its recipe
+    ValueRange fitting_range;          // of colours, when the recipe leaves that open
+    Sharpness sharpness;
+    bool is_final;
+    Tile tile;
+    bool has_failures;
+};
+
+using PicturePtr = std::shared_ptr<const Picture>;
+
+// Equal for recipes whose maps hold the same values, wherever their windows lie.
+std::string physics_key(const Recipe& recipe);
+
+// Equal for recipes whose pictures hold the same values.
+std::string view_key(const Recipe& recipe);
+
+// For one thread. It remembers its last pictures, so that a pan computes only what is new.
+class MapRenderer {
+  public:
+    explicit MapRenderer(Engine& engine) : engine_(&engine) {}
+
+    void render_view(const Recipe& recipe, const Control& control, const std::function<void(PicturePtr)>& publish);
+
+  private:
+    // `old` may supply some of the pixels.
+    Tile compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control);
+
+    Engine* engine_;
+    PicturePtr sharp_, smooth_;
+};
+
+}  // namespace pendula::viewer

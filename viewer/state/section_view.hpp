@@ -1,0 +1,38 @@
+// The Poincaré section that the section pane shows.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "host/analysis/section.hpp"
+#include "viewer/state/background.hpp"
+
+namespace pendula::viewer {
+
+class SectionView {
+  public:
+    struct Drawing {
+        std::shared_ptr<const Section> section;
+        std::shared_ptr<const Image> image;
+    };
+
+    explicit SectionView(const Wake& wake) : computer_(wake) {}
+
+    // Computes afresh when the pendulum, the energy or the size has changed.
+    void show(const Recipe& recipe, Size size);
+
+    const std::optional<Drawing>& drawing() const { return drawing_; }
+    const std::string& problem() const { return problem_; }
+    bool is_busy() const { return computer_.is_busy(); }
+
+    double energy_share = 0.19;  // of the potential's range
+
+  private:
+    std::string shown_;
+    std::optional<Drawing> drawing_;
+    std::string problem_;
+    Background<Drawing> computer_;
+};
+
+}  // namespace pendula::viewer
