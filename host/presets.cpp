@@ -14,7 +14,7 @@ const std::vector<Preset>& presets() {
         {"twins",
          "θ₂ = 89° against 90°, on a long arm with a heavy tip",
          {{"select", "120,90"}, {"l1", "2"}, {"m2", "5"}, {"g", "9.8"}, {"twin", "theta2"}, {"offset", "-1"}}},
-        {"fan", "500 neighbours that peel apart", {{"select", "150,100"}, {"fan", "500"}, {"offset", "0.01"}}},
+        {"fan", "500 neighbours that peel apart", {{"select", "150,100"}, {"fan", "500"}}},
         {"beats",
          "two pendulums trade their swing through a spring",
          {{"model", "spring"}, {"l1", "1.5"}, {"l2", "1.5"}, {"g", "9.8"}, {"select", "25,0"}}},

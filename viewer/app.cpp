@@ -31,7 +31,7 @@ void draw_frame(App& app) {
     app.has_controls = app.shows_panels && app.shows_controls.value_or(all.width >= 64 * em);
     const double left = app.has_controls ? std::round(15.5 * em) : 0;
     const Box panes = all.inset(left, top, 0, bottom);
-    const double right = std::round(panes.width * (app.shows_panels ? 0.39 : 0.44));
+    const double right = std::round(panes.width * (app.shows_panels ? 0.375 : 0.46));
     const Box main = panes.inset(0, 0, right, 0);
 
     if (app.shows_panels) draw_toolbar(app, {0, 0, all.width, top});

@@ -21,7 +21,8 @@ struct MapGesture {
 
 struct ExportForm {
     bool is_open = false;
-    std::string size, samples = "3", path;
+    std::string size, samples = "3", dpi = "auto", path;
+    bool is_figure = false;
 };
 
 struct App {

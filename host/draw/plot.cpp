@@ -110,7 +110,7 @@ Plot::Plot(Canvas& canvas, const Theme& theme, Box outer, Scale across, Scale up
                        : outer.inset(4.8 * em, 1.8 * em, 1.2 * em, 3 * em);
     inner = {std::round(inner.x), std::round(inner.y), std::round(inner.width), std::round(inner.height)};
     Ruler below = across_.ruler(ticks_across(theme, inner.width * (is_compact ? 1.4 : 1)));
-    Ruler beside = up_.ruler(ticks_across(theme, 2.2 * inner.height));
+    Ruler beside = up_.ruler(ticks_across(theme, (is_compact ? 3 : 2.2) * inner.height));
     for (const Tick& tick : below.ticks)
         rule(canvas, theme, inner.at(tick.position, 0), inner.at(tick.position, 1), theme.grid);
     for (const Tick& tick : beside.ticks)

@@ -14,7 +14,7 @@ Stage::Stage(const Scene& scene, Box box, Camera camera)
     const double second = model_->arms == 2 ? setup_->l2 : 0;
     reach_ = model_->is_chain ? setup_->l1 + second : std::max(setup_->l1, second);
     half_apart_ = model_->is_chain ? 0 : 0.6 * reach_;
-    scale_ = std::min(box.width / (reach_ + half_apart_), box.height / reach_) / (model_->is_planar ? 2.25 : 2.6);
+    scale_ = std::min(box.width / (reach_ + half_apart_), box.height / reach_) / (model_->is_planar ? 2.25 : 2.5);
     if (!model_->is_planar) {
         yaw_ = 0.5 + 0.15 * scene.time + camera.yaw;
         pitch_ = std::clamp(0.3 + camera.pitch, -1.5, 1.5);
@@ -27,7 +27,7 @@ Stage::Projected Stage::view(Point point) const {
     const double up = point.y * std::cos(pitch_) - forward * std::sin(pitch_);
     const double depth = point.y * std::sin(pitch_) + forward * std::cos(pitch_);
     const double size = scale_ / (1 - depth / (5 * reach_));
-    const Spot middle = box_.at(0.5, model_->is_planar ? 0.5 : 0.44);
+    const Spot middle = box_.at(0.5, model_->is_planar ? 0.5 : 0.4);
     return {{middle.x + size * right, middle.y - size * up}, depth};
 }
 
@@ -155,9 +155,9 @@ void Stage::draw(Canvas& canvas, const Theme& theme) const {
     }
 
     if (scene_->small_angle) {
-        draw_pendulum(canvas, theme, *scene_->small_angle, theme.series[4], theme.series[4]);
-        canvas.text({box_.x + 0.5 * theme.em, box_.bottom() - 0.9 * theme.em}, "small-angle solution",
-                    {theme.small(), theme.series[4]});
+        draw_pendulum(canvas, theme, *scene_->small_angle, theme.faint, theme.faint);
+        canvas.text({box_.x + 0.5 * theme.em, box_.bottom() - 0.9 * theme.em}, "grey: the small-angle solution",
+                    {theme.small(), theme.faint});
     }
     if (scene_->twin)
         draw_pendulum(canvas, theme, *scene_->twin, mixed(twin_colour, theme.background, 0.35), twin_colour);

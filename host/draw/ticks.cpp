@@ -8,6 +8,7 @@
 namespace pendula {
 namespace {
 
+// NOLINTNEXTLINE(misc-no-recursion): asks for more until there are two
 std::vector<double> linear_values(double low, double high, double count, bool is_degrees) {
     const double least = (high - low) / std::max(count, 1.5);
     double step = round_step(least);
@@ -18,7 +19,7 @@ std::vector<double> linear_values(double low, double high, double count, bool is
     const double first = std::ceil(low / step - 1e-9);
     for (int i = 0; i < 100 && (first + i) * step <= high + 1e-9 * step; ++i)
         values.push_back((first + i) * step + 0.0);
-    return values;
+    return values.size() < 2 && count < 20 ? linear_values(low, high, 1.3 * std::max(count, 1.5), is_degrees) : values;
 }
 
 std::vector<double> log_values(double low, double high, double count) {

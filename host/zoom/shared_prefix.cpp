@@ -45,6 +45,7 @@ struct SharedPrefix::Progress {
     std::int64_t halvings = 0;
     Snapshot snapshot;
     bool is_flat = true;  // so far
+    double noise = 0;     // the error then, as a share of the spread
 };
 
 // Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
@@ -68,7 +69,7 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
     const double unit = center_.unit;
     const double end = center_.job.schedule.t_max / unit;
     const double transient = center_.job.settings.transient / unit;
-    auto& [time, halvings, snapshot, is_flat] = progress;
+    auto& [time, halvings, snapshot, is_flat, noise] = progress;
 
     Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
     snapshot.spread = std::max(snapshot.spread, time == 0 ? span_ : 0);
@@ -95,9 +96,9 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         const double error = snapshot.error / std::max(snapshot.spread, span_);
         // While the window is flat, what the corner shows is rounding, and stopping would not cure it.
         is_flat = is_flat && snapshot.spread < flat_spread;
-        const double allowance = snapshot.spread < flat_spread / 10 ? 100 : 1;
-        if (!(error <= allowance * most_error) || snapshot.tangent_error > allowance * 1e-3 ||
-            snapshot.spread > widest_spread)
+        if (is_flat) noise = error;
+        const double allowed = is_flat ? 25 * most_error : most_error + 1.5 * noise;
+        if (!(error <= allowed) || snapshot.tangent_error > 250 * allowed || snapshot.spread > widest_spread)
             return false;
         if (watch.is_settled(time)) {
             end_ = {time,

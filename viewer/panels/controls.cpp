@@ -66,7 +66,8 @@ void draw_controls(App& app, Box box) {
                                      is_everyday ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             continue;
         for (const Parameter& each : parameters()) {
-            const bool is_set_elsewhere = each.name == "size" || each.name == "select";
+            const bool is_set_elsewhere =
+                each.name == "size" || each.name == "select" || each.name == "figure" || each.name == "dpi";
             if (each.group == group && app.explorer.recipe().has(each) && !is_set_elsewhere) control(app, each);
         }
         ImGui::Spacing();

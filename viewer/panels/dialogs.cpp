@@ -48,7 +48,9 @@ void open_export_dialog(App& app) {
         app.explorer.recipe().overridden_by({{"size", std::to_string(4 * app.explorer.recipe().size().width)}});
     Plan plan = app.explorer.outline();
     plan.window = make_window(larger);
-    app.export_form = {true, larger.text("size"), app.export_form.samples, descriptive_name(plan)};
+    app.export_form.is_open = true;
+    app.export_form.size = larger.text("size");
+    app.export_form.path = descriptive_name(plan);
 }
 
 void draw_export_dialog(App& app) {
@@ -57,17 +59,18 @@ void draw_export_dialog(App& app) {
     const auto field = [&](const char* label, std::string& text, const char* hint) {
         ImGui::AlignTextToFramePadding();
         ImGui::TextUnformatted(label);
-        ImGui::SameLine(static_cast<float>(5.5 * app.theme.em));
+        ImGui::SameLine(static_cast<float>(6.5 * app.theme.em));
         ImGui::SetNextItemWidth(static_cast<float>(23 * app.theme.em));
         if (ImGui::IsWindowAppearing() && &text == &form.size) ImGui::SetKeyboardFocusHere();
-        const bool is_entered =
-            ImGui::InputText(fmt::format("##{}", label).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
+        ImGui::InputText(fmt::format("##{}", label).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
         tooltip(hint);
-        return is_entered;
     };
     field("Size", form.size, "A width, which keeps the shape, or WxH");
     field("Samples", form.samples, "Antialiasing: N × N pendulums a pixel");
     field("File", form.path, "A .png picture, .npy values, a .toml recipe or a .zarr store");
+
+    field("Dots an inch", form.dpi, "The print density stored in a PNG; auto stores none");
+    ImGui::Checkbox("As a figure, with axes and a colour bar", &form.is_figure);
 
     std::error_code error;
     const bool exists = std::filesystem::exists(form.path, error);
@@ -76,7 +79,12 @@ void draw_export_dialog(App& app) {
     ImGui::Spacing();
     const bool is_confirmed = ImGui::Button(exists ? "Replace###export" : "Export###export") ||
                               (!exists && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false));
-    if (is_confirmed && app.explorer.export_map(form.size, form.samples, form.path)) form.is_open = false;
+    if (is_confirmed && app.explorer.export_map({{"size", form.size},
+                                                 {"samples", form.samples},
+                                                 {"dpi", form.dpi},
+                                                 {"figure", form.is_figure ? "on" : "off"}},
+                                                form.path))
+        form.is_open = false;
     ImGui::SameLine();
     if (ImGui::Button("Close")) form.is_open = false;
     if (app.explorer.exports.is_busy()) {

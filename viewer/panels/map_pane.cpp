@@ -100,7 +100,10 @@ void draw_overlays(App& app, Box inner) {
 void draw_map_pane(App& app, Box box) {
     const double em = app.theme.em;
     const Panel panel("map", box);
-    const Box inner = box.inset(std::round(4.4 * em), std::round(0.8 * em), std::round(1.2 * em), std::round(6.6 * em));
+    Box inner = box.inset(std::round(4.4 * em), std::round(0.8 * em), std::round(1.2 * em), std::round(6.6 * em));
+    if (const double spare = inner.height - inner.width; spare > 0) {  // a tall map would only repeat its angles
+        inner = {inner.x, inner.y + std::floor(spare / 2), inner.width, inner.width};
+    }
     const Size size{static_cast<int>(inner.width), static_cast<int>(inner.height)};
     if (inner.width != app.map_box.width || inner.height != app.map_box.height) app.explorer.resize(size);
     app.map_box = inner;

@@ -332,11 +332,10 @@ void Explorer::save() {
     attempt([&] { exports.save_view(recipe_, map); });
 }
 
-bool Explorer::export_map(std::string_view size, std::string_view samples, const std::filesystem::path& path) {
-    return attempt([&] {
-        exports.export_map(recipe_.overridden_by({{"size", size}, {"samples", samples}}), map, path,
-                           OutputFile::IfExists::replace);
-    });
+bool Explorer::export_map(std::initializer_list<std::pair<std::string_view, std::string_view>> changes,
+                          const std::filesystem::path& path) {
+    return attempt(
+        [&] { exports.export_map(recipe_.overridden_by(changes), map, path, OutputFile::IfExists::replace); });
 }
 
 void Explorer::export_trajectory() {

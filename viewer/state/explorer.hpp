@@ -71,7 +71,8 @@ class Explorer {
     void show_orbit(const Coordinates& start);
 
     void save();
-    bool export_map(std::string_view size, std::string_view samples, const std::filesystem::path& path);
+    bool export_map(std::initializer_list<std::pair<std::string_view, std::string_view>> changes,
+                    const std::filesystem::path& path);
     void export_trajectory();
 
     void tell(std::string text, bool is_error = false);
