@@ -29,6 +29,10 @@ const std::vector<MeasureEntry>& measures() {
     return entries;
 }
 
+const MeasureEntry& usual_measure(const ModelInfo& model) {
+    return *std::ranges::find_if(measures(), [&](const MeasureEntry& measure) { return measure.suits(model); });
+}
+
 bool lists(std::string_view parameters, std::string_view name) {
     return std::ranges::count(split(parameters, ' '), name) > 0;
 }

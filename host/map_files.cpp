@@ -13,21 +13,17 @@
 #include "host/store/fill.hpp"
 #include "host/store/zarr.hpp"
 #include "host/survey.hpp"
+#include "host/text.hpp"
 
 namespace pendula {
 
 MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, OutputFile::IfExists if_exists)
     : plan_(std::move(plan)) {
-    for (const std::filesystem::path& given : paths) {
-        const std::filesystem::path path =
-            given.has_filename() ? given : given.parent_path();  // shells complete a folder with a slash
+    store_ = store_among(paths);
+    if (store_) ZarrStore::check_fits(*store_, plan_);
+    for (const std::filesystem::path& path : paths) {
+        if (store_among({path})) continue;
         const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
-        if (extension == ".zarr") {
-            if (store_) throw InputError("-o takes only one .zarr store");
-            ZarrStore::check_fits(path, plan_);
-            store_ = path;
-            continue;
-        }
         if (extension == ".png") check_picture_size(plan_.recipe);
         if (extension == ".npy") check_npy_size(plan_.window.size());
         auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
@@ -54,10 +50,10 @@ double MapFiles::memory_needed(const Engine& engine) const {
 // With a store, the other files take their values from it.
 RenderStats MapFiles::run_pass(int samples, Engine& engine, Crew& crew, const TileSink& sink, const Control& control) {
     if (!store_ || samples != passes().back()) {
-        return crew.is_leader() ? render(plan_, engine, whole(plan_), samples, sink, control) : RenderStats{};
+        return render(plan_, engine, whole(plan_), samples, sink, control);
     }
     const RenderStats stats = fill_store(*store_, plan_, engine, crew, control);
-    if (!crew.is_leader() || (pictures_.empty() && (arrays_.empty() || samples > 1))) return stats;
+    if (pictures_.empty() && (arrays_.empty() || samples > 1)) return stats;
 
     const ZarrStore store(*store_);
     const int side = 2 * store.chunk_side() / samples;  // pixels
@@ -81,10 +77,10 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) 
 
     std::optional<ColourScale> colours;
     Image image;
-    if (!plan_.range && crew->is_leader() && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
+    if (!plan_.range && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
         plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
     }
-    if (!pictures_.empty() && crew->is_leader()) {
+    if (!pictures_.empty()) {
         colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
         image = Image(size);
     }
@@ -107,12 +103,7 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) 
         stats.seconds += earlier.seconds;
         done += share;
     }
-    if (!crew->is_leader()) return stats;
-    if (stats.failed > 0 && stats.failed == stats.pixels) {
-        throw std::runtime_error(
-            fmt::format("the integration failed in every pixel, so there is no picture; --dt {} is far too long",
-                        plan_.recipe.text("dt")));
-    }
+    stats.check_shows_something(plan_);
 
     const std::string recipe = to_toml(plan_.recipe);
     for (OutputFile* file : recipes_) file->append(recipe);
@@ -131,6 +122,17 @@ std::vector<std::string> MapFiles::names() const {
     if (store_) names.push_back(store_->string());
     for (const OutputFile& file : files_) names.push_back(file.path().string());
     return names;
+}
+
+std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths) {
+    std::optional<std::filesystem::path> store;
+    for (const std::filesystem::path& given : paths) {
+        const std::filesystem::path path = given.has_filename() ? given : given.parent_path();  // shells add a slash
+        if (lowercase(path.extension().string()) != ".zarr") continue;
+        if (store) throw InputError("-o takes only one .zarr store");
+        store = path;
+    }
+    return store;
 }
 
 void check_picture_size(const Recipe& recipe) {

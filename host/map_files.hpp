@@ -22,10 +22,9 @@ class MapFiles {
     // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
     std::vector<int> passes() const;
     double memory_needed(const Engine& engine) const;  // bytes
-    bool has_store() const { return store_.has_value(); }
 
     // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
-    // A crew shares the store's work, and its leader writes the rest.
+    // With a crew this is its leader, and the others call `fill_store`.
     RenderStats write(Engine& engine, const Control& control = {}, Crew* crew = nullptr);
 
     std::vector<std::string> names() const;
@@ -38,6 +37,9 @@ class MapFiles {
     std::vector<OutputFile*> pictures_, arrays_, recipes_;
     std::optional<std::filesystem::path> store_;
 };
+
+// Throws `InputError` when there are several.
+std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths);
 
 // Throws `InputError` when the recipe's picture, with any figure around it, is too large for a PNG.
 void check_picture_size(const Recipe& recipe);

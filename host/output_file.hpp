@@ -33,7 +33,7 @@ class OutputFile {
     const std::filesystem::path& path() const { return path_; }
 
     // For another program that is to write the bytes.
-    const std::filesystem::path& temporary_path() const { return temporary_; }
+    int descriptor() const { return descriptor_; }
 
     // Removes every uncommitted file of the process and blocks further commits. For use just before exiting.
     static void abandon_all();

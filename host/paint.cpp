@@ -20,7 +20,7 @@ const Palette& palette_of(const Recipe& recipe) {
 ColourScale::ColourScale(const Plan& plan, ValueRange range)
     : palette_(&palette_of(plan.recipe)),
       range_(range),
-      is_log_(plan.recipe.measure().kind != ValueKind::rate),
+      is_log_(plan.recipe.measure().is_log()),
       latest_(plan.recipe.measure().kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6)
                                                                   : not_by_t_max),
       entries_(entry_count),

@@ -62,7 +62,7 @@ const std::vector<Palette>& palettes() {
     // viridis and magma are sampled from the CC0 colour maps of Nathaniel Smith, Stéfan van der Walt and Eric Firing.
     static const std::vector<Palette> table{
         {"ember", "cream through amber and crimson to indigo",
-         stops({0xfff6dc, 0xffd782, 0xfda647, 0xf1703c, 0xd53f56, 0xa32a70, 0x6c237c, 0x3a2070}), rgb(0x16173d),
+         stops({0xfff6dc, 0xffd782, 0xfda647, 0xf1703c, 0xd53f56, 0xa32a70, 0x6c237c, 0x3a2070}), rgb(0x172552),
          rgb(0x05050c), green},
         {"lagoon", "night blue through teal to sand",
          stops({0x060b26, 0x10285e, 0x134d87, 0x0f7799, 0x24a29b, 0x77c68f, 0xd1e18c, 0xfff8d6}), rgb(0xffffff),
@@ -81,7 +81,7 @@ const std::vector<Palette>& palettes() {
         {"grey", "black to light grey, for print", stops({0x101010, 0xc8c8c8}), rgb(0xe4e4e4), rgb(0xffffff), magenta},
         {"decades", "green, red, purple and blue for times up to 10, 100, 1000 and 10000 √(l1/g)",
          stops({0x06330f, 0x4ee05a, 0x5c0a0a, 0xff4538, 0x4a1266, 0xc65cf0, 0x14237a, 0x5c8dff}), rgb(0xffffff),
-         rgb(0xe6e6e6), rgb(0xffd400), true},
+         rgb(0xc9c9c9), rgb(0xffd400), true},
     };
     return table;
 }

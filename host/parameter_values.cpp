@@ -96,14 +96,9 @@ class ValueChecker {
     }
 
     std::string axes() const {
-        std::vector<std::string> names;
-        std::vector<std::string> spellings;
-        for (const Parameter& candidate : parameters()) {
-            if (!candidate.can_be_axis()) continue;
-            names.emplace_back(candidate.name);
-            spellings.emplace_back(candidate.name);
-            if (candidate.axis.allows_log) spellings.push_back(names.back() + ":log");
-        }
+        const std::vector<std::string> spellings = axis_spellings();
+        std::vector<std::string> names = spellings;
+        std::erase_if(names, [](const std::string& name) { return name.ends_with(":log"); });
         const std::string form = "two of " + alternatives(names) + ", with :log after a mass or a length if wanted";
 
         const std::vector<std::string> pieces = split(text_, ',');

@@ -53,9 +53,9 @@ std::vector<Parameter> make_table() {
                  "compound: inner centre of mass, from its pivot; auto is l1/2"),
         physical("com2", "com₂", "m", &Setup::com2, "auto", tiny, {},
                  "compound: outer centre of mass, from its pivot; auto is l2/2"),
-        physical("inertia1", "I₁", "kg m²", &Setup::inertia1, "auto", 0, {},
+        physical("inertia1", "Inertia₁", "kg m²", &Setup::inertia1, "auto", 0, {},
                  "compound: inner inertia about its centre of mass; auto is m1 l1²/12"),
-        physical("inertia2", "I₂", "kg m²", &Setup::inertia2, "auto", 0, {},
+        physical("inertia2", "Inertia₂", "kg m²", &Setup::inertia2, "auto", 0, {},
                  "compound: outer inertia about its centre of mass; auto is m2 l2²/12"),
 
         start_angle("theta1", "θ₁", &Setup::cos1, &Setup::sin1, "inner angle from straight down, counter-clockwise"),
@@ -102,8 +102,8 @@ std::vector<Parameter> make_table() {
         choice("twin", "Twin", scene, "none", {"none", "theta1", "theta2", "omega1", "omega2", "phi1", "phi2"},
                "add a second pendulum that differs in this start value"),
         {"fan", "Fan", "", scene, Kind::whole, "0", 0, 1000, "add this many neighbours, spread evenly up to the offset"},
-        {"offset", "Offset", "", scene, Kind::number, "0.05", -1e3, 1e3,
-         "how far the twin or the last neighbour starts from the pendulum, in degrees or rad/s"},
+        {"offset", "Offset", "°, rad/s", scene, Kind::number, "0.05", -1e3, 1e3,
+         "how far the twin or the last neighbour starts from the pendulum"},
         {"trail", "Trail", "s", scene, Kind::number, "3", 0, 1000, "length of the tip's fading trail"},
         choice("small-angle", "Small angle", scene, "off", {"off", "on"}, "single: show the small-angle solution too"),
     };
@@ -126,6 +126,15 @@ std::string_view group_title(Group group) {
 const std::vector<Parameter>& parameters() {
     static const std::vector<Parameter> table = make_table();
     return table;
+}
+
+std::vector<std::string> axis_spellings() {
+    std::vector<std::string> spellings;
+    for (const Parameter& each : parameters()) {
+        if (each.can_be_axis()) spellings.emplace_back(each.name);
+        if (each.axis.allows_log) spellings.push_back(spellings.back() + ":log");
+    }
+    return spellings;
 }
 
 const Parameter* find_parameter(std::string_view name) {

@@ -64,6 +64,9 @@ struct Parameter {
 
 const std::vector<Parameter>& parameters();
 
+// Every way to name an axis, such as "m2" and "m2:log".
+std::vector<std::string> axis_spellings();
+
 // Letter case and "_" for "-" do not matter. Null when there is none.
 const Parameter* find_parameter(std::string_view name);
 

@@ -76,9 +76,9 @@ Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setu
 }
 
 void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
-    if (const std::string_view why = recipe.measure().why_planar; !recipe.model().is_planar && !why.empty()) {
+    if (!recipe.measure().suits(recipe.model())) {
         throw InputError("the {} model has no {} maps: {}; try lyapunov or divergence", recipe.model().name,
-                         recipe.measure().name, why);
+                         recipe.measure().name, recipe.measure().why_planar);
     }
     check_energy_is_kept(recipe, setup);
 }
@@ -95,10 +95,11 @@ void check_resolution(const Recipe& recipe, const Demands& demands, std::vector<
     const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
     if (shortfall <= 1) return;
     const std::string problem =
-        fmt::format("--span {} is too narrow: {}; it must be at least {:.2g} times as wide", recipe.text("span"),
+        fmt::format("--span {} is too narrow: {}; it must be at least {:.2g}", recipe.text("span"),
                     shares ? "deep zoom ends at 1e-18°, or its like on other axes"
-                           : "these settings rule out deep zoom, and rounding would draw the picture",
-                    shortfall);
+                           : "rounding would draw the picture, since deep zoom needs an automatic --dt, no --precision "
+                             "f32, a window that is narrow on both axes, and a measure other than energy-error",
+                    1.00001 * shortfall * make_window(recipe).x.span.to_double());
     if (recipe.is_auto("dt") && recipe.text("precision") != "f32") throw InputError("{}", problem);
     warnings.push_back(problem);
 }
@@ -107,7 +108,7 @@ ValueRange checked_range(const Recipe& recipe) {
     const std::vector<TypedNumber> ends = recipe.numbers("range");
     const ValueRange range{ends[0].value(), ends[1].value()};
     if (range.low == range.high) throw InputError("--range needs two different values, got {}", recipe.text("range"));
-    if (recipe.measure().kind != ValueKind::rate && std::min(range.low, range.high) <= 0) {
+    if (recipe.measure().is_log() && std::min(range.low, range.high) <= 0) {
         throw InputError("--range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
                          recipe.text("range"));
     }
@@ -231,8 +232,11 @@ Plan outline_plan(const Recipe& recipe) {
 
 Plan make_plan(const Recipe& recipe, const Control& control) {
     const Plan outline = outline_plan(recipe);
-    return can_share_prefix(recipe, demands_of(outline)) ? with_shared_prefix(outline, recipe.resolved, control)
-                                                         : outline;
+    return wants_prefix(outline) ? with_shared_prefix(outline, recipe.resolved, control) : outline;
+}
+
+bool wants_prefix(const Plan& plan) {
+    return can_share_prefix(plan.recipe, demands_of(plan));
 }
 
 Demands demands_of(const Plan& plan) {

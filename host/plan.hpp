@@ -47,6 +47,9 @@ Plan make_plan(const Recipe& recipe, const Control& control = {});
 // The same checks, at once. For a narrow window the plan lacks its prefix, and its numerics are provisional.
 Plan outline_plan(const Recipe& recipe);
 
+// Whether `make_plan` would look for one.
+bool wants_prefix(const Plan& plan);
+
 Demands demands_of(const Plan& plan);
 
 // Sets the job, and records it in the recipe. `stored` is what an earlier plan for the same settings came to.

@@ -139,6 +139,19 @@ Recipe Recipe::with_selected_start() const {
     return result;
 }
 
+Recipe Recipe::with_start_selected(std::string_view fallback) const {
+    Recipe result = *this;
+    std::vector<std::string> point = split(is_auto("select") ? std::string(fallback) : text("select"), ',');
+    const std::vector<std::string> axes = split(text("axes"), ',');
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        const std::string name = split(axes[i], ':')[0];
+        if (is_set(name)) point[i] = text(name);
+        result.unset(name);
+    }
+    result.set("select", join(point, ","));
+    return result;
+}
+
 std::vector<std::string> Recipe::options() const {
     std::vector<std::string> words;
     for (const Parameter& each : parameters()) {

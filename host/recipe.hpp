@@ -70,6 +70,9 @@ class Recipe {
     // With the selected point as the values of the axes, unless those are set: a recipe for that one pendulum.
     Recipe with_selected_start() const;
 
+    // The reverse: values given to the axes become the selected point, which is otherwise `fallback`.
+    Recipe with_start_selected(std::string_view fallback = "0,0") const;
+
     // The options that give this recipe, quoted for a shell, without the measure and without defaults.
     std::vector<std::string> options() const;
 

@@ -1,5 +1,7 @@
 #include "host/render.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -52,6 +54,7 @@ Sweep part_of(Sweep sweep, int first, int count) {
 
 void count_pixels(const Tile& tile, RenderStats& stats) {
     const int samples = tile.samples;
+    double lowest = stats.lowest, highest = stats.highest;
     for (int row = 0; row < tile.rect.height; ++row) {
         for (int col = 0; col < tile.rect.width; ++col) {
             bool any_failed = false;
@@ -60,6 +63,10 @@ void count_pixels(const Tile& tile, RenderStats& stats) {
             for (int down = 0; down < samples; ++down) {
                 for (int across = 0; across < samples; ++across) {
                     const double value = tile.values.at(col * samples + across, row * samples + down);
+                    if (std::isfinite(value)) {
+                        lowest = std::min(lowest, value);
+                        highest = std::max(highest, value);
+                    }
                     any_failed |= std::isnan(value);
                     all_infinite &= std::isinf(value);
                     all_out_of_reach &= value == out_of_reach;
@@ -70,6 +77,8 @@ void count_pixels(const Tile& tile, RenderStats& stats) {
             stats.not_by_t_max += static_cast<int>(all_infinite && !all_out_of_reach);
         }
     }
+    stats.lowest = lowest;
+    stats.highest = highest;
     stats.pixels += static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height;
 }
 
@@ -87,6 +96,28 @@ Field mirror_image(const Field& values, Mirror mirror) {
                  : std::copy(from, from + width, &image.at(0, row));
     }
     return image;
+}
+
+std::string RenderStats::remark(const Plan& plan) const {
+    if (pixels > 0 && out_of_reach == pixels) return "no start in this window has the energy to flip";
+    if (2 * not_by_t_max > pixels) {
+        return fmt::format("{:.0f} % of the window outlasts --t-max {:g}; a longer one may show more",
+                           100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
+                           plan.job.schedule.t_max);
+    }
+    if (pixels < 2 || failed + out_of_reach + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
+        return "";
+    const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
+    return fmt::format("the map is flat, at {:.5g}; {}", highest,
+                       has_events ? "a narrow window shows detail only when it is centred on some"
+                                  : "a longer --t-max or a wider window may show more");
+}
+
+void RenderStats::check_shows_something(const Plan& plan) const {
+    if (failed == 0 || failed < pixels) return;
+    throw std::runtime_error(
+        fmt::format("the integration failed in every pixel, so there is no picture; --dt {} is far too long",
+                    plan.recipe.text("dt")));
 }
 
 Rect whole(const Plan& plan) {

@@ -27,6 +27,14 @@ struct RenderStats {
     // Pixels with at least one sample that failed; pixels in which all samples are of that kind.
     std::uint64_t failed = 0;
     std::uint64_t out_of_reach = 0, not_by_t_max = 0;
+
+    double lowest = std::numeric_limits<double>::infinity(), highest = -lowest;  // of the finite samples
+
+    // Explains a picture that is emptier than its maker may expect; usually empty.
+    std::string remark(const Plan& plan) const;
+
+    // Throws when every pixel has failed.
+    void check_shows_something(const Plan& plan) const;
 };
 
 // Hands every pixel of `region` to the sink once, in no particular order. Throws `Cancelled` when stopped.

@@ -33,7 +33,7 @@ ValueRange tidied(ValueRange range, bool is_log) {
 
 ValueRange fitting_range(const Plan& plan, std::vector<double> values) {
     const ValueKind kind = plan.recipe.measure().kind;
-    const bool is_log = kind != ValueKind::rate;
+    const bool is_log = plan.recipe.measure().is_log();
     const double t_max = plan.job.schedule.t_max;
     const auto unfinished = static_cast<std::size_t>(std::ranges::count(values, not_by_t_max));
     std::erase_if(values, [&](double value) { return !std::isfinite(value) || (is_log && value < 1e-25); });

@@ -110,6 +110,10 @@ std::string count_text(double count) {
     return with_prefix(count, {"", " k", " M", " G", " T", " P"});
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string bytes_text(double bytes) {
     return with_prefix(bytes, {" B", " kB", " MB", " GB", " TB", " PB"});
 }

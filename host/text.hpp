@@ -26,9 +26,10 @@ std::string in_quotes(std::string_view text);
 // A word that a POSIX shell reads back unchanged.
 std::string shell_word(std::string_view text);
 
-std::string duration_text(double seconds);  // "0.42 s", "3 min 20 s"
-std::string count_text(double count);       // "1.05 M"
-std::string bytes_text(double bytes);       // "12.3 MB"
+std::string duration_text(double seconds);                      // "0.42 s", "3 min 20 s"
+std::string count_text(double count);                           // "1.05 M"
+std::string counted(std::size_t count, std::string_view noun);  // "1 frame", "2 frames"
+std::string bytes_text(double bytes);                           // "12.3 MB"
 
 // The `name` of each item.
 template <class Items>

@@ -67,7 +67,8 @@ void refine_step(TracePlan& plan) {
     reschedule(plan.job, t_max, dt);
     if (gap > 4 * promised_error) {
         plan.warnings.emplace_back(
-            "this motion is too fast or too sensitive to be held to 1e-5 rad over its first 5 s");
+            (plan.method != nullptr ? std::string(plan.method->name) : "this motion is so fast or sensitive that RK4") +
+            " cannot hold 1e-5 rad over the first 5 s");
     }
 }
 
@@ -135,6 +136,18 @@ std::vector<Column> columns_of(const ModelEntry& model) {
 
 }  // namespace
 
+std::string value_text(const Job& job, double value, int digits) {
+    const MeasureEntry& measure = measures().at(job.measure);
+    if (std::isnan(value)) return "the integration failed";
+    if (value == out_of_reach) return "cannot flip";
+    if (std::isinf(value)) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
+    const std::string number = digits > 0                        ? fmt::format("{:.{}g}", value, digits)
+                               : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
+                                                                 : fmt::format("{}", value);
+    return std::string(
+        trimmed(fmt::format("{} {} {}", measure.name == "flip" ? "flips at" : measure.label, number, measure.unit)));
+}
+
 std::string steps_text(const TracePlan& plan) {
     const std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
     if (plan.method == nullptr) return step;
@@ -159,7 +172,7 @@ std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const 
 }
 
 std::optional<double> TracePlan::value(const Control& control) const {
-    if (method != nullptr || (!model->is_planar && !measures().at(job.measure).why_planar.empty())) return std::nullopt;
+    if (method != nullptr || !measures().at(job.measure).suits(*model)) return std::nullopt;
     double result = 0;
     open_cpu_engine(1)->run(job, {.list = {&sample, 1}, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
                             {&result, 1}, control);
@@ -203,6 +216,21 @@ Plan running_for(Plan map, double t_max) {
     if (t_max <= map.prefix_seconds() + dt) return with_steps(map, t_max, dt);
     reschedule(map.job, t_max, dt);
     return map;
+}
+
+TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
+    Recipe start = map.recipe;
+    start.set("select", x.text() + "," + y.text());
+    TracePlan plan = start_trace(start);
+    const auto position = [](const Axis& axis, const Precise& value) {
+        return axis.direction * (2 * axis.position_of(value) / axis.pixels - 1);
+    };
+    plan.sample.across = position(map.window.x, x);
+    plan.sample.up = position(map.window.y, y);
+    plan.job = map.job;
+    plan.shared_prefix = map.shared_prefix;
+    plan.precise = std::make_shared<FlowSpec>(flow_spec_at(map, x, y));
+    return plan;
 }
 
 TracePlan plan_replay(const Plan& map, Pixel pixel) {

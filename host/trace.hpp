@@ -50,8 +50,14 @@ Recipe recipe_of_pixel(const Plan& map, Pixel pixel);
 // The map with another t_max and, as far as both go, the same steps.
 Plan running_for(Plan map, double t_max);
 
+// Replays any point inside a deep zoom, whose motion only the map's prefix can follow.
+TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y);
+
 // Throws `InputError` when the pixel lies outside the map.
 TracePlan plan_replay(const Plan& map, Pixel pixel);
+
+// Such as "flips at 3.2 s". Without `digits`, the shortest that read back as the map's own number.
+std::string value_text(const Job& job, double value, int digits = 0);
 
 // Such as "dt 0.005 s" or "dopri5, tolerance 1e-10".
 std::string steps_text(const TracePlan& plan);

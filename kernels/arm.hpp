@@ -132,6 +132,13 @@ HOST_DEVICE ArmStart<Number> start_of(const BasicSetup<Number>& setup, std::size
     return {{setup.cos2, setup.sin2}, {setup.cos_phi2, setup.sin_phi2}, setup.omega2, setup.phidot2};
 }
 
+// For starting a tangent. Near a pole θ hardly moves a rod, so a change of it is taken as long as at φ = 60°.
+template <class Number>
+HOST_DEVICE ArmStart<Number> clear_of_poles(ArmStart<Number> start) {
+    if (square(start.phi.x) < Number(0.25)) start.phi.x = Number(start.phi.x < Number(0) ? -0.5 : 0.5);
+    return start;
+}
+
 // The arm at such a start, with a reach of 1. `unit` is its unit of time, in seconds.
 template <class Real, class Number>
 HOST_DEVICE Arm<Real> arm_at(const ArmStart<Number>& start, const Number& unit) {

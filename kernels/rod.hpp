@@ -129,10 +129,8 @@ HOST_DEVICE Rod<Real> rod_at(const ArmStart<Number>& start, const Unit& unit) {
 }
 
 template <class Real, class Number>
-HOST_DEVICE Rod<Dual<Real>> with_change(const Rod<Real>& rod, ArmStart<Number> start, const ArmCoordinates& change,
-                                        const Number& unit) {
-    // At a pole θ moves nothing. Take the direction that it has beside the pole, at unit length.
-    if (start.phi.x == Number(0) && (change.theta != 0 || change.omega != 0)) start.phi.x = Number(1);
+HOST_DEVICE Rod<Dual<Real>> with_change(const Rod<Real>& rod, const ArmStart<Number>& start,
+                                        const ArmCoordinates& change, const Number& unit) {
     const ArmStart<Dual<Number>> changed{{start.theta, Number(change.theta)},
                                          {start.phi, Number(change.phi)},
                                          {start.omega, Number(change.omega)},

@@ -10,8 +10,11 @@ target_link_libraries(engine_tests PUBLIC pendula GTest::gmock_main)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX engines_test)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE emulated_cuda engine_tests pendula_arguments)
-add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+target_link_libraries(unit_tests PRIVATE emulated_cuda engine_tests pendula_arguments pendula_explorer)
+if(PENDULA_SANITIZE STREQUAL thread)
+    set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*)
+endif()
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
 
 # Tests spend their time in the library, so optimising them would only slow the build.
 target_compile_options(engine_tests PRIVATE -O0)

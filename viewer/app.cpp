@@ -1,21 +1,10 @@
 #include "viewer/app.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
-#include "host/draw/ticks.hpp"
 #include "viewer/shortcuts.hpp"
 
 namespace pendula::viewer {
-
-std::string value_text(const MeasureEntry& measure, double value, double t_max) {
-    if (std::isnan(value)) return "the integration failed";
-    if (value == out_of_reach) return "cannot flip";
-    if (std::isinf(value)) return fmt::format("no {} by {} s", measure.name, number_text(t_max, 4));
-    if (measure.name == "flip") return fmt::format("flips at {} s", number_text(value, 5));
-    return fmt::format("{} {} {}", measure.label, number_text(value, 4), measure.unit);
-}
 
 void draw_frame(App& app) {
     const double em = app.theme.em;

@@ -59,9 +59,6 @@ void draw_help(App& app);
 void draw_export_dialog(App& app);
 void open_export_dialog(App& app);
 
-// A value of a measure in words, such as "flips at 3.2 s".
-std::string value_text(const MeasureEntry& measure, double value, double t_max);
-
 // Lays the panels out and draws them.
 void draw_frame(App& app);
 

@@ -37,6 +37,7 @@ void EventLog::frame_drawn(const App& app, double seconds) {
                               scene != nullptr ? scene->time : 0));
     note("section", app.shows_section && explorer.section.drawing() ? "shown" : "none");
     note("notice", explorer.notice.seconds_left > 0 ? explorer.notice.text : "none");
+    note("input", app.window.has_waiting_input() ? "waiting" : "none");
     note("frame", fmt::format("{:.6f}", seconds));
     file_.flush();
 }

@@ -71,12 +71,13 @@ void run_frames(App& app, std::optional<EventLog>& log) {
 
 void finish_exports(Explorer& explorer) {
     if (explorer.exports.is_busy()) cli::note("Finishing the export; Ctrl-C abandons it.");
-    explorer.notice = {};
-    while (explorer.exports.is_busy()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        explorer.update(0);
+    std::optional<std::string> error;
+    for (bool was_busy = true; was_busy; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+        was_busy = explorer.exports.is_busy();
+        for (const std::string& path : explorer.exports.update()) cli::print(path + "\n");
+        if (const std::optional<std::string> failure = explorer.exports.take_error()) error = failure;
     }
-    if (explorer.notice.is_error) throw std::runtime_error(explorer.notice.text);
+    if (error) throw std::runtime_error(*error);
 }
 
 void run(const std::vector<std::string>& words) {

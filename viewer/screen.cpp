@@ -92,9 +92,11 @@ void ScreenCanvas::disc(Spot center, double radius, Ink ink) {
                                                 radius > 4 ? 32 : 12);
 }
 
-void ScreenCanvas::ring(Spot center, double radius, double width, Ink ink) {
-    ImGui::GetWindowDrawList()->AddCircle(vec(center), static_cast<float>(radius), packed(ink), 32,
-                                          static_cast<float>(width));
+void ScreenCanvas::mark(Spot center, double em) {
+    for (const auto& [width, ink] : {std::pair{0.27, Ink{rgb(0x000000), 0.7}}, std::pair{0.12, Ink{rgb(0xffffff)}}}) {
+        ImGui::GetWindowDrawList()->AddCircle(vec(center), static_cast<float>(0.45 * em), packed(ink), 32,
+                                              static_cast<float>(width * em));
+    }
 }
 
 void ScreenCanvas::fill(Box box, Ink ink) {
@@ -187,6 +189,10 @@ void mouse_area(const char* name, Box box) {
     ImGui::SetCursorScreenPos(vec(box.at(0, 0)));
     ImGui::InvisibleButton(name, vec(Spot{std::max(box.width, 1.0), std::max(box.height, 1.0)}),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight);
+}
+
+void close_on_escape() {
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
 }
 
 void tooltip(const std::string& text) {

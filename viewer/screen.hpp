@@ -38,7 +38,8 @@ class ScreenCanvas final : public Canvas {
     void clip(Box box) override;
     void unclip() override;
 
-    void ring(Spot center, double radius, double width, Ink ink);
+    // A ring that shows on any colour.
+    void mark(Spot center, double em);
 };
 
 // Uploads each picture once, and frees it when it is no longer drawn.
@@ -69,6 +70,9 @@ class Panel {
 
 // Takes the mouse inside a box. ImGui's IsItem… functions then speak of it.
 void mouse_area(const char* name, Box box);
+
+// Call inside a menu or a list that has popped up.
+void close_on_escape();
 
 // For the item before it.
 void tooltip(const std::string& text);

@@ -18,7 +18,7 @@ void toggle(App& app, const char* name, const char* off, const char* on) {
 }
 
 void copy_command(App& app) {
-    app.window.copy(app.explorer.map_command());
+    app.window.copy(app.shows_section ? app.explorer.section_command() : app.explorer.map_command());
     app.explorer.tell("Copied the command for this view");
 }
 
@@ -69,10 +69,10 @@ const std::vector<Shortcut>& shortcuts() {
         {"Pendulum", "N", "A fan of neighbours", 'N', 0, [](App& app) { toggle(app, "fan", "0", "200"); }},
         {"Pendulum", "P", "Show or hide the plots", 'P', 0, [](App& app) { app.shows_plots = !app.shows_plots; }},
 
-        {"Files", "Ctrl+S", "Save the view as a new PNG, with its recipe", 'S', ctrl, [](App& app) { app.explorer.save(); }},
+        {"Files", "Ctrl+S", "Save the view as a new PNG, with its recipe", 'S', ctrl, [](App& app) { app.shows_section ? app.explorer.save_section() : app.explorer.save(); }},
         {"Files", "Ctrl+E", "Export the map at any size", 'E', ctrl, open_export_dialog},
         {"Files", "Ctrl+T", "Save the trajectory as CSV", 'T', ctrl, [](App& app) { app.explorer.export_trajectory(); }},
-        {"Files", "Ctrl+C", "Copy the view as a pendula map command", 'C', ctrl, copy_command},
+        {"Files", "Ctrl+C", "Copy the view as a command", 'C', ctrl, copy_command},
         {"Files", "Drop files", "Open PNGs or recipes"},
         {"Files", "PageDown", "Next open file", GLFW_KEY_PAGE_DOWN, 0, [](App& app) { app.explorer.turn_page(1); }},
         {"Files", "PageUp", "Previous open file", GLFW_KEY_PAGE_UP, 0, [](App& app) { app.explorer.turn_page(-1); }},

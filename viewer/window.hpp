@@ -34,6 +34,8 @@ class AppWindow {
     // Sleeps until there is input, a wake or the timeout. Returns whether input is waiting.
     bool wait(double seconds);
 
+    bool has_waiting_input() const { return !events_.empty(); }
+
     void begin_frame();
     void end_frame(Rgb background);
 

@@ -68,7 +68,7 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     const double given_step = plan.job.schedule.dt;
 
     Job plain_flow = plan.job;
-    plain_flow.measure = plan.model->is_planar ? 0 : recipe.overridden_by({{"measure", "lyapunov"}}).measure().index;
+    plain_flow.measure = usual_measure(*plan.model).index;
     const FlowSpec spec = make_flow_spec(recipe.with_selected_start(), plain_flow, setup, demands);
     const auto precise =
         precise_trajectory(spec, pace_of(spec, demands), plan.start, t_max, 1e-24, control.part(0, 0.1));

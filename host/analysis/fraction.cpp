@@ -36,9 +36,8 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
         if (square(draw()) * largest_determinant > determinant_of(mass)) continue;
 
         const double phase = std::numbers::pi * draw();
-        const double omega1 = std::cos(phase) * std::sqrt(2 * kinetic * mass[1][1] / determinant_of(mass));
         const double p2 = std::sin(phase) * std::sqrt(2 * kinetic * mass[1][1]);
-        starts.push_back(joined(angles, {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]}));
+        starts.push_back(joined(angles, rates_with(mass, kinetic, p2, std::cos(phase))));
     }
     return starts;
 }
@@ -59,12 +58,15 @@ Fraction EnergySurface::chaotic_fraction(Engine& engine, int starts, std::uint64
     std::vector<double> exponents(samples.size());
     Fraction result{.steps = engine.run(job, {.list = samples}, exponents, control)};
 
-    const double typical_rate = std::max(model_->scales(setup_).fastest_rate / 4, std::fabs(samples[0].setup.omega2));
+    const double typical_rate = std::max(model_->scales(setup_).fastest_rate / 4,
+                                         std::sqrt(energy_ / Mechanics(*model_, setup_).mass({})[1][1]));
     const double most_regular_growth = 2 + std::fabs(std::log(typical_rate));
+    const bool is_too_short = job.schedule.t_max * typical_rate < 100 * most_regular_growth;  // to rule out weak chaos
     for (const double exponent : exponents) {
         if (std::isnan(exponent)) throw integration_failure(job.schedule.dt);
         const double growth = exponent * job.schedule.t_max / 2;
-        if (growth > most_regular_growth) ++(growth > 2 * most_regular_growth ? result.chaotic : result.undecided);
+        if (growth > most_regular_growth || is_too_short)
+            ++(growth > 2 * most_regular_growth ? result.chaotic : result.undecided);
     }
     result.chaotic /= starts;
     result.undecided /= starts;

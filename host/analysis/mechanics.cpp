@@ -90,6 +90,13 @@ double Mechanics::widest_swing(int arm, double energy) const {
     return 2 * std::asin(std::sqrt(std::min(1.0, energy / std::max(potential(upright), 1e-300))));
 }
 
+Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sign) {
+    const double determinant = mass[0][0] * mass[1][1] - mass[0][1] * mass[1][0];
+    const double omega1 =
+        std::copysign(std::sqrt(std::max(0.0, 2 * mass[1][1] * kinetic - p2 * p2) / determinant), sign);
+    return {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]};
+}
+
 void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what) {
     const ModelEntry& model = recipe.model();
     if (model.arms != 2 || !model.is_planar) {

@@ -45,6 +45,10 @@ class Mechanics {
     double rest_energy_;
 };
 
+// The rates of two planar arms that have this kinetic energy and this p2, with ω1 of the given sign.
+// There, T = p2²/(2 M22) + ω1² det M/(2 M22).
+Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sign = 1);
+
 // For `what`, which needs two planar arms that keep their energy. Throws `InputError` otherwise, or for an energy
 // that is not positive.
 void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what);

@@ -9,7 +9,6 @@
 #include "host/draw/raster.hpp"
 #include "host/error.hpp"
 #include "host/parallel.hpp"
-#include "kernels/numbers/scalar.hpp"
 
 namespace pendula {
 namespace {
@@ -18,6 +17,10 @@ constexpr double most_section_steps = 2e10;  // of all orbits; keeps the points 
 
 double wrapped_degrees(double radians) {
     return std::remainder(radians * degrees_per_radian, 360);
+}
+
+double momentum_of(const Mechanics& mechanics, const Coordinates& at) {
+    return mechanics.momenta(angles_of(at), rates_of(at))[1];
 }
 
 // Hues a golden angle apart, so that neighbouring orbits differ.
@@ -43,7 +46,7 @@ Setup starting_at(Setup setup, const Coordinates& start) {
 }
 
 Section::Section(const Recipe& recipe, double energy, int orbits)
-    : setup_(make_setup(recipe)), mechanics_(recipe.model(), setup_), energy_(energy) {
+    : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
     check_energy_surface(recipe, setup_, energy, "a section");
     job = job_at_energy(recipe, setup_, energy, 1e-5, warnings);
     job.precision = Precision::f64;
@@ -53,10 +56,10 @@ Section::Section(const Recipe& recipe, double energy, int orbits)
     }
 
     // A spring can hold the arm closer than gravity alone would.
-    double widest = mechanics_.widest_swing(1, energy);
-    while (mechanics_.potential({0, 0.99 * widest}) > energy) widest *= 0.99;
+    double widest = mechanics().widest_swing(1, energy);
+    while (mechanics().potential({0, 0.99 * widest}) > energy) widest *= 0.99;
     const double degrees = std::min(180.0, 1.04 * widest * degrees_per_radian);
-    const double momentum = 1.04 * std::sqrt(2 * energy * mechanics_.mass({})[1][1]);
+    const double momentum = 1.04 * std::sqrt(2 * energy * mechanics().mass({})[1][1]);
     across = {"θ₂ (°)", -degrees, degrees, false, true};
     up = {"p₂ (kg m²/s)", -momentum, momentum};
 
@@ -69,14 +72,10 @@ Section::Section(const Recipe& recipe, double energy, int orbits)
     passages.resize(orbits_.size());
 }
 
-// With p2 given, T = p2²/(2 M22) + ω1² det M/(2 M22).
 std::optional<Coordinates> Section::start_at(double theta2_degrees, double p2) const {
     const Generalised angles{0, theta2_degrees / degrees_per_radian};
-    const Matrix mass = mechanics_.mass(angles);
-    const double left = 2 * mass[1][1] * (energy_ - mechanics_.potential(angles)) - square(p2);
-    if (!(left > 0)) return std::nullopt;
-    const double omega1 = std::sqrt(left / (mass[0][0] * mass[1][1] - square(mass[0][1])));
-    return joined(angles, {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]});
+    const Generalised rates = rates_with(mechanics().mass(angles), energy_ - mechanics().potential(angles), p2);
+    return rates[0] > 0 ? std::optional(joined(angles, rates)) : std::nullopt;
 }
 
 void Section::follow_orbits(const Control& control) {
@@ -106,26 +105,29 @@ std::size_t Section::point_count() const {
 }
 
 void Section::write_csv(const TextSink& sink) const {
+    const Mechanics mechanics = this->mechanics();
     sink("orbit,t_s,theta1_rad,theta2_rad,omega1_rad_s,omega2_rad_s,p2_kg_m2_s\n");
     for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
         std::string text;
         for (const auto& [time, at] : passages[orbit]) {
             fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{},{},{}\n"), orbit, time, at[0].theta,
-                           at[1].theta, at[0].omega, at[1].omega, momentum_of(at));
+                           at[1].theta, at[0].omega, at[1].omega, momentum_of(mechanics, at));
         }
         sink(text);
     }
 }
 
 Image Section::paint(Size size, const Theme& theme) const {
+    const Mechanics mechanics = this->mechanics();
     Raster raster(size, theme.background);
-    const double radius = std::max(0.55, std::sqrt(size.pixels()) / 1500);
+    const double spacing = std::sqrt(size.pixels() / std::max(1e3, static_cast<double>(point_count())));
+    const double radius = std::max(0.55, std::sqrt(spacing * std::sqrt(size.pixels())) / 75);
     for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
         const Ink ink{orbit_colour(orbit, theme.background.g < 128)};
         for (const auto& [time, at] : passages[orbit]) {
-            raster.disc(
-                raster.bounds().at(across.position(wrapped_degrees(at[1].theta)), 1 - up.position(momentum_of(at))),
-                radius, ink);
+            raster.disc(raster.bounds().at(across.position(wrapped_degrees(at[1].theta)),
+                                           1 - up.position(momentum_of(mechanics, at))),
+                        radius, ink);
         }
     }
     return std::move(raster.image);

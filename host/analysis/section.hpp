@@ -38,10 +38,11 @@ class Section {
     std::vector<std::vector<Passage>> passages;  // of each orbit
 
   private:
-    double momentum_of(const Coordinates& at) const { return mechanics_.momenta(angles_of(at), rates_of(at))[1]; }
+    // A new one for each use, so that several threads can read a section.
+    Mechanics mechanics() const { return {*model_, setup_}; }
 
+    const ModelEntry* model_;
     Setup setup_;
-    Mechanics mechanics_;
     double energy_;
     std::vector<Setup> orbits_;
 };

@@ -26,7 +26,9 @@ void run_animate(Arguments arguments) {
     const int frames = frame_count(scene.t_max() / speed, fps);
     VideoWriter video(path, {size, fps, frames});
     warn(plan.warnings);
+    if (!scene.warning.empty()) warn({scene.warning});
 
+    const Recipe stored = recipe.with_start_selected();
     const double em = std::max(12, std::min(size.width, size.height) / 32);
     const Theme theme = arguments.has("--light") ? paper_theme(em) : dark_theme(em);
     Progress progress("animate");
@@ -38,10 +40,10 @@ void run_animate(Arguments arguments) {
         Raster raster(size, theme.background);
         Stage(scene, raster.bounds()).draw(raster, theme);
         raster.text({0.6 * em, em}, fmt::format("t = {:.2f} s", scene.time), {em, theme.text});
-        video.add(raster.image);
+        video.add(raster.image, stored);
     }
     const std::string written = video.finish();
-    progress.finish(fmt::format("animate {} frames of {}x{} in {} -> {}", frames, size.width, size.height,
+    progress.finish(fmt::format("animate {} of {}x{} in {} -> {}", counted(frames, "frame"), size.width, size.height,
                                 duration_text(progress.elapsed()), written));
 }
 
@@ -50,9 +52,9 @@ void run_animate(Arguments arguments) {
 Command animate_command() {
     return {"animate",
             {"pendula animate [OPTIONS] -o FILE",
-             "Film one pendulum, with its trail and any twin or fan.\nIt runs for 10 s unless --t-max is given, at "
-             "--size 720 unless that is.",
+             "Film one pendulum, with its trail and any twin or fan.\nIt runs for 10 s unless --t-max is given.",
              {{"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
+              {"--size", "N|WxH", "of the frames [720]"},
               {"--fps", "N", "frames a second [50]"},
               {"--speed", "N", "against real time [1]"},
               {"--light", "", "draw on white"},

@@ -42,8 +42,10 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
     };
 
     std::map<std::string_view, CLI::Option*> options;
-    for (const Option& option : usage.options)
-        options[option.name] = add(std::string(option.name), !option.value_name.empty());
+    for (const Option& option : usage.options) {
+        const bool is_setting = option.name.starts_with("--") && find_parameter(option.name.substr(2)) != nullptr;
+        if (!is_setting) options[option.name] = add(std::string(option.name), !option.value_name.empty());
+    }
     std::vector<std::pair<std::string_view, CLI::Option*>> settings;
     for (const Parameter& each : parameters()) {
         if (usage.takes != nullptr && usage.takes(each))

@@ -12,7 +12,7 @@
 
 namespace pendula::cli {
 
-// An option that is no part of a recipe.
+// An option that is no part of a recipe; or a command's own help for one that is.
 struct Option {
     std::string_view name;        // with its dashes; without any for a positional argument, and then "..." for several
     std::string_view value_name;  // empty for a flag

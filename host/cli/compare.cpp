@@ -85,12 +85,17 @@ void run_compare(const Arguments& arguments) {
         recipe.set("theta1", "120");
         if (recipe.model().arms == 2) recipe.set("theta2", "-10");
     }
+    if (std::ranges::none_of(parameters(),
+                             [&](const Parameter& each) { return is_given(each) && recipe.number(each.name) != 0; })) {
+        throw InputError(
+            "this pendulum hangs at rest, where every method is exact; give it a start such as --theta1 120");
+    }
     TableFiles files(arguments);
 
     Progress progress("compare");
     const std::vector<Trial> trials = compare_methods(recipe, progress.control());
     files.append(trials_csv(trials));
-    if (files.wants_figure()) files.set_figure(trials_figure(trials, recipe, files.width));
+    if (files.wants_figure()) files.set_figure(trials_figure(trials, recipe, files.width), recipe);
     const std::string written = files.commit();
     progress.finish(fmt::format("compare {} runs in {}; errors are in rad or rad/s{}", trials.size(),
                                 duration_text(progress.elapsed()), written));

@@ -19,7 +19,7 @@ std::vector<double> ladder_of(std::string_view option, std::string_view text, do
     const std::vector<std::string> pieces = split(text, ':');
     if (pieces.size() != 1 && pieces.size() != 3)
         throw InputError("--{} must be one number, or FIRST:LAST:COUNT as in 1:60:20, got {}", option, in_quotes(text));
-    const Parameter value{option, "", "", Group::numerics, Kind::number, "", 0, 1e60, ""};
+    const Parameter value{option, "", "", Group::numerics, Kind::number, "", -1e60, 1e60, ""};
     const double first = std::stod(value.checked(pieces[0]));
     if (pieces.size() == 1) return {first};
     const double last = std::stod(value.checked(pieces[1]));
@@ -51,7 +51,7 @@ Study plan_study(const Arguments& arguments) {
         throw InputError("--energy is needed: joules above hanging rest, as in --energy 1:60:20");
     Study study{.recipe = recipe_running_for(arguments, "1000tau"),
                 .energies = ladder_of("energy", *arguments.last("--energy"), 1000),
-                .starts = arguments.whole_number("--starts", 1000, 1, 1e7)};
+                .starts = arguments.whole_number("--starts", 1000, 1, 1e6)};
     std::vector<double> values{0};
     if (const std::optional<std::string> sweep = arguments.last("--sweep")) {
         const std::vector<std::string> sides = split(*sweep, '=');
@@ -150,10 +150,10 @@ void run_fraction(const Arguments& arguments) {
         }
     }
     files.append(study_table(study));
-    if (files.wants_figure()) files.set_figure(study_figure(study, files.width));
+    if (files.wants_figure()) files.set_figure(study_figure(study, files.width), study.recipe);
     const std::string written = files.commit();
-    progress.finish(fmt::format("fraction of {} surfaces, {} steps in {} on {}{}",
-                                study.curves.size() * study.energies.size(), count_text(steps),
+    progress.finish(fmt::format("fraction of {}, {} steps in {} on {}{}",
+                                counted(study.curves.size() * study.energies.size(), "surface"), count_text(steps),
                                 duration_text(progress.elapsed()), engine.description(), written));
     if (files.empty()) print(study_table(study));
 }

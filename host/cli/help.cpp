@@ -30,7 +30,7 @@ std::string value_name(const Parameter& parameter) {
 
 std::string explanation(const Parameter& parameter) {
     std::string text(parameter.help);
-    if (parameter.is_switch()) return text;
+    if (parameter.is_switch()) return fmt::format("{}; --{}=off undoes it", text, parameter.name);
     if (!parameter.choices.empty()) text += ": " + alternatives(parameter.choices);
     if (parameter.default_text.empty()) return text;
     const bool shows_unit = parameter.default_text != "auto" && !parameter.unit.empty();
@@ -69,6 +69,7 @@ std::string help_text(const Usage& usage) {
         std::string rows;
         for (const Parameter& each : parameters()) {
             if (each.group != group || usage.takes == nullptr || !usage.takes(each)) continue;
+            if (find_named(usage.options, "--" + std::string(each.name)) != nullptr) continue;
             rows += help_row(fmt::format("--{} {}", each.name, value_name(each)), explanation(each));
         }
         if (!rows.empty()) text += fmt::format("\n{}:\n{}", group_title(group), rows);

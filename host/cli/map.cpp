@@ -3,10 +3,12 @@
 
 #include "host/check.hpp"
 #include "host/cli/commands.hpp"
+#include "host/cli/program.hpp"
 #include "host/cli/ranks.hpp"
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
 #include "host/map_files.hpp"
+#include "host/store/fill.hpp"
 #include "host/survey.hpp"
 #include "host/text.hpp"
 
@@ -85,31 +87,27 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
             "the integration failed in {} of {} pixels, which hold NaN; leave --dt and --precision automatic",
             stats.failed, stats.pixels)});
     }
-    if (stats.pixels > 0 && stats.out_of_reach == stats.pixels) {
-        note("note: no start in this window has the energy to flip");
-    } else if (2 * stats.not_by_t_max > stats.pixels) {
-        note(fmt::format("note: {:.0f} % of the window outlasts --t-max {:g}; a longer one may show more",
-                         100.0 * static_cast<double>(stats.not_by_t_max) / static_cast<double>(stats.pixels),
-                         plan.job.schedule.t_max));
-    }
+    if (const std::string remark = stats.remark(plan); !remark.empty()) note("note: " + remark);
 }
 
-void run_map(const Arguments& arguments) {
-    const std::unique_ptr<Crew> crew = join_crew();
-    const Plan plan = make_plan(recipe_of(arguments), Progress("shared prefix").control());
+void make_map(const Arguments& arguments, Crew& crew) {
     const std::vector<std::string> names = arguments.all("-o");
-    MapFiles files = names.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
-                                   : MapFiles(plan, {names.begin(), names.end()});
-    if (crew->size > 1 && !files.has_store())
-        throw InputError("{} ranks share their work through a store; add -o NAME.zarr", crew->size);
+    const std::vector<std::filesystem::path> paths(names.begin(), names.end());
+    if (crew.size > 1 && !store_among(paths))
+        throw InputError("{} ranks share their work through a store; add -o NAME.zarr", crew.size);
     EngineChoice choice = arguments.engine_choice();
-    choice.local_rank = crew->local_rank;
-    choice.local_size = crew->local_size;
-    const OpenEngine engine = open_engine(choice);
-    if (!crew->is_leader()) {
-        if (!arguments.has("--dry-run")) files.write(*engine.engine, {}, crew.get());
+    choice.local_rank = crew.local_rank;
+    choice.local_size = crew.local_size;
+
+    const Recipe recipe = recipe_of(arguments);
+    const Plan plan = make_plan(recipe, crew.is_leader() ? Progress("shared prefix").control() : Control{});
+    if (!crew.is_leader()) {
+        if (!arguments.has("--dry-run")) fill_store(*store_among(paths), plan, *open_engine(choice).engine, crew);
         return;
     }
+    MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
+                                   : MapFiles(plan, paths);
+    const OpenEngine engine = open_engine(choice);
     warn(plan.warnings);
     if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments.has("--json"));
 
@@ -117,14 +115,14 @@ void run_map(const Arguments& arguments) {
     double elapsed = 0;
     {
         Progress progress(title(plan));
-        stats = files.write(*engine.engine, progress.control(), crew.get());
+        stats = files.write(*engine.engine, progress.control(), &crew);
         elapsed = progress.elapsed();
     }
     remark_on(plan, stats);
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", title(plan), numerics(plan), join(files.names(), ", "))
                            : fmt::format("{}, {}, {} steps in {} on {} -> {}", title(plan), numerics(plan),
                                          count_text(static_cast<double>(stats.steps)), duration_text(elapsed),
-                                         (crew->size > 1 ? fmt::format("{} ranks, the first on ", crew->size) : "") +
+                                         (crew.size > 1 ? fmt::format("{} ranks, the first on ", crew.size) : "") +
                                              engine.description(),
                                          join(files.names(), ", ")));
 
@@ -142,6 +140,13 @@ void run_map(const Arguments& arguments) {
                                      {"check_horizon_seconds", check.horizon}});
     }
     if (arguments.has("--json")) print_json(fields);
+}
+
+void run_map(const Arguments& arguments) {
+    const std::unique_ptr<Crew> crew = join_crew();
+    if (crew->size == 1) return make_map(arguments, *crew);
+    if (const int status = status_of("pendula", [&] { make_map(arguments, *crew); }); status != 0)
+        crew->abandon(status);
 }
 
 std::string epilogue() {

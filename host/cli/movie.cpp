@@ -37,16 +37,22 @@ void run_movie(const Arguments& arguments) {
     const Footage footage{changes.size(), fps, frames};
     const OpenEngine engine = open_engine(arguments.engine_choice());
     VideoWriter video(path, footage);
+    if (arguments.has("--dry-run")) {
+        return print(fmt::format(
+            "movie     {} of {}x{}\nengine    {}\ntime      about {} estimated for the maps, and more to encode\n",
+            counted(frames, "frame"), footage.size.width, footage.size.height, engine.description(),
+            duration_text(estimated_seconds(journey, footage, *engine.engine))));
+    }
     const std::string key_folder = arguments.last("--keys").value_or(path + ".keys");
+    warn(journey.warnings());
     Progress progress("movie");
     const MovieStats stats = film(journey, footage, key_folder, *engine.engine, video, progress.control());
     const std::string written = video.finish();
-    progress.finish(fmt::format("movie {} frames of {}x{} from {} new maps in {} on {} -> {}", frames,
-                                footage.size.width, footage.size.height, stats.maps_computed,
+    progress.finish(fmt::format("movie {} of {}x{} from {} in {} on {} -> {}", counted(frames, "frame"),
+                                footage.size.width, footage.size.height, counted(stats.maps_computed, "new map"),
                                 duration_text(progress.elapsed()), engine.description(), written));
     if (stats.uses_keys)
-        note(fmt::format("note: {} key frames were reused; {} keeps them for another run, and can be removed",
-                         stats.keys_reused, in_quotes(key_folder)));
+        note(fmt::format("note: {} keeps the key frames for another run, and can be removed", in_quotes(key_folder)));
     if (!arguments.has("--json")) return;
     print_json({{"backend", engine.engine->backend()},
                 {"frames", std::uint64_t(frames)},
@@ -60,10 +66,13 @@ Command movie_command() {
     return {"movie",
             {"pendula movie [--from FILE] --to FILE [OPTIONS] -o FILE",
              "Film a zoom from one map to another, or a sweep of the parameters in which they differ.\n"
-             "Options apply to both ends. Here --size is 1920x1080 and --samples 2 unless given.",
+             "Options apply to both ends.",
              {{"--from", "FILE", "the first map: a PNG that Pendula wrote, or a recipe [the whole of the last]"},
               {"--to", "FILE", "the last map"},
               {"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
+              {"--size", "N|WxH", "of the frames [1920x1080]"},
+              {"--samples", "N", "antialiasing: N × N pendulums a pixel [2]"},
+              {"--dry-run", "", "print the estimated time, and write nothing"},
               {"--seconds", "N", "the movie's length [10]"},
               {"--fps", "N", "frames a second [30]"},
               {"--keys", "FOLDER", "keeps a zoom's key frames, from which another run resumes [FILE.keys]"},

@@ -41,6 +41,7 @@ void run_paint(const Arguments& arguments) {
     const auto [image, has_failures] =
         paint_store(store, {crop.col * samples, crop.row * samples, crop.width * samples, crop.height * samples}, size,
                     colours, progress.control());
+    if (has_failures) warn({"the integration failed in some of these pixels"});
     file.append(encode_map(image, plan, colours, has_failures));
     file.commit();
     progress.finish(
@@ -56,7 +57,8 @@ Command paint_command() {
              "What is not given is as the map was rendered. A smaller --size averages in linear light.",
              {{"STORE", "FOLDER", "a store that `pendula map -o big.zarr` wrote"},
               {"-o", "FILE", "a .png picture"},
-              crop_option},
+              crop_option,
+              {"--size", "N", "the picture's width [a pixel for each of the map's]"}},
              [](const Parameter& each) {
                  return each.name == "size" || (each.group == Group::picture && each.name != "samples");
              },

@@ -15,7 +15,8 @@ void run_presets(const Arguments& /*arguments*/) {
     std::string text = "Presets, for --preset:\n";
     for (const Preset& each : presets()) {
         text += help_row(each.name, each.description);
-        text += help_row("", fmt::format("= {} {}", each.recipe.measure().name, join(each.recipe.options(), " ")));
+        text += help_row("", fmt::format("= {} {} {}", each.recipe.is_auto("select") ? "pendula map" : "pendula-view",
+                                         each.recipe.measure().name, join(each.recipe.options(), " ")));
     }
     text += "\nPalettes, for --palette:\n";
     for (const Palette& each : palettes()) text += help_row(each.name, each.description);

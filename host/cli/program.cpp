@@ -38,12 +38,16 @@ void exit_cleanly_on_signals() {
 }  // namespace
 
 int run_program(std::string_view name, const std::function<void()>& work) {
+    exit_cleanly_on_signals();
+    return status_of(name, work);
+}
+
+int status_of(std::string_view name, const std::function<void()>& work) {
     const auto fail = [name](std::string_view message, int status) {
         note(fmt::format("{}: {}", name, message));
         return status;
     };
     try {
-        exit_cleanly_on_signals();
         work();
         return 0;
     } catch (const InputError& error) {

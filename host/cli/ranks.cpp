@@ -1,29 +1,30 @@
 #include "host/cli/ranks.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 #ifdef PENDULA_MPI
 #include <mpi.h>
 
 #include <atomic>
 #include <chrono>
-#include <exception>
 #include <thread>
+
+#include "host/output_file.hpp"
 #endif
 
 namespace pendula::cli {
 namespace {
 
 #ifdef PENDULA_MPI
-// MPI ends the whole job when a call fails, or when a rank exits without finalising.
+// MPI ends the whole job when a call fails.
 class MpiCrew final : public Crew {
   public:
     MpiCrew() {
         int level = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
+        if (level < MPI_THREAD_SERIALIZED) throw std::runtime_error("this MPI was built without support for threads");
         MPI_Comm_rank(MPI_COMM_WORLD, &rank);
         MPI_Comm_size(MPI_COMM_WORLD, &size);
         MPI_Comm machine = MPI_COMM_NULL;
@@ -35,9 +36,11 @@ class MpiCrew final : public Crew {
     MpiCrew(const MpiCrew&) = delete;
     MpiCrew& operator=(const MpiCrew&) = delete;
 
-    // After an error the others would wait for this rank, so it must leave without them.
-    ~MpiCrew() override {
-        if (std::uncaught_exceptions() == 0) MPI_Finalize();
+    ~MpiCrew() override { MPI_Finalize(); }
+
+    void abandon(int status) override {
+        OutputFile::abandon_all();
+        MPI_Abort(MPI_COMM_WORLD, status);
     }
 
     // The leader works too. A thread of its own answers the others, who ask whenever they are free.
@@ -86,12 +89,16 @@ class MpiCrew final : public Crew {
 
 }  // namespace
 
-// Starting MPI takes a good part of a second, so a process that no launcher started leaves it alone.
+// Starting MPI takes a good part of a second, so a process on its own does without.
 std::unique_ptr<Crew> join_crew() {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets the environment
-    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
-    if (std::ranges::none_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"}, is_set))
-        return std::make_unique<Crew>();
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
+        return std::string_view(value != nullptr ? value : "");
+    };
+    const auto is_several = [&](const char* name) { return !variable(name).empty() && variable(name) != "1"; };
+    const bool is_shared = is_several("OMPI_COMM_WORLD_SIZE") || is_several("PMI_SIZE") ||
+                           (is_several("SLURM_STEP_NUM_TASKS") && !variable("PMIX_RANK").empty());
+    if (!is_shared) return std::make_unique<Crew>();
 #ifdef PENDULA_MPI
     return std::make_unique<MpiCrew>();
 #else

@@ -6,28 +6,10 @@
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
 #include "host/draw/figure.hpp"
-#include "host/draw/plot.hpp"
 #include "host/error.hpp"
 
 namespace pendula::cli {
 namespace {
-
-Image section_figure(const Section& section, const Recipe& recipe, int width) {
-    std::vector<std::string> caption =
-        pendulum_phrases(recipe, [](const Parameter& each) { return each.group == Group::start; });
-    caption.push_back("E = " + number_text(section.energy()) + " J above rest");
-    caption.emplace_back("θ₁ = 0 with ω₁ > 0");
-    caption.push_back(
-        fmt::format("{} orbits of {} s", section.passages.size(), number_text(section.job.schedule.t_max, 4)));
-    Sheet sheet({width, width * 7 / 8}, caption);
-    const double em = sheet.theme.em;
-    const Box room = sheet.room.inset(4.8 * em, 0.7 * em, 1.4 * em, 3 * em);
-    const Box inner{std::round(room.x), std::round(room.y), std::round(room.width), std::round(room.height)};
-    sheet.raster.paste(section.paint({static_cast<int>(inner.width), static_cast<int>(inner.height)}, sheet.theme),
-                       static_cast<int>(inner.x), static_cast<int>(inner.y));
-    draw_axes(sheet.raster, sheet.theme, inner, section.across, section.up);
-    return std::move(sheet.raster.image);
-}
 
 void run_section(const Arguments& arguments) {
     if (!arguments.has("--energy"))
@@ -41,8 +23,10 @@ void run_section(const Arguments& arguments) {
 
     Progress progress("section");
     section.follow_orbits(progress.control());
+    if (section.point_count() == 0)
+        throw InputError("no orbit reaches the section by --t-max {}; try a longer one", recipe.text("t-max"));
     if (files.wants_table()) section.write_csv([&](std::string_view text) { files.append(text); });
-    if (files.wants_figure()) files.set_figure(section_figure(section, recipe, files.width));
+    if (files.wants_figure()) files.set_figure(section_figure(section, recipe, files.width), recipe);
     const std::string written = files.commit();
     progress.finish(fmt::format("section at {:g} J, f64, dt {:.3g} s, {} points of {} orbits in {}{}", section.energy(),
                                 section.job.schedule.dt, section.point_count(), section.passages.size(),
@@ -63,7 +47,8 @@ Command section_command() {
               from_option,
               preset_option},
              [](const Parameter& each) {
-                 return each.group == Group::pendulum || each.name == "t-max" || each.name == "dt";
+                 return (each.group == Group::pendulum && each.name != "damping") || each.name == "t-max" ||
+                        each.name == "dt";
              },
              "Examples:\n  pendula section --energy 11 -o section.png -o section.csv\n"},
             run_section};

@@ -9,6 +9,7 @@
 #include "host/cli/arguments.hpp"
 #include "host/output_file.hpp"
 #include "host/png.hpp"
+#include "host/recipe_file.hpp"
 #include "host/text.hpp"
 #include "host/trace.hpp"
 
@@ -38,8 +39,9 @@ class TableFiles {
         for (OutputFile* file : tables_) file->append(text);
     }
 
-    void set_figure(const Image& image) {
-        const std::string png = encode_png(image);
+    // `recipe` is that of its pendulum.
+    void set_figure(const Image& image, const Recipe& recipe) {
+        const std::string png = encode_png(image, to_toml(recipe.with_start_selected()));
         for (OutputFile* file : figures_) file->append(png);
     }
 

@@ -12,16 +12,6 @@
 namespace pendula::cli {
 namespace {
 
-std::string outcome(const MeasureEntry& measure, const Job& job, double value) {
-    if (value == out_of_reach) return "cannot flip";
-    if (std::isinf(value)) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
-    // The shortest digits that read back as the map's own number.
-    const std::string digits =
-        job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-    if (measure.name == "flip") return fmt::format("flips at {} s", digits);
-    return std::string(trimmed(fmt::format("{} {} {}", measure.name, digits, measure.unit)));
-}
-
 void run_trace(const Arguments& arguments) {
     const Method* method = find_method(arguments.last("--method").value_or("engine"));
     if (arguments.has("--tolerance") && (method == nullptr || !method->is_adaptive))
@@ -44,7 +34,8 @@ void run_trace(const Arguments& arguments) {
         const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
         const auto trajectory = plan.trajectory();
         energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
-        if (files.wants_figure()) files.set_figure(trace_figure(plan, *trajectory, chosen.recipe, files.width));
+        if (files.wants_figure())
+            files.set_figure(trace_figure(plan, *trajectory, chosen.recipe, files.width), chosen.recipe);
         value = plan.value(control.part(0.6, 0.4));
         elapsed = progress.elapsed();
     }
@@ -52,7 +43,7 @@ void run_trace(const Arguments& arguments) {
     const MeasureEntry& measure = measures().at(plan.job.measure);
     note(fmt::format("trace {:g} s, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
                      precision_name(plan.job.precision), steps_text(plan), times.size(),
-                     value ? "; " + outcome(measure, plan.job, *value) : "", energy_change, files.commit()));
+                     value ? "; " + value_text(plan.job, *value) : "", energy_change, files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},
                 {"precision", std::string(precision_name(plan.job.precision))},
@@ -74,7 +65,8 @@ Command trace_command() {
         {"pendula trace [OPTIONS]",
          "Follow one pendulum, and write its motion as a table or a figure.\n"
          "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.",
-         {{"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
+         {{"-o", "FILE",
+           "a .csv table or a .png figure; repeatable [the table on standard output, unless --json is there]"},
           {"--every", "SECONDS", "time between rows [0.01 s]"},
           pixel_option,
           {"--method", "NAME", "the integrator, from the list below [engine]"},

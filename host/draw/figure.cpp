@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "host/draw/motion_plots.hpp"
+#include "host/text.hpp"
 
 namespace pendula {
 namespace {
@@ -29,10 +31,16 @@ struct MapLayout {
 
 std::string phrase(const Recipe& recipe, const Parameter& each) {
     const std::string text = recipe.text(each.name);
+    if (each.name == "flip" && recipe.model().arms == 1) return "flip over the top";
     if (each.name == "flip") return fmt::format("flip of {} arm", text == "either" ? text : "the " + text);
     const TypedNumber number = recipe.numbers(each.name)[0];
     const std::string_view unit = number.unit == "tau" ? "√(l₁/g)" : each.unit;
-    return fmt::format("{} = {}{}{}", each.symbol, number_text(number.value(), 10), unit == "°" ? "" : " ", unit);
+    const std::map<std::string_view, std::string_view> words{{"t-max", "run time"}, {"perturb", "perturbation"}};
+    const std::string name = words.contains(each.name)                              ? std::string(words.at(each.name))
+                             : each.symbol.size() > 6 && each.group != Group::start ? lowercase(each.symbol)
+                                                                                    : std::string(each.symbol);
+    if (unit == "1/s") return fmt::format("{} = {}/s", name, number_text(number.value(), 10));
+    return fmt::format("{} = {}{}{}", name, number_text(number.value(), 10), unit == "°" ? "" : " ", unit);
 }
 
 std::string numerics_phrase(const Job& job) {
@@ -92,7 +100,11 @@ Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours,
             each.group == Group::measure && each.name != "measure" && recipe.has(each) && recipe.text(each.name) != "0";
         if (is_telling || each.name == "t-max") phrases.push_back(phrase(recipe, each));
     }
-    phrases.push_back(numerics_phrase(plan.job));
+    if (plan.shared_prefix)
+        phrases.push_back("high-precision prefix to " + number_text(plan.prefix_seconds(), 3) + " s, then " +
+                          numerics_phrase(plan.job));
+    else
+        phrases.push_back(numerics_phrase(plan.job));
 
     Theme lettering = theme;
     Box caption{inner.x, 0, room, 0};
@@ -101,6 +113,23 @@ Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours,
     caption.y = inner.y - 0.4 * theme.em - draw_caption(nullptr, lettering, caption, phrases);
     draw_caption(&raster, lettering, caption, phrases);
     return std::move(raster.image);
+}
+
+Image section_figure(const Section& section, const Recipe& recipe, int width) {
+    std::vector<std::string> caption =
+        pendulum_phrases(recipe, [](const Parameter& each) { return each.group == Group::start; });
+    caption.push_back("E = " + number_text(section.energy()) + " J above rest");
+    caption.emplace_back("θ₁ = 0 with ω₁ > 0");
+    caption.push_back(
+        fmt::format("{} orbits of {} s", section.passages.size(), number_text(section.job.schedule.t_max, 4)));
+    Sheet sheet({width, width * 7 / 8}, caption);
+    const double em = sheet.theme.em;
+    const Box room = sheet.room.inset(4.8 * em, 0.7 * em, 1.4 * em, 3 * em);
+    const Box inner{std::round(room.x), std::round(room.y), std::round(room.width), std::round(room.height)};
+    sheet.raster.paste(section.paint({static_cast<int>(inner.width), static_cast<int>(inner.height)}, sheet.theme),
+                       static_cast<int>(inner.x), static_cast<int>(inner.y));
+    draw_axes(sheet.raster, sheet.theme, inner, section.across, section.up);
+    return std::move(sheet.raster.image);
 }
 
 Image trace_figure(const TracePlan& plan, Trajectory& trajectory, const Recipe& recipe, int width) {

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "host/analysis/section.hpp"
 #include "host/draw/raster.hpp"
 #include "host/paint.hpp"
 #include "host/trace.hpp"
@@ -15,6 +16,8 @@ Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours,
 
 // The tip's path, the angles and the energy drift.
 Image trace_figure(const TracePlan& plan, Trajectory& trajectory, const Recipe& recipe, int width);
+
+Image section_figure(const Section& section, const Recipe& recipe, int width);
 
 // The model and its parameters, as phrases such as "g = 9.81 m/s²". `skipped` leaves some out.
 std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped);

@@ -36,7 +36,7 @@ void MotionPlots::angles(Box box) const {
     const Plot plot(canvas, theme, box, time, Scale{.title = "Angle (°)", .is_degrees = true}.around(all_of(series)),
                     is_compact);
     for (std::size_t i = 0; i < series.size(); ++i) plot.line(past.times, series[i], {theme.series.at(i)});
-    plot.legend(names);
+    if (plot.inner.width > (2.2 * static_cast<double>(names.size()) + 1.5) * theme.em) plot.legend(names);
 }
 
 void MotionPlots::phase_plane(Box box) const {
@@ -68,7 +68,7 @@ void MotionPlots::energy_change(Box box, double start_energy) const {
 void MotionPlots::separation_from(Box box, const History& twin) const {
     std::vector<double> gaps(past.poses.size());
     std::ranges::transform(past.poses, twin.poses, gaps.begin(), separation);
-    Plot(canvas, theme, box, time, Scale{.title = "Twin’s separation", .is_log = true}.around(gaps), is_compact)
+    Plot(canvas, theme, box, time, Scale{.title = "Twin’s gap (rad, rad/s)", .is_log = true}.around(gaps), is_compact)
         .line(past.times, gaps, {theme.series[3]});
 }
 

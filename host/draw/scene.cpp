@@ -25,8 +25,12 @@ std::unique_ptr<Trajectory> neighbour(const TracePlan& plan, const Parameter& di
     } else {
         value += offset;
     }
+    // A prefix is all but exact, so beside one a neighbour needs finer steps.
     Job job = plan.job;
-    if (std::fabs(offset) < 1e-3) job.precision = Precision::f64;  // f32 would round the offset away
+    if (plan.shared_prefix) {
+        job.precision = Precision::f64;
+        reschedule(job, job.schedule.t_max, std::max(job.schedule.dt / 4, job.schedule.t_max / most_steps));
+    }
     return cpu_targets().front().replay(job, sample, {}, start);
 }
 
@@ -78,6 +82,12 @@ Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     trajectories_.push_back(plan.trajectory(control));
     start = trajectories_[0]->at(0);
     const double offset = settings.number("offset");
+    const bool has_company = has_twin_ || settings.number("fan") > 0;
+    const double least_offset = plan.shared_prefix ? 1e-5 : plan.job.precision == Precision::f32 ? 1e-3 : 1e-11;
+    if (has_company && offset != 0 && std::fabs(offset) < least_offset) {
+        warning = fmt::format("--offset {:g} is lost in this pendulum's rounding; it needs to be at least {:g}", offset,
+                              least_offset);
+    }
     if (has_twin_) trajectories_.push_back(neighbour(plan, differing, offset));
     fan.resize(static_cast<std::size_t>(settings.number("fan")));
     for (int member = 1; member <= std::ssize(fan); ++member) {

@@ -35,7 +35,8 @@ class Scene {
     double t_max() const { return plan.job.schedule.t_max; }
 
     TracePlan plan;
-    double trail;  // s
+    double trail;         // s
+    std::string warning;  // usually empty
 
     // As of the last `go_to` that returned true.
     double time = 0;

@@ -156,12 +156,12 @@ void Stage::draw(Canvas& canvas, const Theme& theme) const {
 
     if (scene_->small_angle) {
         draw_pendulum(canvas, theme, *scene_->small_angle, theme.faint, theme.faint);
-        canvas.text({box_.x + 0.5 * theme.em, box_.bottom() - 0.9 * theme.em}, "grey: the small-angle solution",
-                    {theme.small(), theme.faint});
+        canvas.text({box_.right() - 0.5 * theme.em, box_.y + 3 * theme.em}, "grey: small-angle solution",
+                    {theme.small(), theme.faint, {1, 0.5}});
     }
     if (scene_->twin)
         draw_pendulum(canvas, theme, *scene_->twin, mixed(twin_colour, theme.background, 0.35), twin_colour);
-    draw_pendulum(canvas, theme, scene_->pose, theme.series[last == 0 ? 1 : 0], theme.series[1]);
+    draw_pendulum(canvas, theme, scene_->pose, theme.series[0], theme.series[1]);
     if (std::isnan(scene_->pose.energy)) {
         canvas.text(box_.at(0.5, 0.5), "The integration failed: dt is too long", {theme.em, theme.text, {0.5, 0.5}});
     }

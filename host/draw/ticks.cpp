@@ -120,7 +120,7 @@ Ruler ruler_of(const Axis& axis, double count) {
     const bool is_negative = base.to_double() < 0;
     const std::string title =
         fmt::format("{} {} {}", swept.symbol, is_negative ? "+" : "−", (base * (is_negative ? -1 : 1)).text());
-    return Scale{with_unit(title, swept.unit), (low - base).to_double(), (high - base).to_double()}.ruler(count * 0.7);
+    return Scale{with_unit(title, swept.unit), (low - base).to_double(), (high - base).to_double()}.ruler(count * 0.9);
 }
 
 }  // namespace pendula

@@ -22,6 +22,9 @@ class Crew {
     // Replaces each number by its sum over the members, so it also waits for them all.
     virtual void sum(std::span<std::uint64_t> /*numbers*/) {}
 
+    // Ends every member, since the others would wait for one that has failed.
+    virtual void abandon(int /*status*/) {}
+
     bool is_leader() const { return rank == 0; }
 
     int rank = 0, size = 1;

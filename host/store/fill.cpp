@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/error.hpp"
 #include "host/parallel.hpp"
 #include "host/store/zarr.hpp"
 #include "kernels/cpu/feed.hpp"
@@ -48,7 +49,7 @@ class StoreFiller {
 
         std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.out_of_reach, stats_.not_by_t_max};
         crew_.sum(counts);
-        return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4]};
+        return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
     }
 
   private:
@@ -62,16 +63,27 @@ class StoreFiller {
             const int row = chunks.row + static_cast<int>(index / across);
             int first = chunks.col + static_cast<int>(index % across) * run;
             int end = std::min(first + run, chunks.col + chunks.width);
-            while (first < end && store_.has(first, row)) ++first;
-            while (first < end && store_.has(end - 1, row)) --end;
-            if (first == end) return;
+            while (first < end && counts_as_done(first, row)) ++first;
+            while (first < end && counts_as_done(end - 1, row)) --end;
+            const double share = 1 / static_cast<double>(count);
+            if (first == end) return control.report(static_cast<double>(turn) * share);
 
             const Rect rect = store_.samples_of({first, row, end - first, 1});
-            const double share = 1 / static_cast<double>(count);
             const Tile tile{rect, 1, produce(rect, control.part(static_cast<double>(turn) * share, share))};
             count_pixels(tile, stats_);
             parallel_for(end - first, 1, [&](int offset) { store_.write(first + offset, row, tile.values, rect); });
         });
+    }
+
+    // Reads a chunk that an earlier run may have left, and counts its pixels if it is sound.
+    bool counts_as_done(int col, int row) {
+        const Rect rect = store_.samples_of({col, row, 1, 1});
+        try {
+            count_pixels({rect, 1, store_.read(rect)}, stats_);
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
     }
 
     Field compute(Rect rect, const Control& control) {

@@ -7,8 +7,8 @@
 
 namespace pendula {
 
-// Creates or resumes a store, and computes the chunks that it lacks. Every member of the crew must call it.
-// The counts are of the samples that this run added.
+// Creates or resumes a store, and computes the chunks that are missing or damaged. Every member of the crew must call
+// it. The steps are this run's; the counts are of all the store's samples.
 RenderStats fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew,
                        const Control& control = {});
 

@@ -36,6 +36,11 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     result.set("span", (x.span * pixels.width / x.pixels).text() + "," + (y.span * pixels.height / y.pixels).text());
     if (size) result = result.overridden_by({{"size", *size}});
 
+    if (std::fabs(result.size().height - 1.0 * result.size().width * pixels.height / pixels.width) > 1) {
+        throw InputError("--size {} would stretch these {}x{} pixels; give the width alone, or --crop another shape",
+                         *size, pixels.width, pixels.height);
+    }
+
     const double samples = recipe.number("samples");
     const double per_pixel =
         std::min(samples * pixels.width / result.size().width, samples * pixels.height / result.size().height);
@@ -44,6 +49,12 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
                          samples * pixels.width, samples * pixels.height, *size);
     }
     result.set("samples", fmt::format("{:.0f}", std::min(per_pixel, parameter("samples").most)));
+
+    // A window narrow enough for a prefix would be planned anew, unless its steps are spelled out.
+    if (!wants_prefix(outline_plan(recipe)) && wants_prefix(outline_plan(result))) {
+        result.set("dt", fmt::format("{}", recipe.resolved->dt));
+        result.set("precision", precision_name(recipe.resolved->precision));
+    }
     result.resolved = recipe.resolved;
     return result;
 }

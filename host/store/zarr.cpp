@@ -80,15 +80,16 @@ std::string encoded(const Field& chunk, Cell (*convert)(double)) {
     return zlib_compressed(bytes_of(cells), 1);
 }
 
-// Nothing when the file is missing.
 template <class Cell>
-std::optional<Grid<Cell>> decoded(const fs::path& path, int side) {
+Grid<Cell> decoded(const fs::path& store, const fs::path& name, int side) {
+    const fs::path path = store / name;
     const std::optional<std::string> bytes = contents_of(path);
-    if (!bytes) return std::nullopt;
+    if (!bytes)
+        throw InputError("{0} is unfinished; finish it with: pendula map --from {0} -o {0}",
+                         shell_word(store.string()));
     Grid<Cell> cells({side, side});
     if (zlib_expand(*bytes, std::as_writable_bytes(std::span(cells.cells)))) return cells;
-    throw InputError("the chunk {} is damaged; remove it, and run the map again to compute it afresh",
-                     in_quotes(path.string()));
+    throw InputError("the chunk {} is damaged; running the map again mends it", in_quotes(path.string()));
 }
 
 }  // namespace
@@ -98,7 +99,11 @@ std::string recipe_in_store(const fs::path& path) {
 }
 
 ZarrStore::ZarrStore(const fs::path& path)
-    : path_(path), recipe_(load_recipe(path)), size_(sample_size(recipe_)), side_(attributes_of(path)["chunk_side"]) {
+    : path_(path),
+      recipe_(load_recipe(path)),
+      size_(sample_size(recipe_)),
+      side_(attributes_of(path)["chunk_side"]),
+      has_mask_(recipe_.text("measure") == "flip") {
     if (!recipe_.resolved || side_ < 1 || side_ > 4096)
         throw InputError("the .zattrs of {} has been altered", in_quotes(path.string()));
     is_f32_ = recipe_.resolved->precision == Precision::f32;
@@ -147,12 +152,12 @@ void ZarrStore::prepare(const fs::path& path, const Plan& plan) {
     }
     const ZarrStore store(path);
     write_file(path / ".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
-    fs::create_directory(path / mask_folder);
-    write_file(path / mask_folder / ".zarray", array_metadata(size, store.side_, "|b1", false));
-    for (const fs::path& folder : {path, path / mask_folder}) {
-        for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-            if (is_leftover(entry)) fs::remove(entry);
-        }
+    if (store.has_mask_) {
+        fs::create_directory(path / mask_folder);
+        write_file(path / mask_folder / ".zarray", array_metadata(size, store.side_, "|b1", false));
+    }
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+        if (is_leftover(entry)) fs::remove(entry);
     }
 }
 
@@ -162,16 +167,11 @@ Rect ZarrStore::samples_of(Rect chunks) const {
             std::min(chunks.height * side_, size_.height - row)};
 }
 
-bool ZarrStore::has(int chunk_col, int chunk_row) const {
-    return fs::exists(path_ / chunk_name(chunk_col, chunk_row));
-}
-
-// The mask goes first: the chunk's own file is what marks it as done.
 void ZarrStore::write(int chunk_col, int chunk_row, const Field& values, Rect rect) const {
     Field chunk({side_, side_}, failed);
     paste(values, chunk, rect.col - chunk_col * side_, rect.row - chunk_row * side_);
     const std::string name = chunk_name(chunk_col, chunk_row);
-    if (std::ranges::count(chunk.cells, out_of_reach) > 0) {
+    if (has_mask_) {
         write_file(path_ / mask_folder / name,
                    encoded<char>(chunk, [](double value) -> char { return value == out_of_reach ? 1 : 0; }));
     }
@@ -182,16 +182,14 @@ Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
     const std::string name = chunk_name(chunk_col, chunk_row);
     Field chunk;
     const auto widen = [&](const auto& cells) {
-        if (!cells)
-            throw InputError("{0} is unfinished; finish it with: pendula map --from {0} -o {0}",
-                             shell_word(path_.string()));
-        chunk.size = cells->size;
-        chunk.cells.assign(cells->cells.begin(), cells->cells.end());
+        chunk.size = cells.size;
+        chunk.cells.assign(cells.cells.begin(), cells.cells.end());
     };
-    is_f32_ ? widen(decoded<float>(path_ / name, side_)) : widen(decoded<double>(path_ / name, side_));
-    if (const auto mask = decoded<char>(path_ / mask_folder / name, side_)) {
+    is_f32_ ? widen(decoded<float>(path_, name, side_)) : widen(decoded<double>(path_, name, side_));
+    if (has_mask_) {
+        const Grid<char> mask = decoded<char>(path_, fs::path(mask_folder) / name, side_);
         for (std::size_t i = 0; i < chunk.cells.size(); ++i)
-            chunk.cells[i] = mask->cells[i] != 0 ? out_of_reach : chunk.cells[i];
+            chunk.cells[i] = mask.cells[i] != 0 ? out_of_reach : chunk.cells[i];
     }
     return chunk;
 }

@@ -31,8 +31,6 @@ class ZarrStore {
     // The samples of a block of chunks.
     Rect samples_of(Rect chunks) const;
 
-    bool has(int chunk_col, int chunk_row) const;
-
     // `values` hold the samples of `rect`, which covers the chunk.
     void write(int chunk_col, int chunk_row, const Field& values, Rect rect) const;
 
@@ -47,6 +45,7 @@ class ZarrStore {
     Size size_;
     int side_ = 0;
     bool is_f32_ = true;
+    bool has_mask_;  // which tells "cannot flip" from "not by t_max"
 };
 
 // Throws `InputError` when the folder is not one of Pendula's stores.

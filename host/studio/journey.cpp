@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "host/error.hpp"
 #include "host/survey.hpp"
@@ -20,7 +21,7 @@ Precise middle_of(const Axis& axis) {
 }  // namespace
 
 Journey::Journey(const Recipe& from, const Recipe& to)
-    : from_(outline_plan(from)), to_(outline_plan(to)), is_log_(from.measure().kind != ValueKind::rate) {
+    : from_(outline_plan(from)), to_(outline_plan(to)), is_log_(from.measure().is_log()) {
     for (const Parameter& each : parameters()) {
         const bool shapes_physics = each.group == Group::pendulum || each.group == Group::start ||
                                     each.group == Group::measure || each.name == "axes";
@@ -31,21 +32,54 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         }
         swept_.push_back(&each);
     }
+    if (from.text("palette") != to.text("palette")) {
+        throw InputError("--from has the palette {} and --to has {}; choose one with --palette", from.text("palette"),
+                         to.text("palette"));
+    }
+
+    auto& [first, middle, last] = waypoints_;
+    double widths_apart = 0;
+    bool is_moving =
+        is_sweep() || from_.job.schedule.t_max != to_.job.schedule.t_max || from.text("range") != to.text("range");
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const Axis& a = axis_of(from_, axis);
+        const Axis& b = axis_of(to_, axis);
+        const Precise offset = a.is_angle() ? (b.center - a.center).wrapped() : middle_of(b) - middle_of(a);
+        first.at(axis) = {middle_of(a), a.span};
+        last.at(axis) = {middle_of(a) + offset, b.span};
+        widths_apart =
+            std::max(widths_apart, std::fabs(offset.to_double()) / std::max(a.span.to_double(), b.span.to_double()));
+        is_moving = is_moving || widths_apart > 1e-9 || std::fabs((a.span / b.span).to_double() - 1) > 1e-9;
+    }
+    if (!is_moving)
+        throw InputError(
+            "the movie would begin and end on the same map; give --to another window, or other parameters");
+
+    middle = first;
+    for (std::size_t axis = 0; axis < 2 && widths_apart > 1; ++axis) {
+        const auto& [a, b] = std::tie(first.at(axis), last.at(axis));
+        middle.at(axis) = {(a.center + b.center) / 2,
+                           ((a.span - b.span).to_double() > 0 ? a.span : b.span) * (widths_apart + 1)};
+    }
+    leg_stages_ = {widths_apart > 1 ? stages_between(first, middle) : 0, stages_between(middle, last)};
 }
 
 // The centre moves in step with the span, so that one point of the picture stays where it is, and a target that is
 // in view at the start stays in view.
 Journey::Reach Journey::reach_at(std::size_t axis, double progress) const {
-    const Axis& first = axis_of(from_, axis);
-    const Axis& last = axis_of(to_, axis);
+    const double stage = progress * stages();
+    const std::size_t leg = stage < leg_stages_[0] ? 0 : 1;
+    const double share = (leg == 0 ? stage : stage - leg_stages_[0]) / leg_stages_.at(leg);
+    const Reach& first = waypoints_.at(leg).at(axis);
+    const Reach& last = waypoints_.at(leg + 1).at(axis);
     const Precise decades = (last.span / first.span).log10();
-    const Precise span = first.span * (decades * progress).power_of_ten();
+    const Precise span = first.span * (decades * share).power_of_ten();
     const Precise left =
-        std::fabs(decades.to_double()) < 1e-6 ? Precise(1 - progress) : (span - last.span) / (first.span - last.span);
-    return {middle_of(last) + (middle_of(first) - middle_of(last)) * left, span};
+        std::fabs(decades.to_double()) < 1e-6 ? Precise(1 - share) : (span - last.span) / (first.span - last.span);
+    return {last.center + (first.center - last.center) * left, span};
 }
 
-Recipe Journey::with_window(Recipe recipe, const std::array<Reach, 2>& reaches) const {
+Recipe Journey::with_window(Recipe recipe, const View& reaches) const {
     const auto center = [&](std::size_t axis) {
         return (axis_of(from_, axis).is_log ? reaches.at(axis).center.power_of_ten() : reaches.at(axis).center)
             .text(40);
@@ -75,7 +109,7 @@ Recipe Journey::at(double progress) const {
 }
 
 Recipe Journey::covering(double first, double last) const {
-    std::array<Reach, 2> reaches;
+    View reaches;
     std::array<double, 2> pixels{};
     for (std::size_t axis = 0; axis < 2; ++axis) {
         const Reach a = reach_at(axis, first), b = reach_at(axis, last);
@@ -90,14 +124,14 @@ Recipe Journey::covering(double first, double last) const {
     return recipe;
 }
 
-int Journey::stages() const {
+int Journey::stages_between(const View& first, const View& last) {
     double most = 1;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const Reach a = reach_at(axis, 0), b = reach_at(axis, 1);
+        const auto& [a, b] = std::tie(first.at(axis), last.at(axis));
         const double doublings = std::fabs(std::log2((b.span / a.span).to_double()));
         const double widths =
             std::fabs((b.center - a.center).to_double()) / std::max(a.span.to_double(), b.span.to_double());
-        most = std::max({most, doublings, 2 * widths * std::max(1.0, doublings / 2)});
+        most = std::max({most, doublings, 2 * widths});
     }
     return static_cast<int>(std::min(std::ceil(most - 1e-9), 1e6));
 }

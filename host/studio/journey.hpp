@@ -19,10 +19,11 @@ class Journey {
     // A map that holds every view between two points, with pixels as fine as the finest of them.
     Recipe covering(double first, double last) const;
 
+    const std::vector<std::string>& warnings() const { return (to_.warnings.empty() ? from_ : to_).warnings; }
     bool is_sweep() const { return !swept_.empty(); }
 
-    // The number of stages in which the view neither doubles in scale nor moves by half its width.
-    int stages() const;
+    // The number of stages, in each of which the view neither doubles in scale nor moves by half its width.
+    int stages() const { return leg_stages_[0] + leg_stages_[1]; }
 
     // Surveys the colour range at `stages` + 1 evenly spaced points, and smooths it. The ends keep their own.
     void survey(int stages, Engine& engine, const Control& control);
@@ -34,10 +35,18 @@ class Journey {
         Precise center, span;
     };
 
+    using View = std::array<Reach, 2>;
+
+    static int stages_between(const View& first, const View& last);
     Reach reach_at(std::size_t axis, double progress) const;
-    Recipe with_window(Recipe recipe, const std::array<Reach, 2>& reaches) const;
+    Recipe with_window(Recipe recipe, const View& reaches) const;
 
     Plan from_, to_;
+
+    // When neither end is near the other, the way leads through a view that holds both. Else that is the first end.
+    std::array<View, 3> waypoints_;
+    std::array<int, 2> leg_stages_{};
+
     std::vector<const Parameter*> swept_;
     std::vector<ValueRange> ranges_;  // in logarithms, on a log scale
     bool is_log_;

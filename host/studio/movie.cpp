@@ -8,6 +8,7 @@
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
 #include "host/studio/resample.hpp"
+#include "host/survey.hpp"
 
 namespace pendula {
 namespace {
@@ -19,13 +20,20 @@ struct KeyFrame {
     std::array<Image, 2> paintings;
 };
 
+// A key frame costs four frames.
+bool uses_keys(const Journey& journey, const Footage& footage) {
+    return !journey.is_sweep() && footage.frames > 4 * journey.stages();
+}
+
 class Filming {
   public:
     Filming(const Journey& journey, std::filesystem::path key_folder, Engine& engine)
         : journey_(journey), key_folder_(std::move(key_folder)), engine_(engine) {}
 
+    Recipe recipe_at(double progress) const { return with_range(journey_.at(progress), progress); }
+
     Image frame_at(double progress, const Control& control) {
-        return std::move(paint({with_range(journey_.at(progress), progress)}, control)[0]);
+        return std::move(paint({recipe_at(progress)}, control)[0]);
     }
 
     KeyFrame key_frame(double first, double last, const Control& control) {
@@ -45,7 +53,6 @@ class Filming {
             ends[0].measure().kind == ValueKind::event_time || ends[0].text("t-max") == ends[1].text("t-max");
         std::vector<Image> images = is_one_run ? paint(ends, control) : paint({ends[0]}, control.part(0, 0.5));
         if (!is_one_run) images.push_back(std::move(paint({ends[1]}, control.part(0.5, 0.5))[0]));
-        std::filesystem::create_directory(key_folder_);
         for (std::size_t end = 0; end < 2; ++end) {
             write_file(path_of(ends[end]), encode_png(images[end], to_toml(ends[end])));
             key.paintings.at(end) = std::move(images[end]);
@@ -75,7 +82,8 @@ class Filming {
         const auto sink = [&](const Tile& tile) {
             for (std::size_t i = 0; i < images.size(); ++i) scales[i].paint(tile, images[i]);
         };
-        render(plan, engine_, whole(plan), static_cast<int>(plan.recipe.number("samples")), sink, control);
+        render(plan, engine_, whole(plan), static_cast<int>(plan.recipe.number("samples")), sink, control)
+            .check_shows_something(plan);
         ++stats.maps_computed;
         return images;
     }
@@ -102,13 +110,31 @@ class Filming {
 
 }  // namespace
 
+double estimated_seconds(const Journey& journey, const Footage& footage, Engine& engine) {
+    constexpr int probes = 5;
+    const int stages = journey.stages();
+    double seconds = 0;
+    for (int probe = 0; probe < probes; ++probe) {
+        const double progress = (probe + 0.5) / probes, stage = std::floor(progress * stages);
+        const Plan plan = make_plan(uses_keys(journey, footage) ? journey.covering(stage / stages, (stage + 1) / stages)
+                                                                : journey.at(progress));
+        seconds += estimate_cost(plan, engine, static_cast<int>(plan.recipe.number("samples"))).seconds / probes;
+    }
+    return seconds * (uses_keys(journey, footage) ? stages : footage.frames);
+}
+
 MovieStats film(Journey journey, const Footage& footage, const std::filesystem::path& key_folder, Engine& engine,
                 VideoWriter& video, const Control& control) {
     constexpr double fade = 0.15;  // of a stage, in which the last key frame gives way to the next
     const int stages = journey.stages();
-    journey.survey(journey.is_sweep() ? std::clamp(stages, 8, 200) : std::min(stages, 200), engine, control.part(0, 0));
     Filming filming(journey, key_folder, engine);
-    filming.stats.uses_keys = !journey.is_sweep() && footage.frames > 4 * stages;  // a key frame costs four frames
+    filming.stats.uses_keys = uses_keys(journey, footage);
+    if (filming.stats.uses_keys) {
+        std::error_code ignored;
+        std::filesystem::create_directory(key_folder, ignored);
+        const OutputFile refuses_a_bad_folder(key_folder / "key.png");
+    }
+    journey.survey(std::clamp(stages, journey.is_sweep() ? 8 : 1, 200), engine, control.part(0, 0));
 
     KeyFrame earlier;
     KeyFrame key;
@@ -116,7 +142,8 @@ MovieStats film(Journey journey, const Footage& footage, const std::filesystem::
     for (int frame = 0; frame < footage.frames; ++frame) {
         const double progress = frame / std::max(1.0, footage.frames - 1.0);
         if (!filming.stats.uses_keys) {
-            video.add(filming.frame_at(progress, control.part(1.0 * frame / footage.frames, 1.0 / footage.frames)));
+            video.add(filming.frame_at(progress, control.part(1.0 * frame / footage.frames, 1.0 / footage.frames)),
+                      filming.recipe_at(progress));
             continue;
         }
 
@@ -139,7 +166,7 @@ MovieStats film(Journey journey, const Footage& footage, const std::filesystem::
             if (covers)
                 exposures.push_back({&earlier.paintings[1], &earlier.paintings[1], 0, place, 1 - into_stage / fade});
         }
-        video.add(resampled(exposures, footage.size));
+        video.add(resampled(exposures, footage.size), filming.recipe_at(progress));
     }
     return filming.stats;
 }

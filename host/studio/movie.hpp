@@ -15,6 +15,9 @@ struct MovieStats {
     bool uses_keys = false;
 };
 
+// For computing its maps, with no key frame at hand.
+double estimated_seconds(const Journey& journey, const Footage& footage, Engine& engine);
+
 MovieStats film(Journey journey, const Footage& footage, const std::filesystem::path& key_folder, Engine& engine,
                 VideoWriter& video, const Control& control = {});
 

@@ -11,6 +11,7 @@
 
 #include "host/error.hpp"
 #include "host/png.hpp"
+#include "host/recipe_file.hpp"
 #include "host/text.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
@@ -20,8 +21,8 @@ namespace {
 
 constexpr int longest_video_side = 8192;
 
-// Starts ffmpeg, with no shell, reading from `input` if there is one.
-pid_t start_ffmpeg(std::vector<std::string> words, int input) {
+// Starts ffmpeg, with no shell. Any `input` becomes its stdin, and `output` its stdout.
+pid_t start_ffmpeg(std::vector<std::string> words, int input = -1, int output = -1) {
     words.insert(words.begin(), {"ffmpeg", "-loglevel", "error", "-nostdin", "-xerror", "-y"});
     std::vector<char*> pointers(words.size() + 1);
     std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
@@ -29,9 +30,17 @@ pid_t start_ffmpeg(std::vector<std::string> words, int input) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (output >= 0) posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawnattr_t attributes;  // it must not inherit our blocked signals
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t process = -1;
-    const int error = posix_spawnp(&process, "ffmpeg", &actions, nullptr, pointers.data(), environ);
+    const int error = posix_spawnp(&process, "ffmpeg", &actions, &attributes, pointers.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     if (error == 0) return process;
     throw std::runtime_error(
         fmt::format("videos need ffmpeg, which did not start ({}). Install it (Debian: apt-get install ffmpeg), or "
@@ -81,8 +90,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage) : p
     file_.emplace(path);
     if (!has_succeeded(start_ffmpeg(
             split(fmt::format("-f lavfi -i color=s=16x16 -frames:v 1 -c:v {} -f null -", is_gif ? "gif" : "libx264"),
-                  ' '),
-            -1))) {
+                  ' ')))) {
         throw std::runtime_error(fmt::format("this ffmpeg cannot encode {}; write numbered pictures with -o frame.png",
                                              is_gif ? "GIF" : "H.264 (libx264)"));
     }
@@ -90,12 +98,12 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage) : p
     std::vector<std::string> words = split(fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i pipe:0 {}",
                                                        width, height, footage.fps, encoding_options(is_gif, footage)),
                                            ' ');
-    words.push_back("file:" + std::filesystem::absolute(file_->temporary_path()).string());
+    words.emplace_back("file:/dev/fd/1");  // seekable, unlike "-"; and no name to recreate after an interrupt
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
     for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
     std::signal(SIGPIPE, SIG_IGN);  // if ffmpeg ends early, a write fails instead
-    encoder_ = start_ffmpeg(words, ends[0]);
+    encoder_ = start_ffmpeg(words, ends[0], file_->descriptor());
     close(ends[0]);
     pipe_ = ends[1];
 }
@@ -124,9 +132,9 @@ std::filesystem::path VideoWriter::frame_path(int number) const {
     return path_.parent_path() / (stem + path_.extension().string());
 }
 
-void VideoWriter::add(const Image& frame) {
+void VideoWriter::add(const Image& frame, const Recipe& recipe) {
     ++added_;
-    if (!file_) return write_file(frame_path(added_), encode_png(frame));
+    if (!file_) return write_file(frame_path(added_), encode_png(frame, to_toml(recipe)));
     for (std::span bytes = std::as_bytes(std::span(frame.cells)); !bytes.empty();) {
         const ssize_t written = write(pipe_, bytes.data(), bytes.size());
         if (written < 0) throw std::runtime_error("ffmpeg stopped before it had written " + in_quotes(path_.string()));
@@ -135,7 +143,11 @@ void VideoWriter::add(const Image& frame) {
 }
 
 std::string VideoWriter::finish() {
-    if (!file_) return frame_path(1).string() + " to " + frame_path(added_).string();
+    if (!file_) {
+        const std::filesystem::path next = frame_path(added_ + 1);
+        return frame_path(1).string() + " to " + frame_path(added_).string() +
+               (exists(next) ? "\nwarning: the frames from " + next.string() + " on are left from an earlier run" : "");
+    }
     if (!end_encoder()) throw std::runtime_error("ffmpeg could not write " + in_quotes(path_.string()));
     file_->commit();
     return path_.string();

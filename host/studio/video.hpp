@@ -30,9 +30,11 @@ class VideoWriter {
     VideoWriter& operator=(const VideoWriter&) = delete;
     ~VideoWriter();
 
-    void add(const Image& frame);
+    // A numbered picture carries the recipe.
+    void add(const Image& frame, const Recipe& recipe);
 
-    // A video takes its name only now. Returns what was written, for a summary.
+    // A video takes its name only now. Returns what was written, for a summary, and names any frames that a longer,
+    // earlier run has left.
     std::string finish();
 
   private:

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "host/render.hpp"
 #include "host/zoom/flow_spec.hpp"
 #include "host/zoom/pilot.hpp"
 #include "host/zoom/shared_prefix.hpp"
+#include "kernels/cpu/engine.hpp"
 
 namespace pendula {
 namespace {
@@ -19,6 +21,15 @@ SharedPrefix explore_prefix(const Plan& plan, const Control& control) {
         return spec;
     };
     return {spec_at, pace_of(center, demands), demands.span, control};
+}
+
+// The energy is smooth, so a coarse grid tells; and starts just over the barrier all but never flip.
+bool nothing_can_flip(Plan plan) {
+    if (plan.recipe.measure().name != "flip") return false;
+    plan.window.x.pixels = plan.window.y.pixels = 32;
+    reschedule(plan.job, plan.job.schedule.dt, plan.job.schedule.dt);
+    return std::ranges::all_of(render_field(plan, *open_cpu_engine(1)).cells,
+                               [](double value) { return value == out_of_reach; });
 }
 
 void attach(Plan& plan, SharedPrefix prefix) {
@@ -46,14 +57,16 @@ Plan planned_after(Plan plan, const SharedPrefix& prefix, bool insists_on_f64,
 }  // namespace
 
 Plan with_shared_prefix(const Plan& outline, const std::optional<Resolved>& stored, const Control& control) {
+    if (nothing_can_flip(outline)) return outline;
     const SharedPrefix prefix = explore_prefix(outline, control);
     const std::optional<SharedPrefix> shorter = prefix.shortened();
     if (!shorter) return planned_after(outline, prefix, false, stored);
 
     const Pilot pilot(planned_after(outline, *shorter, true), control);
-    for (const bool in_f64 : {false, true}) {
-        if (pilot.approves(planned_after(outline, prefix, in_f64), control))
-            return planned_after(outline, prefix, in_f64, stored);
+    const Plan cheapest = planned_after(outline, prefix, false);
+    if (pilot.approves(cheapest, control)) return stored ? planned_after(outline, prefix, false, stored) : cheapest;
+    if (cheapest.job.precision == Precision::f32 && pilot.approves(planned_after(outline, prefix, true), control)) {
+        return planned_after(outline, prefix, true, stored);
     }
     return planned_after(outline, *shorter, true, stored);
 }

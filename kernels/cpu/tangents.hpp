@@ -32,7 +32,7 @@ TangentFrame start_frame(const Setup& setup) {
         change[index % start.size()].*coordinate_members[index / start.size()] = 1;
         typename Model::template State<Dual<double>> arms;
         for (std::size_t i = 0; i < arms.size(); ++i)
-            arms[i] = with_change(start[i], start_of(setup, i), change[i], 1.0);
+            arms[i] = with_change(start[i], clear_of_poles(start_of(setup, i)), change[i], 1.0);
         store(arms, 1, frame.pendulum, frame.tangents.emplace_back());
     }
     return frame;

@@ -20,10 +20,17 @@ inline void check(cudaError_t status, const char* doing) {
 }
 
 #ifdef __CUDACC__
+// Spares each thread a copy of the body. CUDA 12 still builds for cards that lack it.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define IN_CONSTANT_MEMORY
+#else
+#define IN_CONSTANT_MEMORY __grid_constant__
+#endif
+
 inline constexpr unsigned block_size = 128;
 
 template <class Body>
-__global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count, const __grid_constant__ Body body) {
+__global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count, const IN_CONSTANT_MEMORY Body body) {
     const std::uint32_t index = blockIdx.x * block_size + threadIdx.x;
     if (index < count) body(index);
 }
@@ -31,6 +38,7 @@ __global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count
 // Starts body(0) … body(count − 1) on the device.
 template <class Body>
 cudaError_t launch(std::uint32_t count, const Body& body) {
+    cudaGetLastError();  // forget an earlier call's failure, which has been reported
     for_each_index<<<(count + block_size - 1) / block_size, block_size>>>(count, body);
     return cudaGetLastError();
 }

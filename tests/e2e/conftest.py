@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
 PENDULA = str(BUILD / "pendula")
+sys.path.append(str(ROOT / "tools"))  # for the driver of the viewer
 
 
 def run(*words, status=0, **options):

@@ -7,7 +7,7 @@ import pytest
 from conftest import ROOT, run
 
 FOLDER = ROOT / "tests/reference"
-CASES = [case for case in json.loads((FOLDER / "cases.json").read_text()) if case["group"] in ("flip", "chaos")]
+CASES = json.loads((FOLDER / "cases.json").read_text())
 
 
 def table(path):

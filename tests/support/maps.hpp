@@ -43,7 +43,16 @@ inline Field field_of(std::string_view settings) {
 
 // The measure's value for a single start.
 inline double value_of_start(std::string_view settings) {
-    return plan_trace(recipe_of(settings)).value();
+    return *plan_trace(recipe_of(settings)).value();
+}
+
+inline Pose pose_at(std::string_view settings, double time) {
+    return plan_trace(recipe_of(settings)).trajectory()->at(time);
+}
+
+// π at the moment of a flip.
+inline double widest_angle(const Pose& pose) {
+    return std::max(std::fabs(pose.arms[0].theta), std::fabs(pose.arms[1].theta));
 }
 
 inline ::testing::AssertionResult same_bits(const Field& a, const Field& b) {

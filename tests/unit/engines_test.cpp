@@ -32,10 +32,29 @@ const std::array kinds_of_map{
     "measure=divergence perturb=1",
     "measure=divergence perturb=5 threshold=170 damping=0.1",
     "measure=energy-error",
+    "model=single damping=0.2",
+    "model=spring stiffness=8 l2=0.7",
+    "model=spring measure=lyapunov",
+    "model=spherical measure=lyapunov phi1=20 damping=0.1",
+    "model=spherical measure=divergence phi2=-40 perturb=3",
 };
 
 INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
                          ::testing::Combine(::testing::ValuesIn(kinds_of_map), ::testing::Values("f32", "f64")));
+
+TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
+    for (const char* settings :
+         {"center=113.907073430841,40 span=1e-9 t-max=5", "center=130,20 span=0.1 t-max=8 measure=lyapunov"}) {
+        const Plan plan = plan_of(fmt::format("size=9x7 {}", settings));
+        ASSERT_GT(plan.prefix().steps, 0);
+        const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
+        for (const auto& engine : {open_cpu_engine(), open_cuda_engine()}) {
+            EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->backend();
+            EXPECT_THAT(render_pixels(plan, *engine, {{8, 1}, {0, 6}}),
+                        ::testing::ElementsAre(scalar.at(8, 1), scalar.at(0, 6)));
+        }
+    }
+}
 
 TEST(Engines, CountTheSameSteps) {
     const Plan plan = plan_of("size=16 t-max=5");

@@ -8,10 +8,6 @@
 namespace pendula::testing {
 namespace {
 
-Pose pose_at(std::string_view settings, double time) {
-    return plan_trace(recipe_of(settings)).trajectory()->at(time);
-}
-
 // The order that errors at a step and at a quarter of it imply.
 template <class ValueAtStep>
 double order_of(ValueAtStep value, double dt) {
@@ -26,7 +22,7 @@ TEST(Physics, StartEnergyIsThePublishedOne) {
 TEST(Physics, ConvergesAtFourthOrder) {
     for (const char* extra : {"", "model=compound", "damping=0.5 omega1=2"}) {
         const auto angle = [&](double dt) {
-            return pose_at(fmt::format("theta1=60 theta2=-10 t-max=1 dt={} {}", dt, extra), 1).angles[1];
+            return pose_at(fmt::format("theta1=60 theta2=-10 t-max=1 dt={} {}", dt, extra), 1).arms[1].theta;
         };
         EXPECT_NEAR(order_of(angle, 0.004), 4, 0.3) << extra;
     }
@@ -41,8 +37,8 @@ TEST(Physics, SmallSwingsHaveTheNormalModesFrequency) {
     // Equal arms swing in phase at θ2 = √2 θ1, with ω² = (2 − √2) g/l.
     const double period = 2 * std::numbers::pi / std::sqrt((2 - std::numbers::sqrt2) * 9.81);
     const Pose pose = pose_at("theta1=1e-4rad theta2=1.41421356237e-4rad t-max=3", period / 2);
-    EXPECT_NEAR(pose.angles[0], -1e-4, 1e-10);
-    EXPECT_NEAR(pose.angles[1], -std::numbers::sqrt2 * 1e-4, 1e-10);
+    EXPECT_NEAR(pose.arms[0].theta, -1e-4, 1e-10);
+    EXPECT_NEAR(pose.arms[1].theta, -std::numbers::sqrt2 * 1e-4, 1e-10);
 }
 
 TEST(Physics, EnergyDriftsLittleForRandomPendulums) {
@@ -69,7 +65,7 @@ TEST(Physics, ScalingLengthsScalesTime) {
 
 TEST(Physics, ARunEndsExactlyAtTMax) {
     const Pose uneven = pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0007", 1);
-    EXPECT_NEAR(uneven.angles[1], pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0005", 1).angles[1], 1e-8);
+    EXPECT_NEAR(uneven.arms[1].theta, pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0005", 1).arms[1].theta, 1e-8);
 
     const double flip = value_of_start("theta1=150 theta2=30 t-max=5 dt=0.007");
     EXPECT_NEAR(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip + 1e-5)), flip, 1e-6);
@@ -84,7 +80,7 @@ TEST(Physics, AnArmThatGrazesTheTopInsideAStepHasFlipped) {
 
     const auto trajectory = plan_trace(recipe_of(over + " dt=0.004")).trajectory();
     for (const double step : {std::floor(flip / 0.004), std::ceil(flip / 0.004)}) {
-        for (const double angle : trajectory->at(step * 0.004).angles) ASSERT_LT(std::fabs(angle), std::numbers::pi);
+        ASSERT_LT(widest_angle(trajectory->at(step * 0.004)), std::numbers::pi);
     }
     EXPECT_NEAR(value_of_start(over + " dt=0.004"), flip, 1e-3);
 }
@@ -94,7 +90,7 @@ TEST(Physics, EachFlipRuleWatchesItsArm) {
     const std::array times{value_of_start(start + "flip=inner"), value_of_start(start + "flip=outer")};
     EXPECT_EQ(value_of_start(start), std::min(times[0], times[1]));
     for (const int arm : {0, 1}) {
-        EXPECT_NEAR(std::fabs(pose_at(start, times.at(arm)).angles.at(arm)), std::numbers::pi, 1e-8);
+        EXPECT_NEAR(std::fabs(pose_at(start, times.at(arm)).arms.at(arm).theta), std::numbers::pi, 1e-8);
     }
 }
 
@@ -109,8 +105,8 @@ TEST(Lyapunov, TangentMatchesATwinsSeparation) {
         const std::string run = fmt::format("theta2=-10 damping=0.1 dt=0.0005 t-max={} ", t_max);
         const Pose a = pose_at(run + "theta1=1.9999999rad", t_max);
         const Pose b = pose_at(run + "theta1=2.0000001rad", t_max);
-        const double gap = std::hypot(std::hypot(a.angles[0] - b.angles[0], a.angles[1] - b.angles[1]),
-                                      std::hypot(a.rates[0] - b.rates[0], a.rates[1] - b.rates[1]));
+        const double gap = std::hypot(std::hypot(a.arms[0].theta - b.arms[0].theta, a.arms[1].theta - b.arms[1].theta),
+                                      std::hypot(a.arms[0].omega - b.arms[0].omega, a.arms[1].omega - b.arms[1].omega));
         EXPECT_NEAR(value_of_start(run + "theta1=2rad measure=lyapunov"), std::log(gap / 2e-7) / t_max, 1e-4);
     }
 }
@@ -145,7 +141,8 @@ TEST(Divergence, TwinsAreAThresholdApartAtThatTime) {
         const double time = value_of_start(run + fmt::format("theta1=130 measure=divergence threshold={}", threshold));
         const Pose a = pose_at(run + "theta1=130", time);
         const Pose b = pose_at(run + "theta1=130.05", time);
-        const double gap = std::max(std::fabs(a.angles[0] - b.angles[0]), std::fabs(a.angles[1] - b.angles[1]));
+        const double gap =
+            std::max(std::fabs(a.arms[0].theta - b.arms[0].theta), std::fabs(a.arms[1].theta - b.arms[1].theta));
         EXPECT_NEAR(gap * 180 / std::numbers::pi, threshold, 1e-4);
     }
 }

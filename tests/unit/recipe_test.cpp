@@ -78,9 +78,9 @@ TEST(Recipe, OneNumberKeepsTheShape) {
 
 TEST(Recipe, EveryPresetPlansAndSurvivesAFile) {
     for (const Preset& each : presets()) {
-        const Plan plan = make_plan(each.recipe);
+        const Plan plan = outline_plan(each.recipe);
         EXPECT_THAT(plan.warnings, ::testing::IsEmpty()) << each.name;
-        EXPECT_EQ(to_toml(make_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
+        EXPECT_EQ(to_toml(outline_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
     }
 }
 
@@ -101,7 +101,7 @@ TEST(Fuzz, MangledRecipesArePlannedOrRefused) {
     Dice dice(3);
     int accepted = 0;
     for (int trial = 0; trial < 1500; ++trial) {
-        accepted += static_cast<int>(refusal([&] { make_plan(from_toml(mutated(valid, dice))); }) == "(accepted)");
+        accepted += static_cast<int>(refusal([&] { outline_plan(from_toml(mutated(valid, dice))); }) == "(accepted)");
     }
     EXPECT_GT(accepted, 50);
     EXPECT_LT(accepted, 1000);

@@ -80,8 +80,7 @@ TEST(Render, AReplayedPixelFlipsAtItsTime) {
         if (std::isinf(flip)) continue;
         const auto trajectory = replay.trajectory();
         trajectory->at(39.9);  // looking elsewhere first must not matter
-        const Pose pose = trajectory->at(flip);
-        EXPECT_NEAR(std::max(std::fabs(pose.angles[0]), std::fabs(pose.angles[1])), 3.14159, 1e-4);
+        EXPECT_NEAR(widest_angle(trajectory->at(flip)), 3.14159, 1e-4);
     }
 }
 

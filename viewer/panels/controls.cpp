@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <imgui_stdlib.h>
 
-#include "host/draw/ticks.hpp"
+#include "host/text.hpp"
 #include "viewer/app.hpp"
 
 namespace pendula::viewer {
@@ -15,12 +15,35 @@ void choice_control(App& app, const Parameter& parameter, const std::string& val
         return;
     }
     if (!ImGui::BeginCombo("##value", value.c_str())) return;
+    close_on_escape();
     for (const std::string& choice : parameter.choices) {
         const Parameter* named = parameter.name == "twin" ? find_parameter(choice) : nullptr;
         if (named != nullptr && !app.explorer.recipe().has(*named)) continue;
         if (ImGui::Selectable(choice.c_str(), choice == value)) app.explorer.change(parameter.name, choice);
     }
     ImGui::EndCombo();
+}
+
+// One list for each axis. Choosing the other axis's quantity swaps the two.
+void axes_control(App& app, const Parameter& /*parameter*/, const std::string& value) {
+    const float left = ImGui::GetCursorPosX();
+    for (const std::size_t axis : {0U, 1U}) {
+        std::vector<std::string> axes = split(value, ',');
+        ImGui::SetCursorPosX(left);
+        ImGui::SetNextItemWidth(-1);
+        if (!ImGui::BeginCombo(axis == 0 ? "##across" : "##up", axes[axis].c_str(), ImGuiComboFlags_HeightLarge))
+            continue;
+        close_on_escape();
+        for (const std::string& choice : axis_spellings()) {
+            const std::string name = split(choice, ':')[0];
+            if (!app.explorer.recipe().has(parameter(name)) || !ImGui::Selectable(choice.c_str(), choice == axes[axis]))
+                continue;
+            if (split(axes[1 - axis], ':')[0] == name) axes[1 - axis] = axes[axis];
+            axes[axis] = choice;
+            app.explorer.change("axes", join(axes, ","));
+        }
+        ImGui::EndCombo();
+    }
 }
 
 // Takes effect on Enter, or on leaving the field.
@@ -52,7 +75,11 @@ void control(App& app, const Parameter& parameter) {
     }
     ImGui::SameLine(static_cast<float>(6.9 * app.theme.em));
     ImGui::SetNextItemWidth(-1);
-    (parameter.kind == Kind::choice ? choice_control : text_control)(app, parameter, app.explorer.setting(parameter));
+    const std::string value = app.explorer.setting(parameter);
+    (parameter.kind == Kind::choice ? choice_control
+     : parameter.kind == Kind::axes ? axes_control
+                                    : text_control)(app, parameter, value);
+    if (value.size() > 14) tooltip(value);
     ImGui::PopID();
 }
 
@@ -66,8 +93,9 @@ void draw_controls(App& app, Box box) {
                                      is_everyday ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             continue;
         for (const Parameter& each : parameters()) {
-            const bool is_set_elsewhere =
-                each.name == "size" || each.name == "select" || each.name == "figure" || each.name == "dpi";
+            const bool is_set_elsewhere = each.name == "size" || each.name == "select" || each.name == "figure" ||
+                                          each.name == "dpi" ||
+                                          (each.name == "flip" && app.explorer.recipe().model().arms == 1);
             if (each.group == group && app.explorer.recipe().has(each) && !is_set_elsewhere) control(app, each);
         }
         ImGui::Spacing();

@@ -61,7 +61,9 @@ std::string readout_at(const Explorer& explorer, Pixel pixel) {
     };
     std::string text = coordinate(plan.window.x, pixel.col) + "    " + coordinate(plan.window.y, pixel.row);
     if (const std::optional<double> value = explorer.map.value_at(pixel)) {
-        text += "    " + value_text(plan.recipe.measure(), *value, plan.job.schedule.t_max);
+        const PicturePtr picture = explorer.map.current();
+        const bool is_exact = picture && picture->sharpness != Sharpness::coarse;
+        text += "    " + (is_exact ? value_text(plan.job, *value, 5) : "nearby: " + value_text(plan.job, *value, 2));
     }
     return text;
 }
@@ -83,8 +85,13 @@ void draw_overlays(App& app, Box inner) {
     if (const std::optional<Spot> marker = app.explorer.marker();
         marker && inner.holds({inner.x + marker->x, inner.y + marker->y})) {
         const Spot at{inner.x + marker->x, inner.y + marker->y};
-        app.canvas.ring(at, 0.45 * em, 0.27 * em, {rgb(0x000000), 0.7});
-        app.canvas.ring(at, 0.45 * em, 0.12 * em, {rgb(0xffffff)});
+        app.canvas.mark(at, em);
+    }
+    if (const PicturePtr picture = app.explorer.map.current(); picture && picture->sharpness != Sharpness::coarse) {
+        const std::string remark = in_viewers_words(picture->counts.remark(*picture->plan));
+        if (!remark.empty())
+            app.canvas.fill(inner.inset(0, inner.height - 1.7 * em, 0, 0), {app.theme.background, 0.8});
+        app.canvas.text({inner.x + 0.6 * em, inner.bottom() - 0.85 * em}, remark, {app.theme.small(), app.theme.text});
     }
     if (app.gesture.kind == MapGesture::Kind::box) {
         const Box box = between({inner.x + app.gesture.anchor.x, inner.y + app.gesture.anchor.y}, mouse());
@@ -100,7 +107,7 @@ void draw_overlays(App& app, Box inner) {
 void draw_map_pane(App& app, Box box) {
     const double em = app.theme.em;
     const Panel panel("map", box);
-    Box inner = box.inset(std::round(4.4 * em), std::round(0.8 * em), std::round(1.2 * em), std::round(6.6 * em));
+    Box inner = box.inset(std::round(4.8 * em), std::round(0.8 * em), std::round(1.2 * em), std::round(6.6 * em));
     if (const double spare = inner.height - inner.width; spare > 0) {  // a tall map would only repeat its angles
         inner = {inner.x, inner.y + std::floor(spare / 2), inner.width, inner.width};
     }
@@ -119,7 +126,7 @@ void draw_map_pane(App& app, Box box) {
     draw_axes(app.canvas, app.theme, inner, app.explorer.outline().window);
     if (const Painting& painting = app.explorer.map.painting(); painting.newest) {
         draw_colour_bar(app.canvas, app.theme, {inner.x, inner.bottom() + 3 * em, inner.width, 0},
-                        *painting.newest->plan, *painting.colours, painting.newest->has_failures);
+                        *painting.newest->plan, *painting.colours, painting.newest->counts.failed > 0);
     }
 }
 

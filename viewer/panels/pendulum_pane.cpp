@@ -47,10 +47,11 @@ void draw_readouts(App& app, Box box, const Scene& scene) {
         const char* index = arm == 0 ? "₁" : "₂";
         const ArmCoordinates& at = scene.pose.arms.at(arm);
         const std::string phi = scene.plan.model->is_planar ? "" : fmt::format("   φ{} = {}°", index, angle(at.phi));
-        write(0, 1 + arm, fmt::format("θ{} = {}°{}", index, angle(at.theta), phi),
-              theme.series.at(scene.plan.model->arms == 1 ? 1 : arm));
+        write(0, 1 + arm, fmt::format("θ{} = {}°{}", index, angle(at.theta), phi), theme.series.at(arm));
     }
-    write(1, 0, "E = " + number_text(scene.pose.energy, 5) + " J", theme.text);
+    const double grain = round_step(1e-5 * std::max(scene.plan.model->scales(scene.plan.sample.setup).energy, 1e-200));
+    write(1, 0, "E = " + number_text(std::round(scene.pose.energy / grain) * grain + 0.0, 7) + " J", theme.text);
+    if (box.width < 15 * theme.em) return;
     write(
         1, 1,
         (scene.plan.job.damped ? "change " : "drift ") + number_text(scene.pose.energy - scene.start.energy, 2) + " J",
@@ -75,7 +76,7 @@ void draw_timeline(App& app, Box box, const Scene& scene) {
     if (const std::optional<double> value = playback.value()) {
         const bool is_moment = measure.kind == ValueKind::event_time && std::isfinite(*value);
         const bool has_come = is_moment && scene.time >= *value;
-        app.canvas.text({track.x, box.y + 0.6 * theme.em}, value_text(measure, *value, scene.t_max()),
+        app.canvas.text({track.x, box.y + 0.6 * theme.em}, value_text(scene.plan.job, *value, 5),
                         {theme.small(), has_come ? theme.series[1] : theme.text});
         const Spot at = spot_at(is_moment ? *value : 0);
         if (is_moment)
@@ -91,23 +92,26 @@ void draw_transport(App& app, Box box) {
     const Recipe& recipe = app.explorer.recipe();
     ImGui::SetCursorScreenPos(vec(Spot{box.x + 0.5 * em, box.y}));
     shortcut_button(app, playback.is_playing ? "Pause###play" : "Play###play", "Space", false, 3.4 * em);
-    const auto fits = [&](double width) {
+    const auto make_room = [&](double width) {
         const bool has_room = ImGui::GetItemRectMax().x + (width + 0.5) * em < box.right();
-        if (has_room) ImGui::SameLine();
-        return has_room;
+        has_room ? ImGui::SameLine() : ImGui::SetCursorPosX(static_cast<float>(0.5 * em));
     };
-    if (fits(3.2)) shortcut_button(app, "Reset", "R");
-    if (fits(2.8)) shortcut_button(app, "Twin", "T", recipe.text("twin") != "none");
-    if (fits(2.4)) shortcut_button(app, "Fan", "N", recipe.text("fan") != "0");
-    if (fits(2.8)) shortcut_button(app, "Step", "→");
-    if (!fits(3.5)) return;
+    make_room(3.2);
+    shortcut_button(app, "Reset", "R");
+    make_room(2.8);
+    shortcut_button(app, "Twin", "T", recipe.text("twin") != "none");
+    make_room(2.4);
+    shortcut_button(app, "Fan", "N", recipe.text("fan") != "0");
+    make_room(2.8);
+    shortcut_button(app, "Step", "→");
+    make_room(4.5);
     auto doublings = static_cast<int>(std::lround(std::log2(playback.speed)));
     const std::string label =
         doublings < 0 ? fmt::format("speed 1/{}", 1 << -doublings) : fmt::format("speed {}×", 1 << doublings);
     ImGui::SetNextItemWidth(static_cast<float>(box.right() - 0.5 * em - ImGui::GetCursorScreenPos().x));
-    if (ImGui::SliderInt("##speed", &doublings, -6, 6, label.c_str(), ImGuiSliderFlags_NoInput))
+    if (ImGui::DragInt("##speed", &doublings, 0.06F, -6, 6, label.c_str(), ImGuiSliderFlags_NoInput))
         playback.speed = std::exp2(doublings);
-    tooltip("Against real time  (↑ and ↓)");
+    tooltip("Against real time: drag sideways  (↑ and ↓)");
 }
 
 void draw_plots(App& app, Box box, const Scene& scene) {
@@ -133,8 +137,8 @@ void draw_pendulum_pane(App& app, Box pane) {
 
     const Box box = pane.inset(0, 0.3 * em, 0.5 * em, 0.4 * em);
     const double timeline = 2.5 * em;
-    const double transport = app.shows_panels ? 2 * em : 0;
-    const bool has_plots = app.shows_plots && app.shows_panels && box.height > 28 * em && box.width > 17 * em;
+    const double transport = !app.shows_panels ? 0 : box.width > 22.3 * em ? 2 * em : 3.8 * em;  // in one row or two
+    const bool has_plots = app.shows_plots && app.shows_panels && box.height > 24 * em && box.width > 15 * em;
     const double plots =
         has_plots ? std::max(0.36 * box.height, box.height - timeline - transport - 1.1 * box.width) : 0;
     app.stage_box = box.inset(0, 0.5 * em, 0, timeline + transport + plots);

@@ -11,7 +11,7 @@ namespace {
 void energy_slider(App& app, Box box) {
     SectionView& view = app.explorer.section;
     const std::string label =
-        view.drawing() ? fmt::format("Energy {:.3g} J above rest", view.drawing()->section->energy()) : "Energy";
+        view.drawing() ? fmt::format("Energy: {:.3g} J above rest", view.drawing()->section->energy()) : "Energy";
     ImGui::SetCursorScreenPos(vec(box.at(0, 0)));
     ImGui::SetNextItemWidth(static_cast<float>(box.width));
     auto position = static_cast<float>(std::sqrt(view.energy_share));  // gives the low energies room
@@ -33,7 +33,7 @@ void draw_section_pane(App& app, Box box) {
     if (!view.problem().empty()) {
         ImGui::SetCursorScreenPos(vec(inner.at(0, 0.4)));
         ImGui::PushTextWrapPos(static_cast<float>(inner.right() - box.x));
-        ImGui::TextDisabled("%s", view.problem().c_str());
+        ImGui::TextDisabled("%s", in_viewers_words(view.problem()).c_str());
         return ImGui::PopTextWrapPos();
     }
     energy_slider(app, {inner.x, inner.bottom() + 3.2 * em, inner.width, 0});
@@ -46,6 +46,7 @@ void draw_section_pane(App& app, Box box) {
                     "Each dot: the inner arm swings up through θ₁ = 0. Click to watch an orbit.",
                     {app.theme.small(), app.theme.faint});
 
+    if (view.clicked) app.canvas.mark(inner.at(view.clicked->x, view.clicked->y), em);
     mouse_area("orbits", inner);
     if (!ImGui::IsItemHovered()) return;
     const double degrees = section.across.value_at((mouse().x - inner.x) / inner.width);
@@ -53,7 +54,9 @@ void draw_section_pane(App& app, Box box) {
     const std::optional<Coordinates> start = section.start_at(degrees, momentum);
     app.readout = fmt::format("θ₂ = {}°    p₂ = {} kg m²/s{}", number_text(degrees, 4), number_text(momentum, 4),
                               start ? "" : "    out of reach at this energy");
-    if (start && ImGui::IsItemClicked()) app.explorer.show_orbit(*start);
+    if (!start || !ImGui::IsItemClicked()) return;
+    app.explorer.show_orbit(*start);
+    view.clicked = {(mouse().x - inner.x) / inner.width, (mouse().y - inner.y) / inner.height};
 }
 
 }  // namespace pendula::viewer

@@ -36,8 +36,9 @@ void draw_status_line(App& app, Box box) {
         app.canvas.fill({box.x, box.y, share * box.width, 2 * theme.hairline()}, {theme.series[0]});
     }
 
-    const std::string left =
-        app.readout.empty() ? "Click the map to watch a pendulum. Scroll to zoom, drag to pan." : app.readout;
+    const std::string left = !app.readout.empty() ? app.readout
+                             : app.shows_section  ? "Click a point to watch its orbit. The slider sets the energy."
+                                                  : "Click the map to watch a pendulum. Scroll to zoom, drag to pan.";
     const double free_width = line.width - app.canvas.text_width(left, theme.small()) - theme.em;
     app.canvas.text(line.at(0, 0.5), left, {theme.small(), app.readout.empty() ? theme.faint : theme.text});
     std::string right = numerics_text(explorer) + "  ·  " + activity_text(explorer);

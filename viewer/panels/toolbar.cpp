@@ -9,11 +9,15 @@ void presets_menu(App& app) {
     tooltip("Well-known pendulums, and places on the map");
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 4});
     if (!ImGui::BeginPopup("presets")) return;
+    close_on_escape();
     for (const bool are_pendulums : {true, false}) {
         ImGui::TextDisabled(are_pendulums ? "Pendulums" : "Maps");
         for (const Preset& preset : presets()) {
             if (preset.recipe.is_auto("select") == are_pendulums) continue;
-            if (ImGui::Selectable(std::string(preset.name).c_str())) app.explorer.load(preset.recipe);
+            if (ImGui::Selectable(std::string(preset.name).c_str())) {
+                app.explorer.load(preset.recipe);
+                app.shows_section = false;
+            }
             ImGui::SameLine(static_cast<float>(7 * app.theme.em));
             ImGui::TextDisabled("%s", std::string(preset.description).c_str());
         }

@@ -20,18 +20,12 @@ std::array<Precise, 2> selected_point(const Recipe& recipe) {
 }
 
 // There is always a selected pendulum, and a value given to an axis belongs to it.
-Recipe with_selection(Recipe recipe) {
+Recipe with_selection(const Recipe& recipe) {
+    if (recipe.text("axes") == "theta1,theta2" && recipe.is_auto("center"))
+        return recipe.with_start_selected("120,-10");
+    if (recipe.text("axes") == "theta1,omega1" && recipe.is_auto("center")) return recipe.with_start_selected("120,0");
     const Window window = make_window(recipe);
-    std::vector<std::string> point{window.x.center.text(20), window.y.center.text(20)};
-    if (recipe.text("axes") == "theta1,theta2" && recipe.is_auto("center")) point = {"120", "-10"};
-    if (recipe.text("axes") == "theta1,omega1" && recipe.is_auto("center")) point = {"120", "0"};
-    if (!recipe.is_auto("select")) point = split(recipe.text("select"), ',');
-    for (const auto& [axis, value] : {std::pair{&window.x, point.data()}, std::pair{&window.y, &point[1]}}) {
-        if (recipe.is_set(axis->parameter->name)) *value = recipe.text(axis->parameter->name);
-        recipe.unset(axis->parameter->name);
-    }
-    recipe.set("select", join(point, ","));
-    return recipe;
+    return recipe.with_start_selected(window.x.center.text(30) + "," + window.y.center.text(30));
 }
 
 std::optional<Pixel> selected_pixel(const Recipe& recipe, const Window& window) {
@@ -54,6 +48,19 @@ std::string staging_of(const Recipe& recipe) {
 
 }  // namespace
 
+std::string in_viewers_words(std::string message) {
+    for (const Parameter& each : parameters()) {
+        const std::string option = fmt::format("--{}", each.name);
+        for (std::size_t at = message.find(option); at != std::string::npos; at = message.find(option, at))
+            message.replace(at, option.size(), each.symbol);
+    }
+    if (message.size() > 2 && std::islower(static_cast<unsigned char>(message[0])) != 0 &&
+        std::isalpha(static_cast<unsigned char>(message[1])) != 0) {
+        message[0] = static_cast<char>(std::toupper(message[0]));
+    }
+    return message;
+}
+
 Explorer::Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake& wake, Print print)
     : map(choice, wake), playback(wake), section(wake), exports(choice, wake), print_(std::move(print)) {
     place_ = place_of(recipe);
@@ -65,7 +72,7 @@ Explorer::Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake&
 
 Explorer::Place Explorer::place_of(Recipe recipe) {
     if (!recipe.is_set("samples")) recipe.set("samples", "2");
-    if (!recipe.is_set("measure") && !recipe.model().is_planar) recipe.set("measure", "lyapunov");
+    if (!recipe.is_set("measure")) recipe.set("measure", usual_measure(recipe.model()).name);
     return {with_selection(recipe), !recipe.is_set("t-max") || recipe.text("t-max") == t_max_for_depth(recipe)};
 }
 
@@ -91,14 +98,17 @@ bool Explorer::attempt(const Command& command) {
     }
 }
 
-void Explorer::tell(std::string text, bool is_error) {
-    notice = {std::move(text), is_error, is_error ? 8.0 : 4.0};
+void Explorer::tell(const std::string& text, bool is_error) {
+    notice = {is_error ? in_viewers_words(text) : text, is_error, is_error ? 8.0 : 4.0};
 }
 
 void Explorer::update(double seconds) {
     notice.seconds_left -= seconds;
     map.update();
+    const Scene* earlier = playback.scene();
     playback.update(seconds);
+    if (const Scene* scene = playback.scene(); scene != earlier && !scene->warning.empty()) tell(scene->warning, true);
+    section.update();
     for (const std::string& path : exports.update()) {
         print_(path);
         tell("Saved " + path);
@@ -115,9 +125,9 @@ void Explorer::adopt(Place place, Size pane) {
     Plan outline = outline_plan(view);
     start_trace(view);  // the selected pendulum must be valid too
 
-    const bool is_other_pendulum = view.text("select") != recipe_.text("select") ||
-                                   physics_key(view) != physics_key(recipe_) ||
-                                   (!place.follows_depth && view.text("t-max") != recipe_.text("t-max"));
+    const bool is_other_pendulum =
+        view.text("select") != recipe_.text("select") || physics_key(view) != physics_key(recipe_) ||
+        (!(place.follows_depth && place_.follows_depth) && view.text("t-max") != recipe_.text("t-max"));
     const bool is_restaged = staging_of(view) != staging_of(recipe_);
     if (!outline.warnings.empty() && outline.warnings != outline_.warnings) tell(outline.warnings.front(), true);
     place_ = std::move(place);
@@ -131,24 +141,30 @@ void Explorer::adopt(Place place, Size pane) {
     }
 }
 
-// A point on a pixel's centre replays that pixel. Any other is a start of its own.
+// A point on a pixel's centre replays that pixel. Any other is a start of its own, though in a deep zoom it too
+// needs the map's prefix.
 void Explorer::select(const Recipe& view) {
-    is_orbit_shown_ = false;
+    orbit_.reset();
     const std::optional<Pixel> pixel = selected_pixel(view, make_window(view));
     const PicturePtr picture = map.current();
     const auto known = picture && picture->view == view_key(view) ? picture->plan : nullptr;
     playback.select(
         [view, pixel, known](const Control& control) {
-            if (!pixel) return plan_trace(view);
-            return plan_replay(known ? *known : make_plan(view, control), *pixel);
+            const auto [x, y] = selected_point(view);
+            const Plan outline = outline_plan(view);
+            const bool is_inside = Box{0, 0, 1.0 * view.size().width, 1.0 * view.size().height}.holds(
+                {outline.window.x.position_of(x), outline.window.y.position_of(y)});
+            if (!pixel && !(is_inside && wants_prefix(outline))) return plan_trace(view);
+            const Plan plan = known ? *known : make_plan(view, control);
+            return pixel ? plan_replay(plan, *pixel) : plan_point(plan, x, y);
         },
         view);
 }
 
-void Explorer::remember() {
-    if (!earlier_.empty() && earlier_.back().asked == place_.asked) return;
+void Explorer::remember(const Place& place) {
+    if (!earlier_.empty() && earlier_.back().asked == place.asked) return;
     if (earlier_.size() == longest_history) earlier_.erase(earlier_.begin());
-    earlier_.push_back(place_);
+    earlier_.push_back(place);
     later_.clear();
 }
 
@@ -169,10 +185,17 @@ void Explorer::resize(Size pane) {
     attempt([&] { adopt(place_, pane); });
 }
 
-Explorer::Place Explorer::with_changes(const Recipe& changes) const {
-    Place place = place_;
+Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base) const {
+    Place place{base, place_.follows_depth};
     if (place.follows_depth) place.asked.unset("t-max");
     place.asked = place.asked.overridden_by(changes);
+    if (changes.is_set("axes") && changes.text("axes") != base.text("axes")) {  // the selected pendulum stays
+        const Recipe pendulum = base.with_selected_start();
+        for (const Parameter& each : parameters()) {
+            if (base.is_axis(each) || (place.asked.is_axis(each) && base.has(each)))
+                place.asked.set(each.name, pendulum.text(each.name));
+        }
+    }
     place.follows_depth = !place.asked.is_set("t-max");
     return place;
 }
@@ -185,18 +208,14 @@ void Explorer::change(std::string_view name, std::string_view text) {
             place.follows_depth = place.follows_depth || name == "t-max";
         } else {
             Recipe changes{{name, text}};
-            if (name == "model" && !changes.model().is_planar && !recipe_.measure().why_planar.empty())
-                changes.set("measure", "lyapunov");
-            if (name == "center" || name == "span") place.asked = recipe_;
-            place = name == "center" || name == "span" ? Place{place.asked.overridden_by(changes), place.follows_depth}
-                                                       : with_changes(changes);
+            if (name == "model" && !recipe_.measure().suits(changes.model()))
+                changes.set("measure", usual_measure(changes.model()).name);
+            place = with_changes(changes, name == "center" || name == "span" ? recipe_ : place_.asked);
         }
         const Place before = place_;
         adopt(place, recipe_.size());
         notice.seconds_left = notice.is_error && outline_.warnings.empty() ? 0 : notice.seconds_left;
-        if (parameter(name).group == Group::scene) return;
-        earlier_.push_back(before);
-        later_.clear();
+        if (parameter(name).group != Group::scene) remember(before);
     });
 }
 
@@ -204,7 +223,7 @@ void Explorer::next_measure() {
     const auto count = static_cast<int>(measures().size());
     for (int ahead = 1; ahead < count; ++ahead) {
         const Recipe changes{{"measure", measures()[(recipe_.measure().index + ahead) % count].name}};
-        if (attempt([&] { adopt(with_changes(changes), recipe_.size()); }))
+        if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); }))
             return tell(std::string(recipe_.measure().label));
     }
 }
@@ -214,7 +233,7 @@ void Explorer::next_palette() {
     const auto now = static_cast<std::size_t>(std::ranges::find(names, recipe_.text("palette")) - names.begin());
     for (std::size_t ahead = 1; ahead < names.size(); ++ahead) {
         const Recipe changes{{"palette", names[(now + ahead) % names.size()]}};
-        if (attempt([&] { adopt(with_changes(changes), recipe_.size()); }))
+        if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); }))
             return tell("Palette " + recipe_.text("palette"));
     }
 }
@@ -222,7 +241,7 @@ void Explorer::next_palette() {
 void Explorer::load(const Recipe& recipe) {
     attempt([&] {
         const Place place = place_of(recipe);
-        remember();
+        remember(place_);
         adopt(place, recipe_.size());
         select(place.timed(place.asked));  // in its own window, where the point may be a pixel
         playback.is_playing = !recipe.is_auto("select");
@@ -253,7 +272,7 @@ void Explorer::zoom(Spot fixed, double factor) {
 }
 
 void Explorer::zoom_to(Box box) {
-    remember();
+    remember(place_);
     attempt([&] { move_to(zoomed_to(recipe_, box)); });
 }
 
@@ -262,7 +281,7 @@ void Explorer::pan(int right, int down) {
 }
 
 void Explorer::home() {
-    remember();
+    remember(place_);
     Recipe whole = recipe_;
     for (const char* name : {"center", "span", "size"}) whole.unset(name);
     attempt([&] { move_to(whole); });
@@ -290,7 +309,8 @@ void Explorer::drag_arm(int arm, double degrees) {
     playback.is_playing = false;
     playback.time = 0;
     attempt([&] {
-        adopt(with_changes({{arm == 0 ? "theta1" : "theta2", fmt::format("{:.1f}", degrees)}}), recipe_.size());
+        adopt(with_changes({{arm == 0 ? "theta1" : "theta2", fmt::format("{:.1f}", degrees)}}, place_.asked),
+              recipe_.size());
     });
 }
 
@@ -304,18 +324,19 @@ void Explorer::show_orbit(const Coordinates& start) {
         orbit.set("t-max", "1000tau");
         playback.select([orbit](const Control&) { return plan_trace(orbit); }, recipe_);
         playback.is_playing = true;
-        is_orbit_shown_ = true;
+        orbit_ = orbit;
         print_(command_line("trace", orbit, [](const Parameter&) { return true; }));
     });
 }
 
 std::optional<Spot> Explorer::marker() const {
-    if (is_orbit_shown_) return std::nullopt;
+    if (orbit_) return std::nullopt;
     const auto [x, y] = selected_point(recipe_);
     return Spot{outline_.window.x.position_of(x), outline_.window.y.position_of(y)};
 }
 
 std::string Explorer::setting(const Parameter& parameter) const {
+    if (orbit_ && parameter.group == Group::start) return fmt::format("{:.6g}", orbit_->number(parameter.name));
     return (recipe_.is_axis(parameter) ? recipe_.with_selected_start() : recipe_).text(parameter.name);
 }
 
@@ -326,6 +347,17 @@ std::string Explorer::map_command() const {
     }
     return command_line("map " + view.text("measure"), view,
                         [](const Parameter& each) { return each.group != Group::scene; });
+}
+
+void Explorer::save_section() {
+    if (section.drawing()) exports.save_section(section.drawing()->section, section.drawing()->recipe);
+}
+
+std::string Explorer::section_command() const {
+    if (!section.drawing()) return "";
+    return command_line(fmt::format("section --energy {}", section.drawing()->section->energy()),
+                        section.drawing()->recipe, [](const Parameter&) { return true; }) +
+           " -o section.png";
 }
 
 void Explorer::save() {

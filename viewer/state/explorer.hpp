@@ -21,6 +21,9 @@ struct Notice {
     double seconds_left = 0;
 };
 
+// A message for the command line, with its options named as the controls are.
+std::string in_viewers_words(std::string message);
+
 class Explorer {
   public:
     using Print = std::function<void(const std::string& line)>;
@@ -38,6 +41,7 @@ class Explorer {
     const Recipe& recipe() const { return recipe_; }
     const Plan& outline() const { return outline_; }
     std::string map_command() const;
+    std::string section_command() const;
 
     // As the controls show it: for an axis, the selected pendulum's value.
     std::string setting(const Parameter& parameter) const;
@@ -58,7 +62,7 @@ class Explorer {
     void turn_page(int pages);
 
     // Moves within one gesture share an entry in the history.
-    void begin_gesture() { remember(); }
+    void begin_gesture() { remember(place_); }
     void zoom(Spot fixed, double factor);
     void zoom_to(Box box);
     void pan(int right, int down);
@@ -71,11 +75,12 @@ class Explorer {
     void show_orbit(const Coordinates& start);
 
     void save();
+    void save_section();
     bool export_map(std::initializer_list<std::pair<std::string_view, std::string_view>> changes,
                     const std::filesystem::path& path);
     void export_trajectory();
 
-    void tell(std::string text, bool is_error = false);
+    void tell(const std::string& text, bool is_error = false);
 
     MapView map;
     Playback playback;
@@ -97,10 +102,10 @@ class Explorer {
     template <class Command>
     bool attempt(const Command& command);
 
-    void remember();
+    void remember(const Place& place);
     void adopt(Place place, Size pane);
     void move_to(const Recipe& view) { adopt({view, place_.follows_depth}, recipe_.size()); }
-    Place with_changes(const Recipe& changes) const;
+    Place with_changes(const Recipe& changes, const Recipe& base) const;
     void select(const Recipe& view);
 
     Print print_;
@@ -108,7 +113,7 @@ class Explorer {
     Recipe recipe_;
     Plan outline_;
     std::vector<Place> earlier_, later_;
-    bool is_orbit_shown_ = false;
+    std::optional<Recipe> orbit_;  // from the section, while that is shown
 
     std::vector<std::filesystem::path> files_;
     Recipe overrides_;

@@ -78,10 +78,10 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     ValueRange range;
     const auto show = [&](Tile tile, Sharpness sharpness) {
         const bool is_final = sharpness != Sharpness::coarse && tile.samples == samples;
-        const bool has_failures =
-            std::ranges::any_of(tile.values.cells, [](double value) { return std::isnan(value); });
+        RenderStats counts;
+        count_pixels(tile, counts);
         auto picture = std::make_shared<const Picture>(
-            Picture{plan, view_key(recipe), range, sharpness, is_final, std::move(tile), has_failures});
+            Picture{plan, view_key(recipe), range, sharpness, is_final, std::move(tile), counts});
         publish(picture);
         return picture;
     };
@@ -92,8 +92,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     const double pixel_seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / coarse_pixels;
     range = fitting_range(*plan, survey.values.cells);
-    if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().kind != ValueKind::rate))
-        range = sharp_->fitting_range;
+    if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().is_log())) range = sharp_->fitting_range;
     if (recipe.is_auto("range") && plan->range) range = *plan->range;
     show(std::move(survey), Sharpness::coarse);
 

@@ -18,7 +18,7 @@ struct Picture {
     Sharpness sharpness;
     bool is_final;
     Tile tile;
-    bool has_failures;
+    RenderStats counts;
 };
 
 using PicturePtr = std::shared_ptr<const Picture>;

@@ -12,11 +12,11 @@ void Playback::select(Planner planner, const Recipe& settings) {
 }
 
 void Playback::restage(const Recipe& settings) {
-    builder_.submit([planner = planner_, settings](const Control& control, const auto& publish) {
+    builder_.submit([planner = planner_, settings, request = ++requests_](const Control& control, const auto& publish) {
         const TracePlan plan = planner(control);
         const auto scene = std::make_shared<Scene>(plan, settings, control);
-        publish({scene, std::nullopt});
-        publish({scene, plan.value(control)});
+        publish({scene, std::nullopt, request});
+        publish({scene, plan.value(control), request});
     });
 }
 
@@ -25,7 +25,7 @@ void Playback::update(double seconds) {
     const Scene* earlier = scene();
     for (Selection& selection : builder_.take(std::chrono::milliseconds(scene() == nullptr ? 0 : 1)))
         selection_ = std::move(selection);
-    if (scene() == nullptr) return;
+    if (scene() == nullptr || selection_.request != requests_) return;  // the clock waits for the newest
 
     if (is_playing && scene() == earlier && time == scene()->time) time += speed * seconds;
     if (time >= scene()->t_max()) {

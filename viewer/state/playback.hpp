@@ -13,6 +13,7 @@ namespace pendula::viewer {
 struct Selection {
     std::shared_ptr<Scene> scene;
     std::optional<double> value;  // of the map's measure
+    int request = 0;
 };
 
 class Playback {
@@ -37,7 +38,9 @@ class Playback {
 
     const Scene* scene() const { return selection_.scene.get(); }
     std::optional<double> value() const { return selection_.value; }
-    bool needs_frames() const { return scene() != nullptr && (is_playing || time != scene()->time); }
+    bool needs_frames() const {
+        return scene() != nullptr && (is_playing || time != scene()->time) && selection_.request == requests_;
+    }
     bool is_busy() const { return builder_.is_busy(); }
     std::optional<std::string> take_error() { return builder_.take_error(); }
 
@@ -47,6 +50,7 @@ class Playback {
 
   private:
     Planner planner_;
+    int requests_ = 0;
     Selection selection_;
     Background<Selection> builder_;
 };

@@ -13,17 +13,22 @@ void SectionView::show(const Recipe& recipe, Size size) {
         fmt::format("{} {} {}x{}", join(pendulum.options(), " "), energy_share, size.width, size.height);
     if (std::exchange(shown_, wanted) != wanted) {
         problem_.clear();
+        clicked.reset();
         computer_.submit([pendulum, size, share = energy_share](const Control& control, const auto& publish) {
-            const double energy = share * pendulum.model().scales(make_setup(pendulum)).potential_range;
+            const double energy =
+                std::stod(fmt::format("{:.3g}", share * pendulum.model().scales(make_setup(pendulum)).potential_range));
             for (const char* t_max : {"150tau", "2000tau"}) {
                 Recipe run = pendulum;
                 run.set("t-max", t_max);
                 auto section = std::make_shared<Section>(run, energy, default_orbits);
                 section->follow_orbits(control);
-                publish({section, std::make_shared<const Image>(section->paint(size, dark_theme(15)))});
+                publish({section, std::make_shared<const Image>(section->paint(size, dark_theme(15))), run});
             }
         });
     }
+}
+
+void SectionView::update() {
     for (Drawing& drawing : computer_.take()) drawing_ = std::move(drawing);
     if (const std::optional<std::string> error = computer_.take_error()) {
         problem_ = *error;

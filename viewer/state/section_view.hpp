@@ -15,6 +15,7 @@ class SectionView {
     struct Drawing {
         std::shared_ptr<const Section> section;
         std::shared_ptr<const Image> image;
+        Recipe recipe;
     };
 
     explicit SectionView(const Wake& wake) : computer_(wake) {}
@@ -22,11 +23,15 @@ class SectionView {
     // Computes afresh when the pendulum, the energy or the size has changed.
     void show(const Recipe& recipe, Size size);
 
+    // Takes in what the thread has finished.
+    void update();
+
     const std::optional<Drawing>& drawing() const { return drawing_; }
     const std::string& problem() const { return problem_; }
     bool is_busy() const { return computer_.is_busy(); }
 
-    double energy_share = 0.19;  // of the potential's range
+    std::optional<Spot> clicked;  // as shares of the picture's width and height
+    double energy_share = 0.19;   // of the potential's range
 
   private:
     std::string shown_;

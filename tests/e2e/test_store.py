@@ -1,0 +1,153 @@
+"""Zarr stores: filling, resuming, sharing among ranks, and painting."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import zarr
+from conftest import PENDULA, run, summary
+from PIL import Image
+
+SLOW = "map flip --size 1100x900 --t-max 5"
+
+
+def chunks(store):
+    return list(Path(store).glob("[0-9]*.[0-9]*"))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def assert_holds(store, words):
+    run(words, "-o", "direct.npy")
+    stored, direct = zarr.open(store, "r")[:], np.load("direct.npy")
+    assert stored.dtype == direct.dtype and np.array_equal(stored, direct)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "map flip --size 401x333 --t-max 2",
+        "map flip --size 390x150 --t-max 1 --axes theta1,m2 --precision f64",
+        "map lyapunov --size 130x1 --t-max 1 --center 100,50",
+        "map flip --size 200 --t-max 5 --center 113.907073430841,40 --span 1e-9",
+    ],
+)
+def test_a_store_holds_the_maps_values(words):
+    run(words, "-o", "a.zarr")
+    assert_holds("a.zarr", words)
+    assert "format = 1" in zarr.open("a.zarr", "r").attrs["recipe"]
+    assert summary("map --from a.zarr -o a.zarr/")["steps"] == 0
+
+
+def kill_midway(command, **options):
+    process = subprocess.Popen(command, start_new_session=True, **options)
+    while len(chunks("a.zarr")) < 8 and process.poll() is None:
+        time.sleep(0.002)
+    subprocess.run(["pkill", "-KILL", "--session", str(process.pid)])
+    assert process.wait() == -signal.SIGKILL
+
+
+def test_a_killed_run_resumes():
+    kill_midway([PENDULA, *SLOW.split(), "--threads", "1", "--simd", "scalar", "-o", "a.zarr"])
+    assert "is unfinished" in run("paint a.zarr -o a.png", status=2).stderr
+    assert 0 < summary(SLOW, "-o", "a.zarr")["steps"] < summary(SLOW, "-o", "b.zarr")["steps"]
+    assert_holds("a.zarr", SLOW)
+    assert not list(Path("a.zarr").rglob("*.part"))
+
+
+def test_a_full_disk_resumes():
+    run(SLOW, "-o", "a.zarr", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (30000, 30000)))
+    run(SLOW, "-o", "a.zarr")
+    assert_holds("a.zarr", SLOW)
+
+
+def test_another_maps_store_and_other_folders_are_left_untouched():
+    run("map flip --size 50 --t-max 1 -o a.zarr")
+    zarr.save("foreign.zarr", np.arange(5))
+    before = contents(".")
+    assert "m2 1 and not 2" in run("map flip --size 50 --t-max 1 --m2 2 -o a.zarr", status=2).stderr
+    assert "not a store that Pendula wrote" in run("map flip --size 50 -o foreign.zarr", status=2).stderr
+    assert contents(".") == before
+
+
+def test_damage_is_named_and_mended():
+    run("map flip --size 50 --t-max 1 -o a.zarr")
+    Path("a.zarr/0.0").write_bytes(Path("a.zarr/0.0").read_bytes()[:-9])
+    assert "is damaged" in run("paint a.zarr -o a.png", status=2).stderr
+    for _ in range(2):
+        run("map flip --size 50 --t-max 1 -o a.zarr -o a.png")
+        run("map flip --size 50 --t-max 1 -o direct.png")
+        assert Path("a.png").read_bytes() == Path("direct.png").read_bytes()
+        Path("a.zarr/cannot_flip/0.0").unlink()
+
+
+def test_a_resumed_store_still_counts_its_failures():
+    for _ in range(2):
+        assert (
+            "every pixel" in run("map lyapunov --size 8 --center 150,100 --dt 10 -o a.zarr -o a.png", status=1).stderr
+        )
+
+
+def test_a_narrow_crop_reproduces_itself():
+    run("map flip --size 64 --center 100,52 --span 20 -o a.zarr")
+    run("paint a.zarr --crop 8,8,16,16 -o crop.png")
+    run("map --from crop.png -o again.png")
+    assert np.array_equal(Image.open("again.png"), Image.open("crop.png"))
+
+
+def test_painting_gives_the_maps_own_picture():
+    words = "map flip --size 150x100 --samples 3 --t-max 3"
+    run(words, "-o", "direct.png")
+    run(words, "-o", "a.zarr", "-o", "beside.png")
+    run("paint a.zarr -o whole.png")
+    assert Path("direct.png").read_bytes() == Path("whole.png").read_bytes() == Path("beside.png").read_bytes()
+
+    run("paint a.zarr --crop 100,10,45,60 -o crop.png")
+    assert np.array_equal(Image.open("crop.png"), np.asarray(Image.open("whole.png"))[10:70, 100:145])
+    run("map --from crop.png -o again.png")
+    assert np.array_equal(Image.open("again.png"), Image.open("crop.png"))
+
+
+def test_shrinking_averages_in_linear_light():
+    run("map flip --size 300 --t-max 3 -o a.zarr -o full.png")
+    run("paint a.zarr --size 2 -o small.png")
+
+    def light(path):
+        level = np.asarray(Image.open(path)) / 255
+        return np.where(level < 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+
+    np.testing.assert_allclose(
+        light("small.png"), light("full.png").reshape(2, 150, 2, 150, 3).mean((1, 3)), atol=0.005
+    )
+
+
+def test_posters_fit_a_png_and_larger_maps_point_to_zarr():
+    summary("map flip --size 9933x14043 --samples 2 --t-max 1 --dry-run -o poster.png")
+    assert ".zarr" in run("map flip --size 40000 -o a.png", status=2).stderr
+    assert summary("map flip --size 1000000 --t-max 1 --dry-run -o a.zarr")["estimated_bytes"] < 2**30
+    assert not os.listdir()
+
+
+@pytest.mark.skipif(not shutil.which("mpirun"), reason="needs Open MPI")
+def test_ranks_share_a_store_and_resume_it():
+    environment = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    command = ["mpirun", "--oversubscribe", "-n", "3", PENDULA, *SLOW.split(), "--threads", "1"]
+    refused = subprocess.run([*command, "-o", "a.png"], env=environment, capture_output=True, text=True, timeout=120)
+    assert refused.returncode == 2 and "NAME.zarr" in refused.stderr
+
+    kill_midway([*command, "--simd", "scalar", "-o", "a.zarr"], env=environment)
+    done = subprocess.run(
+        [*command, "-o", "a.zarr", "-o", "a.png"], env=environment, capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 0 and done.stderr.count("3 ranks") == 1
+    assert_holds("a.zarr", SLOW)
+    run(SLOW, "-o", "direct.png")
+    assert Path("a.png").read_bytes() == Path("direct.png").read_bytes()

@@ -1,0 +1,111 @@
+"""Figures, animations and movies."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import PENDULA, run, summary
+from PIL import Image
+
+AWKWARD = "-é \"x\" 'y' $(z) %s:;"
+MOVIE = "movie --from a.png --to b.png --size 64x36 --samples 1"
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGB")).astype(float)
+
+
+def stream_of(path):
+    command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", f"file:{path}"]
+    return json.loads(subprocess.check_output(command))["streams"][0]
+
+
+def test_a_figure_holds_its_map_and_its_recipe():
+    run("map flip --size 700x400 --t-max 2 -o plain.png")
+    run("map --from plain.png --figure -o figure.png")
+    figure, plain = pixels("figure.png"), pixels("plain.png")
+    offsets = np.subtract(*(np.argwhere((image == plain[200, 350]).all(axis=2))[0] for image in (figure, plain)))
+    assert np.array_equal(figure[offsets[0] :, offsets[1] :][:400, :700], plain)
+    assert (figure[:, : offsets[1] - 10] < 100).any() and (figure[0] == 255).all()  # labels, on white
+    run("map --from figure.png -o again.png")
+    assert Path("again.png").read_bytes() == Path("figure.png").read_bytes()
+
+
+def test_a_trace_as_a_figure():
+    run("trace --theta1 120 --theta2 -10 --width 800 -o t.png -o t.csv")
+    assert Image.open("t.png").size == (800, 400) and len(Image.open("t.png").getcolors(10**6)) > 500
+
+
+@pytest.mark.parametrize("extension, codec", [(".mp4", "h264"), (".gif", "gif")])
+def test_an_animation(extension, codec):
+    run("animate --theta1 120 --theta2 -10 --fan 5 --t-max 0.4 --size 96x64 -o", AWKWARD + extension)
+    stream = stream_of(AWKWARD + extension)
+    assert (stream["codec_name"], stream["width"], stream["nb_read_frames"]) == (codec, 96, "20")
+    assert codec == "gif" or stream["pix_fmt"] == "yuv420p"
+    assert os.listdir() == [AWKWARD + extension]
+
+
+def test_the_animated_bob_is_where_the_trace_puts_it():
+    run("animate --theta1 120 --theta2 -10 --trail 0 --t-max 2 --fps 1 --size 450 -o f%02d.png")
+    run("trace --theta1 120 --theta2 -10 --t-max 1 -o t.csv")
+    end = np.genfromtxt("t.csv", delimiter=",", names=True)[-1]
+    bob = np.argwhere((pixels("f02.png") == (0xFF, 0xB0, 0x4A)).all(axis=2)).mean(axis=0) + 0.5
+    assert bob == pytest.approx([225 - 100 * end["y2_m"], 225 + 100 * end["x2_m"]], abs=0.5)
+
+
+def test_ffmpeg_is_checked_before_computing():
+    run("map flip --size 8 --center 100,52 --span 1 -o b.png")
+    assert "need ffmpeg" in run("movie --to b.png --size 7680x4320 -o z.mp4", status=1, env={"PATH": "/none"}).stderr
+    assert "must be even" in run("animate --size 33 -o z.mp4", status=2).stderr
+    assert os.listdir() == ["b.png"]
+
+
+def test_an_interrupted_video_leaves_the_old_file():
+    Path("a.mp4").write_text("old")
+    process = subprocess.Popen([PENDULA, *"animate --theta1 120 --t-max 5000 --size 200 -o a.mp4".split()])
+    while not any(path.stat().st_size for path in Path().glob(".pendula-*")):
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(10) == 130
+    time.sleep(0.5)
+    assert os.listdir() == ["a.mp4"] and Path("a.mp4").read_text() == "old"
+
+
+def test_a_zoom_is_smooth_reuses_key_frames_and_resumes():
+    run("map flip --size 64x36 --center 100,52 --span 32 --t-max 10 -o a.png")
+    run("map flip --size 64x36 --center 103.5412,56.711 --span 1 --t-max 20 --samples 2 -o b.png")
+    first = summary(MOVIE, "--seconds", 5, "--keys", "keys", "-o", "f.png")
+    assert (first["frames"], first["maps_computed"]) == (150, 5)
+    frames = [pixels(f"f-{number:05}.png") for number in range(1, 151)]
+    brightness = np.array([frame.mean() for frame in frames])
+    assert np.abs(np.diff(brightness, 2)).max() < 2
+    assert np.abs(frames[-1] - pixels("b.png")).mean() < 8 < np.abs(frames[0] - pixels("b.png")).mean()
+
+    keys = sorted(Path("keys").iterdir())
+    keys[0].write_bytes(keys[0].read_bytes()[:100])
+    second = summary(MOVIE, "--seconds", 5, "--keys", "keys", "-o", "g.png")
+    assert (second["maps_computed"], second["keys_reused"]) == (1, 4)
+    assert all(np.array_equal(pixels(f"g-{number + 1:05}.png"), frame) for number, frame in enumerate(frames))
+
+    assert summary(MOVIE, "--seconds", 1, "--keys", "keys", "-o", AWKWARD + ".mp4")["maps_computed"] == 0
+    assert stream_of(AWKWARD + ".mp4")["nb_read_frames"] == "30"
+
+
+def test_a_sweep_passes_through_the_maps_between():
+    common = "map flip --size 64x36 --t-max 3 --range 0.2,3"
+    for name, mass in {"a": 1, "b": 3, "between": 2}.items():
+        run(common, "--m2", mass, "-o", f"{name}.png")
+    run(MOVIE, "--seconds", 3, "--fps", 1, "-o", "f.png")
+    assert np.array_equal(pixels("f-00002.png"), pixels("between.png"))
+
+
+def test_awkward_names_work_for_maps_and_stores():
+    run("map flip --size 8 --t-max 1 -o", AWKWARD + ".zarr", "-o", AWKWARD + ".toml")
+    run("paint -o", AWKWARD + ".png", "--", AWKWARD + ".zarr")
+    run("map --from", AWKWARD + ".png", "-o", "again.png")
+    assert Path("again.png").read_bytes() == Path(AWKWARD + ".png").read_bytes()

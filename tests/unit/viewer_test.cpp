@@ -1,0 +1,204 @@
+// The viewer's state and commands, with its real threads and no window. CI runs these under ThreadSanitizer too.
+#include <chrono>
+#include <filesystem>
+#include <numbers>
+#include <thread>
+
+#include "host/png.hpp"
+#include "host/presets.hpp"
+#include "tests/support/maps.hpp"
+#include "viewer/state/explorer.hpp"
+#include "viewer/state/navigation.hpp"
+
+namespace pendula::testing {
+namespace {
+
+using namespace viewer;
+
+class Viewer : public ::testing::Test {
+  protected:
+    Viewer() { explorer.resize({40, 30}); }
+
+    void settle() {
+        do {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            explorer.update(0);
+        } while (explorer.map.is_busy() || explorer.playback.is_busy() || explorer.exports.is_busy());
+    }
+
+    const Layer& shown() {
+        settle();
+        return explorer.map.painting().layers.back();
+    }
+
+    std::vector<std::string> printed;
+    Explorer explorer{
+        recipe_of("t-max=4"), {.backend = "cpu"}, [] {}, [this](const std::string& line) { printed.push_back(line); }};
+};
+
+TEST_F(Viewer, ZoomKeepsThePointUnderTheCursor) {
+    const Window before = explorer.outline().window;
+    for (int notch = 0; notch < 20; ++notch) explorer.zoom({10, 20}, 1.3);
+    EXPECT_NEAR(before.x.position_of(explorer.outline().window.x.value_at(10)), 10, 0.05);
+    EXPECT_NEAR(before.y.position_of(explorer.outline().window.y.value_at(20)), 20, 0.05);
+}
+
+TEST_F(Viewer, ZoomStopsAtItsLimitAndComesBack) {
+    explorer.change("t-max", "auto");
+    for (int notch = 0; notch < 30; ++notch) explorer.zoom({31.3, 9.1}, 8);
+    EXPECT_THAT(explorer.notice.text, HasSubstr("1e-18°"));
+    EXPECT_LT(explorer.recipe().number("span"), 1e-17);
+    EXPECT_GT(explorer.recipe().number("t-max"), 190);
+
+    const std::string center = explorer.recipe().text("center");
+    explorer.pan(7, -3);
+    EXPECT_NE(explorer.recipe().text("center"), center);
+    explorer.pan(-7, 3);
+    EXPECT_EQ(explorer.recipe().text("center"), center);
+
+    explorer.home();
+    EXPECT_EQ(explorer.recipe().text("t-max"), "100");
+}
+
+class CountingEngine final : public Engine {
+  public:
+    std::string backend() const override { return "cpu"; }
+    std::string description() const override { return "counting"; }
+    std::uint32_t batch_size() const override { return inner_->batch_size(); }
+    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        samples += values.size();
+        return inner_->run(job, source, values, control);
+    }
+
+    std::size_t samples = 0;
+
+  private:
+    std::unique_ptr<Engine> inner_ = open_cpu_engine();
+};
+
+TEST(MapRenderer, APanComputesOnlyTheNewPixelsAndGetsTheSameBits) {
+    CountingEngine engine;
+    MapRenderer renderer(engine);
+    PicturePtr last;
+    const auto keep = [&](PicturePtr picture) { last = std::move(picture); };
+    const Recipe first = fitted(recipe_of("center=130,20 span=47 t-max=3"), {60, 50});
+    renderer.render_view(first, {}, keep);
+    engine.samples = 0;
+    renderer.render_view(panned(first, 7, -4), {}, keep);
+    EXPECT_EQ(engine.samples, 48 * 48 + 60 * 50 - 53 * 46);  // and the survey
+    EXPECT_TRUE(same_bits(last->tile.values, render_field(make_plan(panned(first, 7, -4)), engine)));
+}
+
+TEST_F(Viewer, AClickedPendulumFlipsWhenItsPixelSays) {
+    settle();
+    explorer.click({33, 12});
+    settle();
+    const double flip = *explorer.map.value_at({33, 12});
+    ASSERT_TRUE(std::isfinite(flip));
+    EXPECT_EQ(explorer.playback.value(), flip);
+    EXPECT_THAT(printed, ::testing::ElementsAre(::testing::EndsWith("--pixel 33,12")));
+
+    for (int frame = 0; frame < 7; ++frame) explorer.update(flip / 7);  // at any frame rate
+    EXPECT_NEAR(widest_angle(explorer.playback.scene()->pose), std::numbers::pi, 1e-4);
+}
+
+TEST_F(Viewer, ColoursChangeWithoutComputing) {
+    const Layer before = shown();
+    explorer.next_palette();
+    explorer.change("range", "1,3");
+    EXPECT_EQ(shown().picture, before.picture);
+    EXPECT_NE(shown().image->cells, before.image->cells);
+}
+
+TEST_F(Viewer, ABadValueKeepsThePicture) {
+    const Layer before = shown();
+    explorer.change("l2", "-1");
+    EXPECT_THAT(explorer.notice.text, HasSubstr("l₂ must be positive"));
+    EXPECT_EQ(shown().image, before.image);
+}
+
+TEST_F(Viewer, TheScreenHasTheExportsColours) {
+    const std::filesystem::path path = ::testing::TempDir() + fmt::format("pendula-{}.png", getpid());
+    explorer.pan(3, 1);
+    const Layer layer = shown();
+    ASSERT_TRUE(explorer.export_map({}, path));
+    settle();
+    EXPECT_EQ(read_png(path).cells, layer.image->cells);
+    std::filesystem::remove(path);
+}
+
+TEST_F(Viewer, MeasuresKeepTheViewAndHistoryLeadsBack) {
+    const std::string home = explorer.recipe().text("span");
+    explorer.zoom_to({10, 10, 8, 6});
+    const Recipe zoomed_in = explorer.recipe();
+    explorer.next_measure();
+    EXPECT_EQ(explorer.recipe().text("measure"), "lyapunov");
+    EXPECT_EQ(explorer.recipe().text("center"), zoomed_in.text("center"));
+    EXPECT_EQ(explorer.recipe().text("span"), zoomed_in.text("span"));
+    while (explorer.can_travel(-1)) explorer.travel(-1);
+    EXPECT_EQ(explorer.recipe().text("span"), home);
+    explorer.travel(1);
+    EXPECT_EQ(explorer.recipe().text("span"), zoomed_in.text("span"));
+}
+
+TEST_F(Viewer, OtherAxesKeepTheSelectedPendulum) {
+    explorer.change("axes", "m2:log,l2");
+    EXPECT_EQ(explorer.recipe().text("theta1") + " " + explorer.recipe().text("select"), "120 1,1");
+    explorer.change("axes", "theta2,theta1");
+    EXPECT_EQ(explorer.recipe().text("select"), "-10,120");
+}
+
+TEST_F(Viewer, InADeepZoomATypedStartHasTheMapsValue) {
+    explorer.load(recipe_of("center=103.5390464,56.7074352 span=1e-5 t-max=60"));
+    settle();
+    EXPECT_NEAR(*explorer.playback.value(),
+                field_of("center=103.5390464,56.7074352 span=1e-8 t-max=60 size=1").at(0, 0), 0.01);
+}
+
+TEST_F(Viewer, EveryModelAndPresetCanBeShown) {
+    for (const ModelEntry& model : models()) {
+        explorer.change("model", model.name);
+        EXPECT_EQ(explorer.recipe().model().name, model.name) << explorer.notice.text;
+    }
+    for (const Preset& preset : presets()) {
+        explorer.notice = {};
+        explorer.load(preset.recipe);
+        EXPECT_FALSE(explorer.notice.is_error) << explorer.notice.text;
+    }
+}
+
+TEST_F(Viewer, AStormOfCommandsEndsOnTheRightPicture) {
+    Dice dice(5);
+    const std::vector<std::pair<const char*, const char*>> changes{{"model", "spring"}, {"model", "point"},
+                                                                   {"model", "single"}, {"m2", "2"},
+                                                                   {"g", "0"},          {"g", "9"},
+                                                                   {"l1", "x"},         {"fan", "20"},
+                                                                   {"twin", "omega1"},  {"axes", "theta1,m1:log"},
+                                                                   {"axes", ""},        {"theta1", "77"},
+                                                                   {"samples", "1"},    {"palette", "decades"},
+                                                                   {"damping", "0.3"}};
+    for (int command = 0; command < 300; ++command) {
+        const Pixel at{dice.below(30), dice.below(30)};
+        const auto& [name, text] = dice.among(changes);
+        const std::array<std::function<void()>, 10> commands{
+            [&] { explorer.zoom({1.0 * at.col, 1.0 * at.row}, dice.between(0.4, 4)); },
+            [&] { explorer.pan(at.col - 15, at.row - 15); },
+            [&] { explorer.click(at); },
+            [&, name = name, text = text] { explorer.change(name, text); },
+            [&] { explorer.next_measure(); },
+            [&] { explorer.next_palette(); },
+            [&] { explorer.travel(at.col % 2 == 0 ? -1 : 1); },
+            [&] { explorer.resize({30 + at.col, 30 + at.row}); },
+            [&] { explorer.playback.seek(at.col / 10.0); },
+            [&] { std::this_thread::sleep_for(std::chrono::milliseconds(at.col)); }};
+        dice.among(commands)();
+        explorer.update(0.02);
+    }
+    const Layer layer = shown();
+    ASSERT_TRUE(layer.picture->is_final);
+    const Plan plan = make_plan(explorer.recipe());
+    EXPECT_EQ(explorer.map.value_at({5, 7}), render_field(plan, *open_cpu_engine()).at(5, 7));
+}
+
+}  // namespace
+}  // namespace pendula::testing

@@ -1,0 +1,101 @@
+// Deep zoom, against the same pixels found another way. The reference cases hold the deepest windows.
+#include <numbers>
+
+#include "host/check.hpp"
+#include "tests/support/maps.hpp"
+
+namespace pendula::testing {
+namespace {
+
+const std::string graze = "center=113.907073430841,40 ";
+
+// Spans at which plain f64 with a tiny step is still right, for every kind of window.
+TEST(Zoom, AgreesWithPlainIntegration) {
+    for (const std::string& window : {
+             graze + "span=1e-4 t-max=5",
+             graze + "span=0.5 t-max=5",
+             std::string("center=100,180 span=1e-4 t-max=3"),  // some starts tip over at once
+             std::string("center=100,180 span=1e-4 t-max=3 omega2=2"),
+             std::string("center=150,30 span=1e-4 t-max=3"),  // all flip together
+             std::string("center=103.5412,56.711 span=1e-2 t-max=18"),
+             std::string("center=103.5412,56.711 span=1e-2 t-max=14 measure=lyapunov transient=2.3456"),
+             std::string("center=103.5412,56.711 span=1e-2 t-max=14 measure=lyapunov transient=13"),
+             std::string("center=103.5412,56.711 span=1e-2 t-max=18 measure=divergence perturb=1e-3"),
+             std::string("center=1.3,0.9 span=1e-3 axes=m2,l2 theta1=130 t-max=6 measure=lyapunov damping=0.05"),
+             std::string("center=120,30 span=1e-2 t-max=3 measure=divergence model=spherical phi1=30 perturb=1"),
+         }) {
+        const Plan plan = plan_of(window + " size=4");
+        EXPECT_GT(plan.prefix().steps, 0) << window;
+        EXPECT_THAT(plan.warnings, ::testing::IsEmpty());
+        const Field truth = field_of(window + " size=4 dt=0.0004 precision=f64");
+        const Field field = render_field(plan, *open_cpu_engine());
+        for (std::size_t i = 0; i < field.cells.size(); ++i) {
+            if (field.cells[i] != truth.cells[i]) {
+                EXPECT_NEAR(field.cells[i], truth.cells[i], 2e-3 * std::fabs(truth.cells[i]))
+                    << window << ", cell " << i;
+            }
+        }
+    }
+}
+
+TEST(Zoom, AGrazeSplitsTheWindowAlongAStraightEdgeAtAnyDepth) {
+    // Bisect for the edge with the prefix itself, then check that each level finds it where the last one did.
+    Precise edge(std::string("113.907073430841"));
+    for (int decade = 9; decade <= 18; decade += 3) {
+        const Plan plan = plan_of(fmt::format("center={},40 span=1e-{} size=1000x1 t-max=2", edge.text(), decade));
+        const std::vector<double> row = render_field(plan, *open_cpu_engine()).cells;
+        const auto first_flip = std::ranges::find_if(row, [](double time) { return std::isfinite(time); });
+        ASSERT_TRUE(first_flip != row.begin() && first_flip != row.end()) << decade;
+        EXPECT_TRUE(std::all_of(first_flip, row.end(), [](double time) { return std::fabs(time - 1.747) < 1e-3; }));
+        edge = plan.window.x.value_at(static_cast<double>(first_flip - row.begin()));
+    }
+}
+
+TEST(Zoom, NearAnEquilibriumThePictureIsTheSameAtEveryScale) {
+    const Field wide = field_of("center=180,180 span=1e-6 size=6 t-max=1");
+    const Field narrow = field_of("center=180,180 span=1e-17 size=6 t-max=1");
+    ASSERT_TRUE(std::ranges::any_of(wide.cells, [](double time) { return std::isfinite(time); }));
+    EXPECT_THAT(narrow.cells, ::testing::Pointwise(::testing::DoubleNear(1e-4), wide.cells));
+}
+
+TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
+    for (const std::string& window :
+         {graze + "span=1e-9 t-max=5", std::string("center=103.5390464,56.7074352 span=1e-5 t-max=60")}) {
+        const Plan plan = plan_of(window + " size=3");
+        const Field field = render_field(plan, *open_cpu_engine());
+        for (const int col : {0, 2}) {
+            const TracePlan replay = plan_replay(plan, {col, 1});
+            EXPECT_EQ(replay.value(), field.at(col, 1));
+            const auto trajectory = replay.trajectory();
+            EXPECT_NEAR(widest_angle(trajectory->at(field.at(col, 1))), std::numbers::pi, 1e-3);
+            EXPECT_LT(separation(trajectory->at(plan.prefix_seconds() - 1e-9), trajectory->at(plan.prefix_seconds())),
+                      1e-4);
+        }
+    }
+}
+
+TEST(Zoom, EndsInF32WithAShallowMapsStep) {
+    const Job job = plan_of("center=103.5390464,56.7074352 span=1e-5 size=8").job;
+    EXPECT_EQ(job.precision, Precision::f32);
+    EXPECT_EQ(job.schedule.dt, 0.005);
+}
+
+TEST(Zoom, AGivenStepOrF32IsObeyedFromTheStart) {
+    for (const char* setting : {"dt=0.005", "precision=f32"}) {
+        const Plan plan = plan_of(graze + "span=1e-9 " + setting);
+        EXPECT_EQ(plan.prefix().steps, 0);
+        EXPECT_THAT(plan.warnings, ::testing::Not(::testing::IsEmpty()));
+    }
+}
+
+TEST(Zoom, EndsAtItsLimit) {
+    EXPECT_EQ(refusal([] { plan_of(graze + "span=1e-18 t-max=0.1"); }), "(accepted)");
+    EXPECT_THAT(refusal([] { plan_of(graze + "span=9e-19"); }), HasSubstr("ends at 1e-18°"));
+}
+
+TEST(Zoom, CanBeChecked) {
+    EXPECT_EQ(check_map(plan_of(graze + "span=1e-9 t-max=5 size=6"), *open_cpu_engine()).agreeing, 1);
+}
+
+}  // namespace
+}  // namespace pendula::testing
