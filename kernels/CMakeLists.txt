@@ -17,7 +17,9 @@ function(add_cpu_target name highway_target)
 endfunction()
 
 # Highway selects its AVX targets only when AES and CLMUL are on too.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(PENDULA_SANITIZE STREQUAL thread)
+    target_compile_definitions(pendula_kernels PRIVATE PENDULA_SCALAR_ONLY)  # vectors add nothing to a search for races
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_cpu_target(avx2 HWY_AVX2 -march=x86-64-v3 -maes -mpclmul)
     add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

@@ -19,3 +19,7 @@ foreach(precision real IN ZIP_LISTS precisions reals)
         add_peer(textbook_cuda_${precision} peers/textbook.cu ${real} --use_fast_math)
     endif()
 endforeach()
+
+add_peer(fma_rate peers/fma_rate.cpp float -march=native -ffp-contract=fast)
+add_peer(library_call peers/library_call.cpp float)
+target_link_libraries(library_call PRIVATE pendula::pendula)

@@ -3,6 +3,10 @@ add_library(pendula_explorer STATIC state/explorer.cpp state/exports.cpp state/m
     state/navigation.cpp state/playback.cpp state/section_view.cpp)
 target_link_libraries(pendula_explorer PUBLIC pendula)
 
+if(PENDULA_SANITIZE)
+    return()  # such builds are for the unit tests
+endif()
+
 find_package(glfw3 3.3 QUIET)
 find_path(IMGUI_INCLUDE_DIR backends/imgui_impl_glfw.h PATH_SUFFIXES imgui)
 find_library(IMGUI_LIBRARY imgui)

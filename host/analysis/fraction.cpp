@@ -45,7 +45,9 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
 EnergySurface::EnergySurface(const Recipe& recipe, double energy)
     : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
     check_energy_surface(recipe, setup_, energy, "a chaotic fraction");
-    job = job_at_energy(recipe.overridden_by({{"measure", "lyapunov"}}), setup_, energy, 1e-2, warnings);
+    Recipe growth = recipe.only([](const Parameter& each) { return each.group != Group::measure; });
+    growth.set("measure", "lyapunov");
+    job = job_at_energy(growth, setup_, energy, 1e-2, warnings);
     job.settings.transient = job.schedule.t_max / 2;
 }
 

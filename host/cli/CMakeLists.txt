@@ -1,6 +1,10 @@
 add_library(pendula_arguments STATIC arguments.cpp help.cpp program.cpp report.cpp)
 target_link_libraries(pendula_arguments PUBLIC pendula PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+if(PENDULA_SANITIZE)
+    return()  # such builds are for the unit tests
+endif()
+
 add_executable(pendula_cli main.cpp animate.cpp compare.cpp devices.cpp fraction.cpp map.cpp movie.cpp paint.cpp
     presets.cpp ranks.cpp section.cpp spectrum.cpp start.cpp trace.cpp)
 target_link_libraries(pendula_cli PRIVATE pendula_arguments)

@@ -57,7 +57,8 @@ class CpuEngine final : public Engine {
 
 std::vector<CpuTarget> supported_targets() {
     std::vector<CpuTarget> targets;
-#if defined(__x86_64__)
+#if defined(PENDULA_SCALAR_ONLY)
+#elif defined(__x86_64__)
     // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
         if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&

@@ -50,9 +50,9 @@ def test_a_lecture(screen):
         moved = np.subtract(*([float(x) for x in setting(view, "center").split(",")] for view in (panned, zoomed)))
         assert moved / (float(setting(zoomed, "span")) / width) == pytest.approx([30, 20], abs=1e-9)
 
-        since = viewer.xdotool(*viewer.point_at(width * 3 // 4, 90), "click", 1)
+        since = viewer.xdotool(*viewer.point_at(width * 7 // 8, 90), "click", 1)
         command = viewer.printed_line()
-        assert command.endswith(f"--pixel {width * 3 // 4},90")
+        assert command.endswith(f"--pixel {width * 7 // 8},90")
         flip = float(viewer.wait("value", tuple("0123456789"), since).state)
         assert value_of(command) == flip
 
@@ -71,7 +71,7 @@ def test_a_lecture(screen):
         saved, second, table = (viewer.printed_line() for _ in range(3))
         assert saved != second and np.genfromtxt(table, delimiter=",", names=True)["t_s"][-1] == 6
         differs = (np.asarray(Image.open(saved)) != on_screen).any(axis=2)
-        differs[78:103, width * 3 // 4 - 12 : width * 3 // 4 + 13] = False  # the marker
+        differs[78:103, width * 7 // 8 - 12 : width * 7 // 8 + 13] = False  # the marker
         assert not differs.any()
 
         viewer.wait("notice", "Copied")

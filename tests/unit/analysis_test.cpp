@@ -20,8 +20,8 @@ TEST(Methods, EachHasItsOrder) {
                     plan_trace(recipe_of(fmt::format("{} t-max=1 dt={}", pendulum, dt)), &method).trajectory()->at(1),
                     truth);
             };
-            const double dt = method.order == 8 ? 0.05 : method.order == 4 ? 0.004 : 0.0005;
-            EXPECT_NEAR(std::log2(error(dt) / error(dt / 2)), method.order, method.order == 8 ? 1 : 0.3)
+            const double dt = method.order == 8 ? 0.1 : method.order == 4 ? 0.004 : 0.0005;
+            EXPECT_NEAR(std::log2(error(dt) / error(dt / 4)) / 2, method.order, method.order == 8 ? 1 : 0.3)
                 << method.name << ", " << pendulum;
         }
     }
@@ -29,19 +29,23 @@ TEST(Methods, EachHasItsOrder) {
 
 TEST(Methods, DormandPrinceIsOfFifthOrderInItsWork) {
     const Recipe recipe = recipe_of("theta1=60 theta2=-10 t-max=3");
-    const Pose truth = pose_at("theta1=60 theta2=-10 t-max=3 dt=0.0001", 3);
+    const auto truth = plan_trace(recipe_of("theta1=60 theta2=-10 t-max=3 dt=0.0001")).trajectory();
     const auto run = [&](double tolerance) {
         const auto trajectory = find_method("dopri5")->start(plan_trace(recipe, find_method("dopri5"), tolerance));
-        const double error = separation(trajectory->at(3), truth);
+        double error = 0;
+        for (int tenth = 1; tenth <= 30; ++tenth)
+            error = std::max(error, separation(trajectory->at(tenth / 10.0), truth->at(tenth / 10.0)));
         return std::pair{error, static_cast<double>(trajectory->evaluations)};
     };
     const auto [loose_error, loose_work] = run(1e-7);
     const auto [tight_error, tight_work] = run(1e-11);
-    EXPECT_NEAR(std::log(loose_error / tight_error) / std::log(tight_work / loose_work), 5, 0.7);
+    // Its fifth-order error term is minimised, so at practical tolerances the sixth shows too.
+    const double order = std::log(loose_error / tight_error) / std::log(tight_work / loose_work);
+    EXPECT_TRUE(order > 4.7 && order < 6.3) << order;
 }
 
 TEST(Compare, MarksWhatBlewUp) {
-    const std::vector<Trial> trials = compare_methods(recipe_of("theta1=170 theta2=80 t-max=10 dt=0.02"));
+    const std::vector<Trial> trials = compare_methods(recipe_of("theta1=170 theta2=80 t-max=10 dt=0.05"));
     ASSERT_EQ(trials.size(), methods().size() + 1);
     for (const Trial& trial : trials) {
         if (trial.method == "euler") {
@@ -49,7 +53,7 @@ TEST(Compare, MarksWhatBlewUp) {
         } else if (trial.method == "rkf78") {
             EXPECT_TRUE(!trial.has_failed && trial.rms_error <= trial.largest_error &&
                         trial.final_error <= trial.largest_error);
-            EXPECT_EQ(trial.evaluations, 13 * 500);
+            EXPECT_EQ(trial.evaluations, 13 * 200);
         }
     }
 }
@@ -63,7 +67,7 @@ TEST(Section, PointsLieOnTheSectionAndOnTheSurface) {
         const Mechanics mechanics(recipe.model(), make_setup(recipe));
         for (const std::vector<Passage>& orbit : section.passages) {
             for (const auto& [time, at] : orbit) {
-                EXPECT_NEAR(at[0].theta, 0, 1e-8);
+                EXPECT_NEAR(at[0].theta, 0, 1e-7);  // (ω dt)⁴ / 384, with the fastest rate
                 EXPECT_GT(at[0].omega, 0);
                 EXPECT_NEAR(mechanics.equations().pose(at).energy - mechanics.equations().pose({}).energy, 15, 15e-5);
             }

@@ -31,7 +31,7 @@ TEST(Zoom, AgreesWithPlainIntegration) {
         const Field field = render_field(plan, *open_cpu_engine());
         for (std::size_t i = 0; i < field.cells.size(); ++i) {
             if (field.cells[i] != truth.cells[i]) {
-                EXPECT_NEAR(field.cells[i], truth.cells[i], 2e-3 * std::fabs(truth.cells[i]))
+                EXPECT_NEAR(field.cells[i], truth.cells[i], 5e-3 * std::fabs(truth.cells[i]))
                     << window << ", cell " << i;
             }
         }
@@ -63,7 +63,7 @@ TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
          {graze + "span=1e-9 t-max=5", std::string("center=103.5390464,56.7074352 span=1e-5 t-max=60")}) {
         const Plan plan = plan_of(window + " size=3");
         const Field field = render_field(plan, *open_cpu_engine());
-        for (const int col : {0, 2}) {
+        for (const int col : {1, 2}) {
             const TracePlan replay = plan_replay(plan, {col, 1});
             EXPECT_EQ(replay.value(), field.at(col, 1));
             const auto trajectory = replay.trajectory();

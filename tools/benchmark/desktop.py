@@ -70,7 +70,7 @@ class Viewer:
 
     def wait(self, topic: str, start: str | tuple[str, ...] = "", after: float = 0) -> Event:
         """For the first event of a topic, later than `after`, whose state starts so."""
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 40
         while self.process.poll() is None and time.monotonic() < deadline:
             for event in self.refresh():
                 if event.time > after and event.topic == topic and event.state.startswith(start):

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
 class Run:
     seconds: float  # the whole process
     output: str
+    megabytes: float  # at most
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -27,12 +29,16 @@ class Run:
 
 
 def run(*command: object) -> Run:
-    start = time.perf_counter()
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    seconds = time.perf_counter() - start
-    if done.returncode != 0:
-        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
-    return Run(seconds, done.stdout)
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=errors)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        for file in (output, errors):
+            file.seek(0)
+        if process.returncode != 0:
+            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
+        return Run(seconds, output.read(), usage.ru_maxrss / 1000)
 
 
 def pendula(words: str) -> Run:
@@ -82,9 +88,9 @@ class Judge:
             pixel for pixel, value in enumerate(self.truth) if all(self._near(s[pixel], value, 0.005) for s in shifted)
         ]
 
-    def score(self, values: Sequence[float]) -> str:
+    def share_right(self, values: Sequence[float]) -> float:
         right = sum(self._near(values[pixel], self.truth[pixel], 0.01) for pixel in self.steady)
-        return f"{100 * right / len(self.steady):.1f} %"
+        return right / len(self.steady)
 
     def _precise(self, backend: str, shift: float) -> Sequence[float]:
         pendula(f"{self.case.words(shift)} --precision f64 --dt 0.001 --backend {backend} -o truth.npy")

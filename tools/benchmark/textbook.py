@@ -20,9 +20,10 @@ def peer(case: Map, precision: str, backend: str) -> Run:
 
 
 def windows(measure: str, size: int, dice: random.Random) -> list[Map]:
-    """The full window, and two off-centre ones, where the mirror cannot help."""
-    drawn = [((dice.randint(80, 150), dice.randint(-150, 150)), dice.randint(40, 120)) for _ in range(2)]
-    return [Map(measure, size), *(Map(measure, size, center, span) for center, span in drawn)]
+    """The full window, and an off-centre one, where the mirror cannot help. The peers do not wrap angles."""
+    span = dice.randint(40, 100)
+    center = dice.randint(80, 180 - span // 2), dice.randint(span // 2 - 180, 180 - span // 2)
+    return [Map(measure, size), Map(measure, size, center, span)]
 
 
 def rows(backend: str, sizes: dict[str, int], dice: random.Random) -> Iterator[list[str]]:
@@ -33,9 +34,12 @@ def rows(backend: str, sizes: dict[str, int], dice: random.Random) -> Iterator[l
             for precision in ("f32", "f64"):
                 ours(small, precision, backend)
                 peer(small, precision, backend)
-                scores = [judge.score(read_values(path, precision)) for path in ("ours.npy", "peer.raw")]
+                shares = [judge.share_right(read_values(path, precision)) for path in ("ours.npy", "peer.raw")]
+                scores = [f"{100 * share:.1f} %" for share in shares]
 
-                our, their = race(partial(ours, case, precision, backend), partial(peer, case, precision, backend))
+                our, their = race(
+                    partial(ours, case, precision, backend), partial(peer, case, precision, backend), rounds=2
+                )
                 computing = our.summary["compute_seconds"]
                 times = (our.seconds, their.seconds) if backend == "cpu" else (computing, float(their.output))
                 rate = f"{our.summary['steps'] / computing / 1e9:.3g}"
