@@ -62,6 +62,7 @@ struct ChosenModel {
 template <class MeasureTag, class Model>
 struct Kernel {
     using Real = typename Model::Real;
+    static constexpr ModelInfo model = Model::info;
     template <class Number>
     using On = typename MeasureTag::template On<typename Model::template On<Number>>;
 };

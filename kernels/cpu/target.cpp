@@ -1,7 +1,7 @@
 // Compiled once for each instruction set, with PENDULA_TARGET naming it.
 #include "kernels/cpu/target.hpp"
 
-#include <type_traits>
+#include <algorithm>
 
 #include "kernels/cpu/equations.hpp"
 #include "kernels/cpu/passages.hpp"
@@ -28,14 +28,16 @@ template <class Real, int Vectors>
 using Interleaved = Pack<Real, Vectors>;
 #endif
 
-// As many vectors as measured fastest: larger states run out of registers sooner.
-constexpr int vectors_for(std::size_t numbers) {
-    return numbers <= 8 ? 3 : numbers <= 12 ? 2 : 1;
+// As many vectors as measured fastest. More hide the latency of a mass matrix's solve, but spill more registers.
+template <class Kernel>
+constexpr int vectors_for() {
+    constexpr int numbers = sizeof(typename Kernel::template On<float>::State) / sizeof(float);
+    constexpr int room = Kernel::model.arms == 2 && Kernel::model.is_chain ? 21 : 15;
+    return std::clamp(room / numbers, 1, 3);
 }
 
 template <class Kernel>
-using Wide =
-    Interleaved<typename Kernel::Real, vectors_for(sizeof(typename Kernel::template On<float>::State) / sizeof(float))>;
+using Wide = Interleaved<typename Kernel::Real, vectors_for<Kernel>()>;
 using WideOrbits = Interleaved<double, 2>;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the worker writes through it

@@ -106,7 +106,8 @@ def test_box_zoom_bobs_export_and_section(screen):
         selected = viewer.wait("selected", "-", viewer.xdotool(*drag, "sleep", 0.2, "mouseup", 1)).state
         assert [float(word) for word in selected.split(",")] == pytest.approx([-90, -10], abs=1)
 
-        viewer.xdotool("key", "ctrl+e", "sleep", 0.5, "type", "50x40\n")
+        viewer.xdotool("key", "ctrl+e", "sleep", 0.5, "type", "50x40")
+        viewer.xdotool("key", "Return")
         assert Image.open(viewer.printed_line()).size == (50, 40)
 
         viewer.wait("section", "shown", viewer.xdotool("key", "s"))

@@ -1,6 +1,7 @@
 """Runs pendula-view on a virtual screen, gives it real input, and follows its log. The tests use this too."""
 
 import os
+import select
 import subprocess
 import time
 from collections.abc import Iterator
@@ -42,7 +43,7 @@ class Viewer:
         self.xdotool("mousemove", 2, 2)
         self.launched = time.monotonic()
         command = [str(BUILD / "pendula-view"), "--log", str(self.log), *words]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0, env=environment)
 
     def __enter__(self) -> "Viewer":
         return self
@@ -88,7 +89,9 @@ class Viewer:
 
     def printed_line(self) -> str:
         assert self.process.stdout
-        return str(self.process.stdout.readline()).strip()
+        if not select.select([self.process.stdout], [], [], 40)[0]:
+            raise TimeoutError(f"nothing was printed; last {self.refresh()[-5:]}")
+        return str(self.process.stdout.readline().decode()).strip()
 
     def cpu_seconds(self) -> float:
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()

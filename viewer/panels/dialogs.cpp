@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <imgui_stdlib.h>
 
-#include "host/map_files.hpp"
 #include "viewer/shortcuts.hpp"
 
 namespace pendula::viewer {
@@ -46,11 +45,9 @@ void draw_help(App& app) {
 void open_export_dialog(App& app) {
     const Recipe larger =
         app.explorer.recipe().overridden_by({{"size", std::to_string(4 * app.explorer.recipe().size().width)}});
-    Plan plan = app.explorer.outline();
-    plan.window = make_window(larger);
     app.export_form.is_open = true;
     app.export_form.size = larger.text("size");
-    app.export_form.path = descriptive_name(plan);
+    app.export_form.path = app.explorer.recipe().text("measure") + "-export.png";
 }
 
 void draw_export_dialog(App& app) {

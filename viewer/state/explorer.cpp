@@ -147,7 +147,7 @@ void Explorer::select(const Recipe& view) {
     orbit_.reset();
     const std::optional<Pixel> pixel = selected_pixel(view, make_window(view));
     const PicturePtr picture = map.current();
-    const auto known = picture && picture->view == view_key(view) ? picture->plan : nullptr;
+    const auto known = picture && !picture->is_preview && picture->view == view_key(view) ? picture->plan : nullptr;
     playback.select(
         [view, pixel, known](const Control& control) {
             const auto [x, y] = selected_point(view);

@@ -19,6 +19,7 @@ struct Picture {
     bool is_final;
     Tile tile;
     RenderStats counts;
+    bool is_preview = false;  // from an earlier view's numerics; its plan is only an outline
 };
 
 using PicturePtr = std::shared_ptr<const Picture>;
@@ -37,11 +38,15 @@ class MapRenderer {
     void render_view(const Recipe& recipe, const Control& control, const std::function<void(PicturePtr)>& publish);
 
   private:
+    // A deep zoom takes a moment to plan, but a view inside the last one can borrow that one's prefix.
+    PicturePtr preview(const Recipe& recipe, const Control& control);
+
     // `old` may supply some of the pixels.
     Tile compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control);
 
     Engine* engine_;
     PicturePtr sharp_, smooth_;
+    std::shared_ptr<const Plan> last_plan_;
 };
 
 }  // namespace pendula::viewer
