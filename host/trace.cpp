@@ -149,7 +149,7 @@ std::string value_text(const Job& job, double value, int digits) {
 }
 
 std::string steps_text(const TracePlan& plan) {
-    const std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
+    std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
     if (plan.method == nullptr) return step;
     return fmt::format("{}, {}", plan.method->name,
                        plan.method->is_adaptive ? fmt::format("tolerance {:g}", plan.tolerance) : step);

@@ -52,7 +52,7 @@ struct MeasureInfo {
     bool has_mirror;     // whether negating angles and rates leaves the value unchanged
     bool has_chores;     // whether it needs pauses even when undamped
     bool allows_damping;
-    std::string_view why_planar{};  // the reason, when it has no meaning out of the plane
+    std::string_view why_planar;  // the reason, when it has no meaning out of the plane
 };
 
 }  // namespace pendula

@@ -2,6 +2,7 @@
 // integrated once, precisely, and each sample's state at its end is interpolated. docs/deep-zoom.md has the method.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -68,7 +69,7 @@ OUT_OF_LINE double first_graze(const Prefix& prefix, const WindowPoint& point) {
         double time = 0;
         for (int k = surfaces_per_graze - 1; k > 0; --k)
             time = mul_add(time, square_root(overshoot), point.on(graze[k]));
-        if (time < first) first = time;
+        first = std::min(first, time);
     }
     return first;
 }

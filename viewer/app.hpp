@@ -52,7 +52,7 @@ void draw_toolbar(App& app, Box box);
 void draw_controls(App& app, Box box);
 void draw_map_pane(App& app, Box box);
 void draw_section_pane(App& app, Box box);
-void draw_pendulum_pane(App& app, Box box);
+void draw_pendulum_pane(App& app, Box pane);
 void draw_status_line(App& app, Box box);
 void draw_notice(App& app, Box over);
 void draw_help(App& app);

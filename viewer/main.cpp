@@ -93,9 +93,8 @@ void run(const std::vector<std::string>& words) {
     if (!files.empty() && (arguments.has("--from") || arguments.has("--preset"))) {
         throw InputError("files, --from and --preset are all starting points; give only one kind");
     }
-    Recipe recipe = arguments.recipe();
-    for (auto file = files.rbegin(); file != files.rend(); ++file)
-        recipe = load_recipe(*file).overridden_by(arguments.changes);
+    for (const std::filesystem::path& file : files) load_recipe(file);  // a bad slide should not wait for the lecture
+    const Recipe recipe = files.empty() ? arguments.recipe() : load_recipe(files[0]).overridden_by(arguments.changes);
 
     const Parameter window_rule{"window", "", "", Group::window, Kind::size, "1280x800", 300, 16384, ""};
     const Size size = Recipe{{"size", arguments.checked(window_rule).value_or("1280x800")}}.size();

@@ -140,7 +140,7 @@ void ScreenCanvas::unclip() {
 void Textures::draw(const std::shared_ptr<const Image>& image, Box place, Box visible) {
     const Spot from{std::max(place.x, visible.x), std::max(place.y, visible.y)};
     const Spot to{std::min(place.right(), visible.right()), std::min(place.bottom(), visible.bottom())};
-    if (!(from.x < to.x && from.y < to.y)) return;
+    if (from.x >= to.x || from.y >= to.y) return;
 
     auto& [name, is_used] = textures_[image];
     is_used = true;

@@ -93,7 +93,7 @@ const std::vector<Shortcut>& shortcuts() {
 void run_shortcuts(App& app) {
     for (const KeyPress& press : app.window.keys) {
         const bool is_typing = ImGui::GetIO().WantTextInput || app.export_form.is_open;
-        if (is_typing && !(press.key == GLFW_KEY_ESCAPE && app.export_form.is_open)) continue;
+        if (is_typing && (press.key != GLFW_KEY_ESCAPE || !app.export_form.is_open)) continue;
         for (const Shortcut& shortcut : shortcuts()) {
             const bool matches = shortcut.key == press.key &&
                                  shortcut.modifiers == (press.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT));

@@ -26,8 +26,8 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
     const double largest_determinant = mechanics.mass({})[0][0] * mechanics.mass({})[1][1];
 
     std::vector<Coordinates> starts;
-    for (double tries = 0; std::ssize(starts) < count; ++tries) {
-        if (tries > 1e5 * static_cast<double>(starts.size() + 10))
+    for (std::size_t tries = 0; std::ssize(starts) < count; ++tries) {
+        if (tries > 100000 * (starts.size() + 10))
             throw InputError("--energy {:g} leaves the arms next to no room to move", energy);
         const Generalised angles{widest[0] * draw(), widest[1] * draw()};
         const double kinetic = energy - mechanics.potential(angles);

@@ -26,7 +26,7 @@ class History {
 class Scene {
   public:
     // `settings` gives the twin, the fan and the trail. Throws `InputError` when they do not fit the model.
-    Scene(TracePlan plan, const Recipe& settings, const Control& control = {});
+    Scene(TracePlan trace, const Recipe& settings, const Control& control = {});
 
     // Moves everything to a time. A long jump may need more than `most_steps`; it then returns false, and goes on
     // from there in the next call.

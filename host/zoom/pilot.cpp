@@ -17,7 +17,7 @@ bool is_within(double share, double value, double truth) {
 
 }  // namespace
 
-Pilot::Pilot(Plan careful, const Control& control)
+Pilot::Pilot(const Plan& careful, const Control& control)
     : t_max_(std::min(careful.job.schedule.t_max, careful.prefix_seconds() + 30000 * careful.job.schedule.dt)),
       truth_(run(careful, 0, control)),
       is_steady_(truth_.size(), true) {

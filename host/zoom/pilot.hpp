@@ -9,7 +9,7 @@ namespace pendula {
 class Pilot {
   public:
     // Computes a few hundred pixels under a careful plan, and finds which of them are steady.
-    Pilot(Plan careful, const Control& control);
+    Pilot(const Plan& careful, const Control& control);
 
     // Whether a cheaper plan for the same map gets 99 % of those right.
     bool approves(Plan plan, const Control& control) const;

@@ -38,6 +38,17 @@ Snapshot snapshot_of(const Patch<Number>& patch, double unit) {
     return snapshot;
 }
 
+// Keeps the tangents near 1. At the end of the transient each becomes exactly 1, and growth is counted afresh.
+template <class Number>
+void rescale_tangents(Patch<Number>& patch, double unit, bool ends_transient, std::int64_t& halvings) {
+    const double norm = tangent_norm(patch.nodes.back(), unit);
+    if (norm == 0) return;
+    const int exponent = binary_exponent(norm);
+    halvings = ends_transient ? 0 : halvings + exponent;
+    for (Node<Number>& node : patch.nodes)
+        scale_tangent(node, ends_transient ? 1 / tangent_norm(node, unit) : power_of_two(-exponent));
+}
+
 }  // namespace
 
 struct SharedPrefix::Progress {
@@ -83,15 +94,7 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         patch = std::move(next);
         time = next_time;
 
-        // Growth is counted from the end of the transient, and a tangent is kept near 1.
-        if (const double norm = tangent_norm(patch.nodes.back(), unit); norm > 0) {
-            const int exponent = binary_exponent(norm);
-            halvings = time == transient ? 0 : halvings + exponent;
-            for (Node<Number>& node : patch.nodes) {
-                scale_tangent(node, time == transient ? 1 / tangent_norm(node, unit) : power_of_two(-exponent));
-            }
-        }
-
+        rescale_tangents(patch, unit, time == transient, halvings);
         snapshot = snapshot_of(patch, unit);
         const double error = snapshot.error / std::max(snapshot.spread, span_);
         // While the window is flat, what the corner shows is rounding, and stopping would not cure it.

@@ -20,7 +20,7 @@ void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::sp
     using Model = typename Chosen::template On<double>;
     using WideModel = typename Chosen::template On<Wide>;
     using State = typename Motion<Model>::State;
-    constexpr std::size_t width = sizeof(Wide) / sizeof(double);
+    constexpr std::size_t width = lanes_in<Wide, double>;
 
     const Motion<Model> motion{typename Model::template Builder<double>(setups[0], dt / 2).model()};
     WideModel packed_model{};

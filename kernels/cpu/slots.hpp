@@ -9,10 +9,13 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
+template <class Packed, class Scalar>
+inline constexpr std::size_t lanes_in = sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+
 template <class Real, class Packed, class Scalar>
 void scatter(Packed& packed, int slot, const Scalar& scalar) {
     static_assert(sizeof(Packed) % sizeof(Scalar) == 0);
-    constexpr std::size_t width = sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+    constexpr std::size_t width = lanes_in<Packed, Scalar>;
     auto* to = reinterpret_cast<std::byte*>(&packed) + slot * sizeof(Real);
     const auto* from = reinterpret_cast<const std::byte*>(&scalar);
     UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
@@ -22,7 +25,7 @@ void scatter(Packed& packed, int slot, const Scalar& scalar) {
 
 template <class Real, class Packed, class Scalar>
 void gather(const Packed& packed, int slot, Scalar& scalar) {
-    constexpr std::size_t width = sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+    constexpr std::size_t width = lanes_in<Packed, Scalar>;
     const auto* from = reinterpret_cast<const std::byte*>(&packed) + slot * sizeof(Real);
     auto* to = reinterpret_cast<std::byte*>(&scalar);
     UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {

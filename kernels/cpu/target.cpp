@@ -100,7 +100,7 @@ CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
             first_frame,
             carry,
             passages,
-            sizeof(WideOrbits) / sizeof(double)};
+            lanes_in<WideOrbits, double>};
 }
 
 }  // namespace pendula

@@ -47,8 +47,8 @@ class Worker {
     using WideMeasure = typename Kernel::template On<Wide>;
     using WideState = typename WideMeasure::State;
 
-    static constexpr int width = sizeof(Wide) / sizeof(Real);  // NOLINT(bugprone-sizeof-expression)
-    static constexpr std::uint64_t report_every = 1 << 15;     // steps: a few milliseconds
+    static constexpr int width = lanes_in<Wide, Real>;
+    static constexpr std::uint64_t report_every = 1 << 15;  // steps: a few milliseconds
     static constexpr std::uint64_t never = ~std::uint64_t{0};
     static_assert(width <= 64, "lanes are tracked in one word");
 

@@ -105,8 +105,8 @@ def scaling_rows() -> Iterator[list[str]]:
         seconds = []
         for ranks in (1, 2):
             shutil.rmtree("a.zarr", ignore_errors=True)
-            words = "map flip --size 1400 --center 100,52 --span 60 --threads 1 --backend cpu -o a.zarr".split()
-            seconds.append(run("mpirun", "-n", ranks, BUILD / "pendula", *words).seconds)
+            words = "map flip --size 1400 --center 100,52 --span 60 --threads 1 --backend cpu -o a.zarr"
+            seconds.append(run("mpirun", "-n", ranks, BUILD / "pendula", *words.split()).seconds)
         yield ["one rank against two", " against ".join(map(duration, seconds)), f"{seconds[0] / seconds[1]:.2f}×", ""]
 
 

@@ -34,6 +34,6 @@ def measure(dice: random.Random) -> None:
     if not (ENVIRONMENT / "installed").exists():
         print(f"Installing Numba, JAX and heyoka into {ENVIRONMENT}", file=sys.stderr)
         run(sys.executable, "-m", "venv", ENVIRONMENT)
-        run(ENVIRONMENT / "bin/pip", "install", "numba", "jax", "heyoka")
+        run(ENVIRONMENT / "bin/pip", "install", "--only-binary", ":all:", "numba", "jax", "heyoka")
         (ENVIRONMENT / "installed").touch()
     print_table("Python peers, without their compile time", ["Map", "Program", "Time", "Ratio", "Right"], rows(dice))
