@@ -32,7 +32,7 @@ using Interleaved = Pack<Real, Vectors>;
 template <class Kernel>
 constexpr int vectors_for() {
     constexpr int numbers = sizeof(typename Kernel::template On<float>::State) / sizeof(float);
-    constexpr int room = Kernel::model.arms == 2 && Kernel::model.is_chain ? 21 : 15;
+    constexpr int room = !Kernel::model.is_planar ? 26 : Kernel::model.arms == 2 && Kernel::model.is_chain ? 21 : 15;
     return std::clamp(room / numbers, 1, 3);
 }
 

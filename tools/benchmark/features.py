@@ -5,6 +5,7 @@ import random
 import shutil
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from .harness import BUILD, Run, duration, pendula, print_table, race, read_values, run
 
@@ -19,7 +20,11 @@ DEEP = {
 def fresh(words: str) -> Run:
     for folder in ("a.zarr", "a.mp4.keys"):
         shutil.rmtree(folder, ignore_errors=True)
-    return pendula(words)
+    timed = run(
+        "time", "--format=%M", "--output=memory", BUILD / "pendula", *words.split()
+    )  # a child of ours would count us
+    timed.megabytes = float(Path("memory").read_text()) / 1000
+    return timed
 
 
 def best(words: str, rounds: int = 3) -> Run:
@@ -59,9 +64,9 @@ def command_rows(dice: random.Random) -> Iterator[list[str]]:
         timed = best(words, rounds=2)
         yield [f"`{words}`", duration(timed.seconds), f"{timed.megabytes:.0f} MB"]
 
-    fresh("map flip -o a.zarr")
-    painted = pendula("paint a.zarr -o a.png")
-    yield ["`paint a.zarr -o a.png`, 1024²", duration(painted.seconds), f"{painted.megabytes:.0f} MB"]
+    pendula("map flip -o b.zarr")
+    painted = fresh("paint b.zarr -o a.png")
+    yield ["`paint b.zarr -o a.png`, 1024²", duration(painted.seconds), f"{painted.megabytes:.0f} MB"]
     pendula(f"map flip {window} --span 20 --size 8 -o a.toml")
     filmed = fresh("movie --to a.toml --size 320x180 --seconds 5 -o a.mp4")
     yield ["`movie --size 320x180 --seconds 5`, 360° to 20°", duration(filmed.seconds), f"{filmed.megabytes:.0f} MB"]
@@ -126,7 +131,7 @@ def zoom_rows() -> Iterator[list[str]]:
     ours = pendula(f"{words} --size 512 -o a.npy").seconds
     precision = pendula(f"{words} --size 24 -o truth.npy --json").summary["precision"]
     truth = read_values("truth.npy", precision)
-    for dt in (1e-3, 2.5e-4, 1e-4):
+    for dt in (2.5e-4, 1e-4, 4e-5):
         plain = pendula(f"{words} --size 24 --precision f64 --dt {dt} -o a.npy --json").summary
         agreeing = sum(a == b or abs(a - b) < 0.01 * b for a, b in zip(read_values("a.npy", "f64"), truth, strict=True))
         seconds = plain["compute_seconds"] * (512 / 24) ** 2

@@ -5,7 +5,6 @@ import json
 import math
 import os
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
 class Run:
     seconds: float  # the whole process
     output: str
-    megabytes: float  # at most
+    megabytes: float = 0  # at most, where measured
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -29,16 +28,12 @@ class Run:
 
 
 def run(*command: object) -> Run:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=output, stderr=errors)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        for file in (output, errors):
-            file.seek(0)
-        if process.returncode != 0:
-            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        return Run(seconds, output.read(), usage.ru_maxrss / 1000)
+    start = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return Run(seconds, done.stdout)
 
 
 def pendula(words: str) -> Run:

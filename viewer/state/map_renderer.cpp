@@ -72,14 +72,16 @@ Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, 
 
 PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     const auto outline = std::make_shared<const Plan>(outline_plan(recipe));
-    if (!wants_prefix(*outline) || !last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe))
-        return nullptr;
+    if (!last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe)) return nullptr;
     const Box place = placement(outline->window, last_plan_->window);
     const auto [width, height] = last_plan_->window.size();
     const Box known{-0.25 * width, -0.25 * height, 1.5 * width, 1.5 * height};
-    if (!known.holds(place.at(0, 0)) || !known.holds(place.at(1, 1)) || place.width < width / 1000.0) return nullptr;
+    const bool is_known = !last_plan_->shared_prefix || (known.holds(place.at(0, 0)) && known.holds(place.at(1, 1)));
+    const bool is_plain_pan = !last_plan_->shared_prefix && std::fabs(place.width - width) < 0.01;
+    if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
 
-    const auto [x, y] = survey_plan(*outline).window;
+    auto [x, y] = outline->window;
+    x.pixels = y.pixels = wants_prefix(*outline) ? 32 : 20;
     std::vector<SweptValue> across = x.sweep(0, x.pixels), up = y.sweep(0, y.pixels);
     for (SweptValue& value : across) value.position = 2 * place.at((1 + value.position) / 2, 0).x / width - 1;
     for (SweptValue& value : up) value.position = 1 - 2 * place.at(0, (1 - value.position) / 2).y / height;
@@ -88,15 +90,14 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
         last_plan_->job,
         {outline->setup, sweep_over(*x.parameter, across), sweep_over(*y.parameter, up), {}, last_plan_->prefix()},
         tile.values.cells, control);
-    const ValueRange range = fitting_range(*outline, tile.values.cells);
     return std::make_shared<const Picture>(
-        Picture{outline, view_key(recipe), range, Sharpness::coarse, false, std::move(tile), {}, true});
+        Picture{outline, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile), {}, true});
 }
 
 void MapRenderer::render_view(const Recipe& recipe, const Control& control,
                               const std::function<void(PicturePtr)>& publish) {
     if (const PicturePtr early = preview(recipe, control)) publish(early);
-    const auto plan = last_plan_ = std::make_shared<const Plan>(make_plan(recipe, control));
+    const auto plan = std::make_shared<const Plan>(make_plan(recipe, control));
     const int samples = std::min(static_cast<int>(recipe.number("samples")), most_samples);
     const bool is_pan = reusable_part(*plan, 1, sharp_).has_value();
     ValueRange range;
@@ -118,6 +119,8 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     range = fitting_range(*plan, survey.values.cells);
     if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().is_log())) range = sharp_->fitting_range;
     if (recipe.is_auto("range") && plan->range) range = *plan->range;
+    last_plan_ = plan;
+    last_range_ = range;
     show(std::move(survey), Sharpness::coarse);
 
     // The slower the map, the more pictures come between.

@@ -38,7 +38,7 @@ class MapRenderer {
     void render_view(const Recipe& recipe, const Control& control, const std::function<void(PicturePtr)>& publish);
 
   private:
-    // A deep zoom takes a moment to plan, but a view inside the last one can borrow that one's prefix.
+    // A first glimpse after a zoom, under the last view's plan: a deep one takes a moment to plan for itself.
     PicturePtr preview(const Recipe& recipe, const Control& control);
 
     // `old` may supply some of the pixels.
@@ -47,6 +47,7 @@ class MapRenderer {
     Engine* engine_;
     PicturePtr sharp_, smooth_;
     std::shared_ptr<const Plan> last_plan_;
+    ValueRange last_range_;
 };
 
 }  // namespace pendula::viewer
