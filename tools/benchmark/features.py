@@ -131,7 +131,7 @@ def zoom_rows() -> Iterator[list[str]]:
     ours = pendula(f"{words} --size 512 -o a.npy").seconds
     precision = pendula(f"{words} --size 24 -o truth.npy --json").summary["precision"]
     truth = read_values("truth.npy", precision)
-    for dt in (2.5e-4, 1e-4, 4e-5):
+    for dt in (1e-3, 2.5e-4, 1e-4):
         plain = pendula(f"{words} --size 24 --precision f64 --dt {dt} -o a.npy --json").summary
         agreeing = sum(a == b or abs(a - b) < 0.01 * b for a, b in zip(read_values("a.npy", "f64"), truth, strict=True))
         seconds = plain["compute_seconds"] * (512 / 24) ** 2
