@@ -53,4 +53,8 @@ def measure(dice: random.Random) -> None:
         run(sys.executable, "-m", "venv", ENVIRONMENT)
         run(ENVIRONMENT / "bin/pip", "install", "--only-binary", ":all:", "numba", "jax", "heyoka")
         (ENVIRONMENT / "installed").touch()
-    print_table("Python peers at equal accuracy: their computing, against Pendula's whole process", ["Map", "Program", "Time", "Ratio", "Right"], rows(dice))
+    print_table(
+        "Python peers at equal accuracy: their computing, against Pendula's whole process",
+        ["Map", "Program", "Time", "Ratio", "Right"],
+        rows(dice),
+    )

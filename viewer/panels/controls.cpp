@@ -1,5 +1,6 @@
 // The settings, generated from the table of parameters.
 #include <fmt/core.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "host/text.hpp"

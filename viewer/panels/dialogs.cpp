@@ -1,5 +1,6 @@
 // The help overlay and the export dialog.
 #include <fmt/core.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "viewer/shortcuts.hpp"

@@ -1,5 +1,7 @@
 #include "viewer/state/exports.hpp"
 
+#include <fmt/core.h>
+
 #include "host/draw/figure.hpp"
 #include "host/map_files.hpp"
 #include "host/png.hpp"
