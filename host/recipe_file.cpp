@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cmath>
 #include <fstream>
@@ -33,6 +34,26 @@ std::string toml_value(const std::string& text) {
     return number && number->unit.empty() && text.size() <= 17 ? text : '"' + text + '"';
 }
 
+// No setting needs more than ASCII once typeset signs are spelled out, and toml++ 3.3 has undefined behaviour on
+// some other letters. Comments in any encoding survive as question marks.
+std::string in_ascii(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 6> spellings{
+        {{"−", "-"}, {"°", "deg"}, {"×", "x"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}}};
+    std::string result;
+    while (!text.empty()) {
+        const auto* known =
+            std::ranges::find_if(spellings, [&](const auto& each) { return text.starts_with(each.first); });
+        if (known != spellings.end()) {
+            result += known->second;
+            text.remove_prefix(known->first.size());
+        } else {
+            result += (text.front() & 0x80) == 0 ? text.front() : '?';
+            text.remove_prefix(1);
+        }
+    }
+    return result;
+}
+
 class RecipeReader {
   public:
     explicit RecipeReader(std::string_view text) {
@@ -40,7 +61,7 @@ class RecipeReader {
             throw InputError("it is saved as UTF-16; save it as UTF-8");
         }
         if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-        text_ = text;
+        text_ = in_ascii(text);
         try {
             table_ = toml::parse(text_);
         } catch (const toml::parse_error& error) {
@@ -128,21 +149,17 @@ class RecipeReader {
         return join(items, ",");
     }
 
-    // The parser rounds to a double, so go back to the text. It counts columns in code points, from 1.
+    // The parser rounds to a double, so go back to the text. It counts from 1.
     std::string digits_as_typed(const toml::source_position& position) const {
         std::size_t at = 0;
         for (toml::source_index line = 1; line < position.line; ++line) at = text_.find('\n', at) + 1;
-        for (toml::source_index column = 1; column < position.column; ++column) {
-            ++at;
-            while (at < text_.size() && (text_[at] & 0xC0) == 0x80) ++at;
-        }
-        const std::string_view rest = text_.substr(std::min(at, text_.size()));
+        const std::string_view rest = std::string_view(text_).substr(std::min(at + position.column - 1, text_.size()));
         std::string digits(rest.substr(0, rest.find_first_of(" \t\r\n,]}#")));
         std::erase(digits, '_');
         return digits;
     }
 
-    std::string_view text_;
+    std::string text_;
     toml::table table_;
     Recipe recipe_;
     std::map<std::string_view, std::string> settings_;

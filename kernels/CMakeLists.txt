@@ -21,7 +21,9 @@ if(PENDULA_SANITIZE STREQUAL thread)
     target_compile_definitions(pendula_kernels PRIVATE PENDULA_SCALAR_ONLY)  # vectors add nothing to a search for races
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_cpu_target(avx2 HWY_AVX2 -march=x86-64-v3 -maes -mpclmul)
-    add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
+    if(NOT PENDULA_SANITIZE)  # one vector target is enough for sanitizers, which are slow to build
+        add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
+    endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     add_cpu_target(neon HWY_NEON -march=armv8-a+crypto)
 endif()

@@ -61,10 +61,12 @@ std::vector<CpuTarget> supported_targets() {
 #elif defined(__x86_64__)
     // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+#ifndef PENDULA_SANITIZE
         if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
             __builtin_cpu_supports("avx512bw")) {
             targets.push_back(make_cpu_target<InstructionSet::avx512>());
         }
+#endif
         targets.push_back(make_cpu_target<InstructionSet::avx2>());
     }
 #elif defined(__aarch64__)

@@ -51,6 +51,8 @@ TEST(Recipe, KeepsEveryDigit) {
 TEST(Recipe, SavedAsPeopleSaveThings) {
     EXPECT_EQ(from_toml("\xEF\xBB\xBF# mine\r\n  T_Max = 5 \r\nMODEL=' Compound '\r\nsize = [30, 20]"),
               recipe_of("t-max=5 model=compound size=30x20"));
+    EXPECT_EQ(from_toml("# caf\xE9 é\rspan\u00A0= '20°'\romega1 = −1.5"), recipe_of("span=20 omega1=-1.5"));
+    EXPECT_THAT(refusal([] { from_toml("m1 = é"); }), HasSubstr("line 1"));
 }
 
 TEST(Recipe, BadFilesNameTheLine) {
