@@ -53,10 +53,7 @@ class Checker {
         // The energy error belongs to the step, so only the precision can be raised.
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
-            const double automatic =
-                plan.recipe.is_auto("dt")
-                    ? schedule.dt
-                    : choose_numerics(demands_of_map(plan.recipe, plan.window, plan.setup, schedule.t_max)).dt;
+            const double automatic = plan.recipe.is_auto("dt") ? schedule.dt : choose_numerics(demands_of(plan)).dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }

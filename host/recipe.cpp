@@ -9,6 +9,17 @@
 
 namespace pendula {
 
+namespace {
+
+// The two quantities on the axes, without any ":log".
+std::vector<std::string> axis_names(const Recipe& recipe) {
+    std::vector<std::string> names = split(recipe.text("axes"), ',');
+    for (std::string& name : names) name = split(name, ':')[0];
+    return names;
+}
+
+}  // namespace
+
 Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings) {
     for (const auto& [name, value] : settings) set(name, value);
 }
@@ -109,8 +120,7 @@ const MeasureEntry& Recipe::measure() const {
 }
 
 bool Recipe::is_axis(const Parameter& parameter) const {
-    return std::ranges::any_of(split(text("axes"), ','),
-                               [&](const std::string& axis) { return split(axis, ':')[0] == parameter.name; });
+    return std::ranges::count(axis_names(*this), parameter.name) > 0;
 }
 
 bool Recipe::has(const Parameter& parameter) const {
@@ -131,10 +141,9 @@ Recipe Recipe::only(bool (*is_kept)(const Parameter&)) const {
 
 Recipe Recipe::with_selected_start() const {
     Recipe result = *this;
-    const std::vector<std::string> axes = split(text("axes"), ',');
+    const std::vector<std::string> axes = axis_names(*this);
     for (std::size_t i = 0; i < axes.size() && !is_auto("select"); ++i) {
-        const std::string name = split(axes[i], ':')[0];
-        if (!is_set(name)) result.set(name, split(text("select"), ',')[i]);
+        if (!is_set(axes[i])) result.set(axes[i], split(text("select"), ',')[i]);
     }
     return result;
 }
@@ -142,11 +151,10 @@ Recipe Recipe::with_selected_start() const {
 Recipe Recipe::with_start_selected(std::string_view fallback) const {
     Recipe result = *this;
     std::vector<std::string> point = split(is_auto("select") ? std::string(fallback) : text("select"), ',');
-    const std::vector<std::string> axes = split(text("axes"), ',');
+    const std::vector<std::string> axes = axis_names(*this);
     for (std::size_t i = 0; i < axes.size(); ++i) {
-        const std::string name = split(axes[i], ':')[0];
-        if (is_set(name)) point[i] = text(name);
-        result.unset(name);
+        if (is_set(axes[i])) point[i] = text(axes[i]);
+        result.unset(axes[i]);
     }
     result.set("select", join(point, ","));
     return result;

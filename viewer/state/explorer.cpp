@@ -219,23 +219,22 @@ void Explorer::change(std::string_view name, std::string_view text) {
     });
 }
 
-void Explorer::next_measure() {
-    const auto count = static_cast<int>(measures().size());
-    for (int ahead = 1; ahead < count; ++ahead) {
-        const Recipe changes{{"measure", measures()[(recipe_.measure().index + ahead) % count].name}};
-        if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); }))
-            return tell(std::string(recipe_.measure().label));
+bool Explorer::next_choice(std::string_view name) {
+    const std::vector<std::string>& choices = parameter(name).choices;
+    const auto now = static_cast<std::size_t>(std::ranges::find(choices, recipe_.text(name)) - choices.begin());
+    for (std::size_t ahead = 1; ahead < choices.size(); ++ahead) {
+        const Recipe changes{{name, choices[(now + ahead) % choices.size()]}};
+        if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); })) return true;
     }
+    return false;
+}
+
+void Explorer::next_measure() {
+    if (next_choice("measure")) tell(std::string(recipe_.measure().label));
 }
 
 void Explorer::next_palette() {
-    const std::vector<std::string>& names = parameter("palette").choices;
-    const auto now = static_cast<std::size_t>(std::ranges::find(names, recipe_.text("palette")) - names.begin());
-    for (std::size_t ahead = 1; ahead < names.size(); ++ahead) {
-        const Recipe changes{{"palette", names[(now + ahead) % names.size()]}};
-        if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); }))
-            return tell("Palette " + recipe_.text("palette"));
-    }
+    if (next_choice("palette")) tell("Palette " + recipe_.text("palette"));
 }
 
 void Explorer::load(const Recipe& recipe) {

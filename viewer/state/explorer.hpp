@@ -108,6 +108,9 @@ class Explorer {
     Place with_changes(const Recipe& changes, const Recipe& base) const;
     void select(const Recipe& view);
 
+    // Moves a setting on to the next of its choices that can be shown; false if there is none.
+    bool next_choice(std::string_view name);
+
     Print print_;
     Place place_;
     Recipe recipe_;
