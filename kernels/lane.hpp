@@ -27,8 +27,24 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
+// The optional parts. CUDA 12.0 cannot compile such tests where they are used, so each has a name.
 template <class Measure>
 concept HasEvents = requires(Measure measure, typename Measure::State state) { measure.alert(state, state); };
+
+template <class Measure>
+concept HasChores = requires { &Measure::pause; };
+
+template <class Measure>
+concept HasExtraPause = requires { &Measure::extra_pause; };
+
+template <class Measure>
+concept HasOwnTimeScale = requires { &Measure::rescale_time; };
+
+template <class Measure>
+concept CountsHalvings = requires(typename Measure::Notes notes) { notes.halvings; };
+
+template <class State>
+concept HasTwin = requires(State state) { state.twin; };
 
 // A measure of the steps' own error has no prefix: it would be measuring other steps.
 template <class Measure>
@@ -37,7 +53,7 @@ concept CanSkipPrefix = Measure::info.kind != ValueKind::step_error;
 template <class State, class Visitor>
 HOST_DEVICE void for_each_pendulum(State& state, const Visitor& visit) {
     visit(state.arms);
-    if constexpr (requires { state.twin; }) visit(state.twin);
+    if constexpr (HasTwin<State>) visit(state.twin);
 }
 
 // Calls visit(number, role) in the order in which a state is stored as a list: the pendulums, then the tangent.
@@ -57,7 +73,7 @@ template <class Measure>
 HOST_DEVICE void shorten_step(Measure& measure, typename Measure::State& state, typename Measure::Real ratio) {
     measure.model.rescale_time(ratio);
     for_each_pendulum(state, [ratio](auto& arms) { rescale_rates(arms, ratio); });
-    if constexpr (requires { measure.rescale_time(ratio); }) measure.rescale_time(ratio);
+    if constexpr (HasOwnTimeScale<Measure>) measure.rescale_time(ratio);
 }
 
 template <class Measure>
@@ -132,7 +148,7 @@ struct Lane {
         }
         const Surface* surface = prefix.surfaces;
         for_each_listed(state, [&](Real& number, Role) { number = Real(point.on(*surface++)); });
-        if constexpr (requires { notes.halvings; }) notes.halvings = prefix.halvings;
+        if constexpr (CountsHalvings<Measure>) notes.halvings = prefix.halvings;
         return std::nullopt;
     }
 
@@ -141,13 +157,13 @@ struct Lane {
         if constexpr (is_damped<decltype(measure.model)>) {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
-        if constexpr (requires { measure.pause(state, notes, step, job); }) {
+        if constexpr (HasChores<Measure>) {
             if (const auto value = measure.pause(state, notes, step, job)) return value;
         }
 
         next_pause = (step | (schedule.pause_every - 1)) + 1;
         pause_also_at(schedule.steps);
-        if constexpr (requires { Measure::extra_pause(job); }) pause_also_at(Measure::extra_pause(job));
+        if constexpr (HasExtraPause<Measure>) pause_also_at(Measure::extra_pause(job));
         if (schedule.last_step != 1) {
             pause_also_at(schedule.steps - 1);
             if (step == schedule.steps - 1) shorten_step(measure, state, Real(schedule.last_step));

@@ -126,8 +126,11 @@ class DormandPrince final : public Integration<false> {
 template <int HalfSteps>
 struct TwoStages : odeint::explicit_generic_rk<2, 2, PhasePoint, double, PhasePoint, double, odeint::array_algebra,
                                                odeint::default_operations, odeint::initially_resizer> {
+    // A boost::array before Boost 1.85, and a std::array since.
+    using Row = boost::fusion::result_of::value_at_c<coef_a_type, 0>::type;
+
     TwoStages()
-        : TwoStages::explicit_generic_rk(boost::fusion::make_vector(boost::array<double, 1>{HalfSteps / 2.0}),
+        : TwoStages::explicit_generic_rk(boost::fusion::make_vector(Row{HalfSteps / 2.0}),
                                          {1 - 1.0 / HalfSteps, 1.0 / HalfSteps}, {0, HalfSteps / 2.0}) {}
 };
 

@@ -1,5 +1,5 @@
 // pendula animate
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"

@@ -1,5 +1,5 @@
 // --help, generated from a command's options and the table of parameters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cli/arguments.hpp"
 #include "host/text.hpp"

@@ -1,7 +1,7 @@
 // pendula presets
 #include "host/presets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"

@@ -2,6 +2,7 @@
 #include "host/spectrum.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "host/draw/ticks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

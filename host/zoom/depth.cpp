@@ -1,6 +1,6 @@
 #include "host/zoom/depth.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -55,7 +55,7 @@ struct Lyapunov {
         const auto arms = builder.start();
         UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
             state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, i)),
-                                        {.theta = i == 0 ? 1.0 : 0.0}, builder.unit);
+                                        ArmCoordinates{.theta = i == 0 ? 1.0 : 0.0}, builder.unit);
         }
     }
 

@@ -1,5 +1,5 @@
 // The settings, generated from the table of parameters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

@@ -1,5 +1,5 @@
 // The line at the bottom, and notices.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/draw/ticks.hpp"
 #include "viewer/app.hpp"

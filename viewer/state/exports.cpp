@@ -1,6 +1,6 @@
 #include "viewer/state/exports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/draw/figure.hpp"
 #include "host/map_files.hpp"

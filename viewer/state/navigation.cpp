@@ -1,6 +1,6 @@
 #include "viewer/state/navigation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "viewer/state/section_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/text.hpp"
 
