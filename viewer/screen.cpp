@@ -1,10 +1,9 @@
 #include "viewer/screen.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
-#include <glad/gl.h>
-
 #include <cmath>
 #include <vector>
+
+#include "viewer/gl.hpp"
 
 namespace pendula::viewer {
 namespace {
@@ -16,8 +15,7 @@ ImU32 packed(Ink ink) {
 // Of the sizes that are baked, so that text is never resampled.
 ImFont* font_nearest(double size) {
     const ImVector<ImFont*>& fonts = ImGui::GetIO().Fonts->Fonts;
-    return *std::ranges::min_element(fonts, {},
-                                     [size](const ImFont* font) { return std::fabs(font->FontSize - size); });
+    return *std::ranges::min_element(fonts, {}, [size](const ImFont* font) { return std::fabs(size_of(font) - size); });
 }
 
 void bake_fonts(const Theme& theme) {
@@ -35,9 +33,7 @@ void bake_fonts(const Theme& theme) {
                                    static_cast<int>(font_bytes().size()), static_cast<float>(std::round(size)), &config,
                                    letters.data());
     }
-    ImGui_ImplOpenGL3_NewFrame();  // creates its objects, the first time
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
-    ImGui_ImplOpenGL3_CreateFontsTexture();
+    upload_fonts();
 }
 
 }  // namespace
@@ -83,7 +79,7 @@ void ScreenCanvas::stroke(std::span<const Spot> points, double width, Ink ink) {
     for (std::size_t first = 0; first + 1 < points.size(); first += longest - 1) {
         for (const Spot& point : points.subspan(first, std::min(longest, points.size() - first)))
             list.PathLineToMergeDuplicate(vec(point));
-        list.PathStroke(packed(ink), 0, static_cast<float>(width));
+        stroke_path(list, packed(ink), static_cast<float>(width));
     }
 }
 
@@ -108,15 +104,15 @@ void ScreenCanvas::fill(Box box, Ink ink) {
 void ScreenCanvas::text(Spot at, std::string_view text, const Lettering& lettering) {
     if (text.empty()) return;
     ImDrawList& list = *ImGui::GetWindowDrawList();
-    const ImFont* font = font_nearest(lettering.size);
+    ImFont* font = font_nearest(lettering.size);
     const ImVec2 pivot = vec(Spot{std::round(at.x), std::round(at.y)});
     const Spot corner{pivot.x - std::round(lettering.anchor.x * text_width(text, lettering.size)),
-                      pivot.y - std::round(lettering.anchor.y * font->FontSize)};
+                      pivot.y - std::round(lettering.anchor.y * size_of(font))};
 
     // Text outside the clip is dropped, and upward text is still flat at that point.
     const int first = list.VtxBuffer.Size;
     const ImVec4 everywhere{-1e6, -1e6, 1e6, 1e6};
-    font->RenderText(&list, font->FontSize, vec(corner), packed({lettering.colour}), everywhere, text.data(),
+    font->RenderText(&list, size_of(font), vec(corner), packed({lettering.colour}), everywhere, text.data(),
                      text.data() + text.size());
     for (int i = first; lettering.runs_upward && i < list.VtxBuffer.Size; ++i) {
         ImVec2& position = list.VtxBuffer[i].pos;
@@ -125,8 +121,8 @@ void ScreenCanvas::text(Spot at, std::string_view text, const Lettering& letteri
 }
 
 double ScreenCanvas::text_width(std::string_view text, double size) const {
-    const ImFont* font = font_nearest(size);
-    return text.empty() ? 0 : font->CalcTextSizeA(font->FontSize, 1e30F, 0, text.data(), text.data() + text.size()).x;
+    ImFont* font = font_nearest(size);
+    return text.empty() ? 0 : font->CalcTextSizeA(size_of(font), 1e30F, 0, text.data(), text.data() + text.size()).x;
 }
 
 void ScreenCanvas::clip(Box box) {
@@ -161,9 +157,7 @@ void Textures::draw(const std::shared_ptr<const Image>& image, Box place, Box vi
     const auto share = [&](Spot spot) {
         return vec(Spot{(spot.x - place.x) / place.width, (spot.y - place.y) / place.height});
     };
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui's way to carry a GL name
-    ImGui::GetWindowDrawList()->AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{name}), vec(from), vec(to),
-                                         share(from), share(to));
+    ImGui::GetWindowDrawList()->AddImage(texture_id(name), vec(from), vec(to), share(from), share(to));
 }
 
 void Textures::begin_frame() {
@@ -192,7 +186,7 @@ void mouse_area(const char* name, Box box) {
 }
 
 void close_on_escape() {
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+    if (was_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
 void tooltip(const std::string& text) {

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "host/draw/canvas.hpp"
+#include "viewer/imgui_versions.hpp"
 
 namespace pendula::viewer {
 

@@ -1,13 +1,13 @@
 #include "viewer/window.hpp"
 
-#include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
-#include <backends/imgui_impl_opengl3.h>
-#include <glad/gl.h>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
 
 #include <cctype>
 #include <stdexcept>
+
+#include "viewer/gl.hpp"
 
 namespace pendula::viewer {
 namespace {
@@ -41,7 +41,7 @@ AppWindow::AppWindow(Size size) {
     if (window_ == nullptr) refuse("this display has no OpenGL 3.3");
     glfwSetWindowSizeLimits(window_, 480, 360, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwMakeContextCurrent(window_);
-    gladLoadGL(glfwGetProcAddress);
+    load_gl();
     glfwSwapInterval(1);
 
     ImGui::CreateContext();
@@ -123,8 +123,7 @@ void AppWindow::begin_frame() {
     const ImVec2 scale = io.DisplayFramebufferScale;
     io.DisplaySize = {static_cast<float>(size().width), static_cast<float>(size().height)};
     io.DisplayFramebufferScale = {1, 1};
-    io.MousePos = {static_cast<float>(cursor_.x * scale.x), static_cast<float>(cursor_.y * scale.y)};
-    std::ranges::copy(buttons_, std::begin(io.MouseDown));
+    set_mouse({static_cast<float>(cursor_.x * scale.x), static_cast<float>(cursor_.y * scale.y)}, buttons_);
     ImGui::NewFrame();
 }
 

@@ -1,7 +1,6 @@
 // The GLFW window with Dear ImGui in it. Everything inside is measured in the framebuffer's pixels, at any scale.
 #pragma once
 
-#include <array>
 #include <deque>
 #include <filesystem>
 #include <functional>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "host/draw/canvas.hpp"
+#include "viewer/imgui_versions.hpp"
 
 struct GLFWwindow;
 
@@ -65,7 +65,7 @@ class AppWindow {
     GLFWwindow* window_ = nullptr;
     std::deque<Event> events_;
     Spot cursor_{-1e30, -1e30};  // in the window's own coordinates
-    std::array<bool, 5> buttons_{};
+    MouseButtons buttons_{};
     Rect windowed_;
 };
 

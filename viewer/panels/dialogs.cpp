@@ -1,5 +1,5 @@
 // The help overlay and the export dialog.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -75,8 +75,8 @@ void draw_export_dialog(App& app) {
     ImGui::TextColored(vec(Ink{exists ? error_colour : app.theme.faint}),
                        exists ? "This file exists." : "It is written in the background while you go on.");
     ImGui::Spacing();
-    const bool is_confirmed = ImGui::Button(exists ? "Replace###export" : "Export###export") ||
-                              (!exists && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter), false));
+    const bool is_confirmed =
+        ImGui::Button(exists ? "Replace###export" : "Export###export") || (!exists && was_pressed(ImGuiKey_Enter));
     if (is_confirmed && app.explorer.export_map({{"size", form.size},
                                                  {"samples", form.samples},
                                                  {"dpi", form.dpi},
