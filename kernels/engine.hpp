@@ -41,11 +41,17 @@ class Engine {
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
 
+    // These tell of the latest run, and any thread may call them. The rest are for one thread at a time.
     virtual std::string backend() const = 0;  // "cpu" or "cuda"
     virtual std::string description() const = 0;
+    virtual std::string remark() const { return ""; }  // why it did without a GPU
 
-    // The number of samples that keeps it busy.
-    virtual std::uint32_t batch_size() const = 0;
+    // The number of samples a run that keeps it busy, when there are `samples` in all.
+    virtual std::uint32_t batch_size(const Job& job, double samples) = 0;
+
+    // Brings in whatever hardware it would for work that takes it this long as it stands, so that timing short runs
+    // tells about that work. Returns whether there was any.
+    virtual bool warm_up(double /*seconds*/) { return false; }
 
     // Writes one value a sample and returns the number of RK4 steps taken. Every engine gives the same bits.
     virtual std::uint64_t run(const Job& job, const Source& source, std::span<double> values,

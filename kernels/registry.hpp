@@ -33,6 +33,13 @@ struct Registry {
         (visitor(index++, Tag<Templates>{}), ...);
     }
 
+    template <template <class> class Wanted>
+    static int index_of() {
+        int found = 0;
+        for_each([&]<class Entry>(int index, Entry) { found = std::is_same_v<Entry, Tag<Wanted>> ? index : found; });
+        return found;
+    }
+
     template <class Visitor>
     static void visit(int wanted, Visitor visitor) {
         for_each([&](int index, auto tag) {

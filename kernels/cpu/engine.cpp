@@ -3,9 +3,11 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <chrono>
-#include <future>
+#include <fstream>
+#include <numeric>
 #include <thread>
+
+#include "kernels/await.hpp"
 
 namespace pendula {
 namespace {
@@ -17,10 +19,13 @@ class CpuEngine final : public Engine {
     std::string backend() const override { return "cpu"; }
 
     std::string description() const override {
-        return std::string(target_.name) + ", " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads");
+        return std::string(target_.name) + ", " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads") +
+               (cpu_targets().size() == 1 ? "; slow, as this processor lacks AVX2 with FMA" : "");
     }
 
-    std::uint32_t batch_size() const override { return std::clamp(threads_, 8, 128) << 17; }
+    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override {
+        return std::clamp(threads_, 8, 128) << 17;
+    }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         const std::uint32_t samples = sample_count(source);
@@ -29,25 +34,11 @@ class CpuEngine final : public Engine {
         Feed feed(samples, threads);
         const std::stop_callback abandon_on_stop(control.stop, [&] { feed.abandon(); });
 
-        std::vector<std::future<std::uint64_t>> workers;  // their destructors wait
-        std::uint64_t steps = 0;
-        try {
-            for (int i = 0; i < threads; ++i) {
-                workers.push_back(
-                    std::async(std::launch::async, [&] { return target_.work(job, source, feed, values.data()); }));
-            }
-            for (auto& worker : workers) {
-                while (worker.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-                    control.report(feed.share_done());
-                }
-                steps += worker.get();
-            }
-        } catch (...) {
-            feed.abandon();
-            throw;
-        }
+        const std::vector<std::uint64_t> steps = await_threads(
+            threads, [&](std::size_t) { return target_.work(job, source, feed, values.data()); },
+            [&] { control.report(feed.share_done()); }, [&] { feed.abandon(); });
         control.report(1);
-        return steps;
+        return std::reduce(steps.begin(), steps.end());
     }
 
   private:
@@ -76,7 +67,23 @@ std::vector<CpuTarget> supported_targets() {
     return targets;
 }
 
+// Two threads on one core share its vector units, which one thread nearly fills.
+double available_cores() {
+    static const bool has_smt = std::ifstream("/sys/devices/system/cpu/smt/active").get() == '1';
+    return std::max(1.0, available_threads() / (has_smt ? 2.0 : 1.0));
+}
+
 }  // namespace
+
+// The rates are those of docs/performance.md, which differ little between processors with the same vectors.
+Speed Cpu::speed(Precision precision) const {
+    const bool is_scalar = target.f64_lanes == 1;
+    const int lanes = target.f64_lanes * (precision == Precision::f32 && !is_scalar ? 2 : 1);
+    const double lane_rate = is_scalar ? 0.8e9 : 6e9;  // the scalar path calls libm for each fused multiply-add
+    const double cores = std::min<double>(threads, available_cores());
+    constexpr double vectors_in_flight = 3;
+    return {cores * lanes * lane_rate, cores * lanes * vectors_in_flight, 0};
+}
 
 const std::vector<CpuTarget>& cpu_targets() {
     static const std::vector<CpuTarget> targets = supported_targets();

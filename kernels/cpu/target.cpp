@@ -94,6 +94,7 @@ template <>
 CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
     constexpr std::array names{"scalar", "avx2", "avx512", "neon"};
     return {names[static_cast<int>(InstructionSet::PENDULA_TARGET)],
+            lanes_in<Interleaved<double, 1>, double>,
             work,
             replay,
             equations,

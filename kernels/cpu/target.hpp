@@ -16,6 +16,7 @@ namespace pendula {
 
 struct CpuTarget {
     std::string_view name;
+    int f64_lanes;  // in one vector
 
     // Integrates samples from the feed until it runs dry; returns the steps taken.
     std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, double* values);

@@ -1,14 +1,15 @@
-// Takes the engine's place in a build without a CUDA toolkit.
+// Takes the engine's place in a build without it. The build gives the reason.
 #include "kernels/cuda/engine.hpp"
+#include "why_no_cuda.hpp"
 
 namespace pendula {
 
-int cuda_device_count() {
-    throw CudaError("this build has no CUDA engine; install CUDA Toolkit 12 or later and build again");
+std::vector<Gpu> find_gpus() {
+    throw NoGpu(std::string("this build has no CUDA engine: ") + why_no_cuda);
 }
 
-std::unique_ptr<Engine> open_cuda_engine(int /*device*/, std::size_t /*memory_limit*/) {
-    cuda_device_count();
+std::unique_ptr<Engine> open_cuda_engine(const Gpu& /*gpu*/, const CudaOptions& /*options*/) {
+    find_gpus();
     return nullptr;
 }
 

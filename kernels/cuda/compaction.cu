@@ -1,13 +1,15 @@
 #include "kernels/cuda/compaction.hpp"
 
 #include <thrust/copy.h>
-#include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
+#include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>
 
 #include <utility>
 
-namespace pendula::inline PENDULA_TARGET {
+#include "kernels/portable.hpp"
+
+namespace pendula {
 namespace {
 
 // Lends Thrust the same scratch for every call, since cudaMalloc would cost more than a short round.
@@ -29,28 +31,33 @@ struct IsLive {
 };
 
 template <class Algorithm>
-auto with_scratch(DeviceBuffer& scratch, Algorithm algorithm) {
+auto with_scratch(DeviceBuffer& scratch, const Stream& stream, Algorithm algorithm) {
+    cudaGetLastError();  // Thrust would take this thread's last failure, even on another GPU, for its own
     ScratchAllocator allocator{&scratch};
     try {
-        return algorithm(thrust::device(allocator));
+        const auto result = algorithm(thrust::cuda::par(allocator).on(stream.handle()));
+        check_cuda(cudaGetLastError(), "running a round");  // Thrust drops the status of one of its waits
+        return result;
     } catch (const thrust::system_error& error) {
-        throw CudaError(std::string("CUDA failed while compacting lanes: ") + error.what());
+        check_cuda(static_cast<cudaError_t>(error.code().value()), "running a round");
+        throw;
     }
 }
 
 }  // namespace
 
-std::uint32_t compact(const std::uint32_t* lanes, std::uint32_t count, std::uint32_t* survivors,
-                      DeviceBuffer& scratch) {
-    return with_scratch(scratch, [&](const auto& policy) {
+std::uint32_t compact(const std::uint32_t* lanes, std::uint32_t count, std::uint32_t* survivors, DeviceBuffer& scratch,
+                      const Stream& stream) {
+    return with_scratch(scratch, stream, [&](const auto& policy) {
         return static_cast<std::uint32_t>(thrust::copy_if(policy, lanes, lanes + count, survivors, IsLive{}) -
                                           survivors);
     });
 }
 
-std::uint64_t total(const std::uint32_t* counts, std::uint32_t count, DeviceBuffer& scratch) {
-    return with_scratch(
-        scratch, [&](const auto& policy) { return thrust::reduce(policy, counts, counts + count, std::uint64_t{0}); });
+std::uint64_t total(const std::uint32_t* counts, std::uint32_t count, DeviceBuffer& scratch, const Stream& stream) {
+    return with_scratch(scratch, stream, [&](const auto& policy) {
+        return thrust::reduce(policy, counts, counts + count, std::uint64_t{0});
+    });
 }
 
-}  // namespace pendula::inline PENDULA_TARGET
+}  // namespace pendula

@@ -1,81 +1,114 @@
-// Checked calls into the CUDA runtime. The tests compile the engine for the CPU by declaring that runtime, and
-// `launch`, before they include it.
+// Checked calls into the CUDA runtime, and owners of what it hands out. All act on the calling thread's current GPU.
 #pragma once
 
+#include <cuda_runtime_api.h>
+
 #include <cstddef>
-#include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
+#include <type_traits>
 
 #include "kernels/cuda/engine.hpp"
 
-#ifdef __CUDACC__
-#include <cuda_runtime.h>
-#endif
+namespace pendula {
 
-namespace pendula::inline PENDULA_TARGET {
+// Unlike most failures, it leaves the GPU usable.
+struct OutOfDeviceMemory : CudaError {
+    using CudaError::CudaError;
+};
 
-inline void check(cudaError_t status, const char* doing) {
+inline void check_cuda(cudaError_t status, const char* doing) {
     if (status == cudaSuccess) return;
-    throw CudaError(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+    const std::string message = std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status);
+    if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(message);
+    throw CudaError(message);
 }
 
-#ifdef __CUDACC__
-// Spares each thread a copy of the body. CUDA 12 still builds for cards that lack it.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
-#define IN_CONSTANT_MEMORY
-#else
-#define IN_CONSTANT_MEMORY __grid_constant__
-#endif
+// A destructor has nobody to tell of a failure.
+template <class Handle, cudaError_t (*Destroy)(Handle)>
+struct Destroyer {
+    void operator()(Handle handle) const { Destroy(handle); }
+};
 
-inline constexpr unsigned block_size = 128;
+template <class Handle, cudaError_t (*Destroy)(Handle)>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle, Destroy>>;
 
-template <class Body>
-__global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count, const IN_CONSTANT_MEMORY Body body) {
-    const std::uint32_t index = blockIdx.x * block_size + threadIdx.x;
-    if (index < count) body(index);
-}
+// A queue of work that waits for no other.
+class Stream {
+  public:
+    explicit Stream(bool goes_first) {
+        cudaStream_t stream = nullptr;
+        check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, goes_first ? -1 : 0),
+                   "creating a stream");
+        stream_.reset(stream);
+    }
 
-// Starts body(0) … body(count − 1) on the device.
-template <class Body>
-cudaError_t launch(std::uint32_t count, const Body& body) {
-    cudaGetLastError();  // forget an earlier call's failure, which has been reported
-    for_each_index<<<(count + block_size - 1) / block_size, block_size>>>(count, body);
-    return cudaGetLastError();
-}
-#endif
+    cudaStream_t handle() const { return stream_.get(); }
 
-// Device memory that grows on demand and is kept between batches. Growing loses its contents.
+    // Waits for the work before it, and for the copy.
+    template <class T>
+    void download(const T* from, std::span<T> to) const {
+        check_cuda(cudaMemcpyAsync(to.data(), from, to.size_bytes(), cudaMemcpyDeviceToHost, handle()),
+                   "copying from the device");
+        check_cuda(cudaStreamSynchronize(handle()), "copying from the device");
+    }
+
+  private:
+    Owned<cudaStream_t, cudaStreamDestroy> stream_;
+};
+
+// A moment in a stream's work, by the GPU's own clock.
+class Timestamp {
+  public:
+    Timestamp() {
+        cudaEvent_t event = nullptr;
+        check_cuda(cudaEventCreate(&event), "creating an event");
+        event_.reset(event);
+    }
+
+    void record(const Stream& stream) { check_cuda(cudaEventRecord(event_.get(), stream.handle()), "timing a round"); }
+
+    // The stream must have passed both.
+    double seconds_since(const Timestamp& earlier) const {
+        float milliseconds = 0;
+        check_cuda(cudaEventElapsedTime(&milliseconds, earlier.event_.get(), event_.get()), "timing a round");
+        return milliseconds / 1000.0;
+    }
+
+  private:
+    Owned<cudaEvent_t, cudaEventDestroy> event_;
+};
+
+// Device memory that grows on demand, and loses its contents when it does. It is kept between batches, since freeing
+// waits for every stream.
 class DeviceBuffer {
   public:
-    DeviceBuffer() = default;
-    DeviceBuffer(const DeviceBuffer&) = delete;
-    DeviceBuffer& operator=(const DeviceBuffer&) = delete;
-    ~DeviceBuffer() { cudaFree(data_); }  // a destructor has nobody to tell of a failure
-
     template <class T>
     T* reserve(std::size_t count) {
         if (count * sizeof(T) > bytes_) {
-            void* old = data_;
-            data_ = nullptr;
-            bytes_ = 0;
-            check(cudaFree(old), "freeing device memory");
-            check(cudaMalloc(&data_, count * sizeof(T)), "allocating device memory");
+            *this = {};
+            void* data = nullptr;
+            check_cuda(cudaMalloc(&data, count * sizeof(T)), "allocating device memory");
+            data_.reset(data);
             bytes_ = count * sizeof(T);
         }
-        return static_cast<T*>(data_);
+        return static_cast<T*>(data_.get());
     }
 
+    // The runtime has read the values by the time it returns, as they are not in pinned memory.
     template <class T>
-    const T* upload(const T* values, std::size_t count) {
+    T* upload(const T* values, std::size_t count, const Stream& stream) {
         if (count == 0) return nullptr;
         T* copy = reserve<T>(count);
-        check(cudaMemcpy(copy, values, count * sizeof(T), cudaMemcpyHostToDevice), "copying to the device");
+        check_cuda(cudaMemcpyAsync(copy, values, count * sizeof(T), cudaMemcpyHostToDevice, stream.handle()),
+                   "copying to the device");
         return copy;
     }
 
   private:
-    void* data_ = nullptr;
+    Owned<void*, cudaFree> data_;
     std::size_t bytes_ = 0;
 };
 
-}  // namespace pendula::inline PENDULA_TARGET
+}  // namespace pendula

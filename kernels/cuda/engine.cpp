@@ -1,0 +1,134 @@
+// Seeds a batch on the device, then alternates rounds of stepping with compaction of the survivors.
+#include "kernels/cuda/engine.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "kernels/cuda/compaction.hpp"
+#include "kernels/cuda/devices.hpp"
+#include "kernels/cuda/kernels.hpp"
+#include "kernels/cuda/pacing.hpp"
+#include "kernels/cuda/runtime.hpp"
+#include "kernels/cuda/self_test.hpp"
+
+namespace pendula {
+namespace {
+
+class CudaEngine final : public Engine {
+  public:
+    // The GPU must be the current one.
+    CudaEngine(Gpu gpu, const CudaOptions& options) : gpu_(std::move(gpu)), stream_(options.is_interactive) {
+        std::size_t free_bytes = 0;
+        std::size_t total_bytes = 0;
+        check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes), "asking for free memory");
+        memory_limit_ = std::min(options.memory_limit, free_bytes / 2);
+    }
+
+    std::string backend() const override { return "cuda"; }
+    std::string description() const override { return gpu_.description(); }
+    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override { return gpu_batch_size; }
+
+    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        select_gpu(gpu_);
+        const std::uint32_t samples = sample_count(source);
+        std::uint32_t capacity = capacity_for(job, source);
+        std::uint64_t steps = 0;
+        for (std::uint32_t first = 0; first < samples;) {
+            const std::uint32_t batches_left = (samples - first - 1) / capacity + 1;
+            const std::uint32_t count = (samples - first) / batches_left;
+            try {
+                steps += run_batch(job, source, first, values.subspan(first, count),
+                                   control.part(1.0 * first / samples, 1.0 * count / samples));
+                first += count;
+            } catch (const OutOfDeviceMemory&) {  // another program has taken what was free
+                buffers_ = {};
+                if (count <= block_size) throw;
+                capacity = count / 2;
+            }
+        }
+        return steps;
+    }
+
+  private:
+    struct Buffers {
+        DeviceBuffer x_values, y_values, list, surfaces, lanes, values, steps, live, survivors, scratch;
+    };
+
+    // The most lanes in a batch.
+    std::uint32_t capacity_for(const Job& job, const Source& source) const {
+        const std::size_t lane_bytes = kernels_for(job).lane_bytes + sizeof(double) + 3 * sizeof(std::uint32_t) +
+                                       (source.list.empty() ? 0 : sizeof(Sample));
+        const double lanes = std::min(static_cast<double>(memory_limit_) / static_cast<double>(lane_bytes),
+                                      RoundPacer::most_lanes(gpu_, job, source.prefix));
+        return static_cast<std::uint32_t>(
+            std::clamp<double>(lanes, 32, gpu_batch_size));  // fewer than a warp save nothing
+    }
+
+    // Of a list, only the batch's own samples go to the device.
+    void seed(const Batch& batch, Source source, std::uint32_t first) {
+        if (!source.list.empty()) {
+            const Sample* own = &source.list[std::exchange(first, 0)];
+            source.list = {buffers_.list.upload(own, batch.live_count, stream_), batch.live_count};
+        }
+        source.x.values = buffers_.x_values.upload(source.x.values, source.x.count, stream_);
+        source.y.values = buffers_.y_values.upload(source.y.values, source.y.count, stream_);
+        source.prefix.surfaces =
+            buffers_.surfaces.upload(source.prefix.surfaces, source.prefix.surface_count(), stream_);
+        kernels_for(batch.job).seed(batch, source, first, stream_);
+    }
+
+    std::uint64_t run_batch(const Job& job, const Source& source, std::uint32_t first, std::span<double> values,
+                            const Control& control) {
+        const DeviceKernels kernels = kernels_for(job);
+        const auto count = static_cast<std::uint32_t>(values.size());
+        Batch batch{job,
+                    buffers_.lanes.reserve<std::byte>(count * kernels.lane_bytes),
+                    buffers_.values.reserve<double>(count),
+                    buffers_.steps.reserve<std::uint32_t>(count),
+                    buffers_.live.reserve<std::uint32_t>(count),
+                    count};
+        auto* spare = buffers_.survivors.reserve<std::uint32_t>(count);
+        const auto drop_finished = [&] {
+            batch.live_count = compact(batch.live, batch.live_count, spare, buffers_.scratch, stream_);
+            std::swap(batch.live, spare);
+        };
+
+        seed(batch, source, first);
+        drop_finished();
+
+        RoundPacer pacer;
+        const std::uint32_t last_step = job.schedule.steps;
+        const std::uint32_t first_step = source.prefix.steps;
+        for (std::uint32_t step = first_step; batch.live_count > 0;) {
+            const std::uint32_t length = std::min(pacer.next(step - first_step, batch.live_count), last_step - step);
+            step += length;
+            round_start_.record(stream_);
+            kernels.advance(batch, step, stream_);
+            round_end_.record(stream_);
+            drop_finished();
+            pacer.measured(length, round_end_.seconds_since(round_start_));
+            control.report(1 - 1.0 * batch.live_count / count * (last_step - step) / (last_step - first_step));
+        }
+
+        stream_.download(batch.values, values);
+        return total(batch.steps, count, buffers_.scratch, stream_) - std::uint64_t{count} * first_step;
+    }
+
+    Gpu gpu_;
+    Stream stream_;
+    Timestamp round_start_, round_end_;
+    std::size_t memory_limit_ = 0;
+    Buffers buffers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> open_cuda_engine(const Gpu& gpu, const CudaOptions& options) {
+    start_gpu(gpu);
+    auto engine = std::make_unique<CudaEngine>(gpu, options);
+    run_self_test(*engine);
+    return engine;
+}
+
+}  // namespace pendula

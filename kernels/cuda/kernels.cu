@@ -1,0 +1,116 @@
+// What each GPU thread does.
+#include "kernels/cuda/kernels.hpp"
+
+#include <cuda_runtime.h>
+#include <device_launch_parameters.h>
+
+#include <array>
+#include <optional>
+
+#include "kernels/cuda/compaction.hpp"
+#include "kernels/lane.hpp"
+#include "kernels/registry.hpp"
+
+// Spares each thread a copy of the body. CUDA 12 still builds for cards that lack it.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define IN_CONSTANT_MEMORY
+#else
+#define IN_CONSTANT_MEMORY __grid_constant__
+#endif
+
+namespace pendula {
+inline namespace PENDULA_TARGET {
+
+template <class Body>
+__global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count, const IN_CONSTANT_MEMORY Body body) {
+    const std::uint32_t index = blockIdx.x * block_size + threadIdx.x;
+    if (index < count) body(index);
+}
+
+// Starts body(0) … body(count − 1).
+template <class Body>
+void launch(std::uint32_t count, Body body, const Stream& stream, const char* doing) {
+    std::array<void*, 2> arguments{&count, &body};
+    check_cuda(cudaLaunchKernel(for_each_index<Body>, (count + block_size - 1) / block_size, block_size,
+                                arguments.data(), 0, stream.handle()),
+               doing);
+}
+
+// Files the lane at `position` of the live list: its value if it has one, or else its state.
+template <class Measure>
+HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t slot, const Lane<Measure>& lane,
+                       std::optional<double> value) {
+    batch.live[position] = value ? retired : slot;
+    if (value) {
+        batch.values[slot] = *value;
+        batch.steps[slot] = lane.step;
+    } else {
+        static_cast<Lane<Measure>*>(batch.lanes)[slot] = lane;
+    }
+}
+
+template <class Measure>
+struct Seed {
+    Batch batch;
+    Source source;
+    std::uint32_t first_sample;
+
+    HOST_DEVICE void operator()(std::uint32_t slot) const {
+        Lane<Measure> lane{};
+        const std::optional<double> value = lane.start(sample(source, first_sample + slot), source.prefix, batch.job);
+        store(batch, slot, slot, lane, value);
+    }
+};
+
+// The state stays in registers from the round's first step to its last.
+template <class Measure>
+struct Advance {
+    Batch batch;
+    std::uint32_t last_step;
+
+    HOST_DEVICE void operator()(std::uint32_t position) const {
+        const std::uint32_t slot = batch.live[position];
+        Lane<Measure> lane = static_cast<const Lane<Measure>*>(batch.lanes)[slot];
+        const std::optional<double> value = lane.run_until(last_step, batch.job);
+        store(batch, position, slot, lane, value);
+    }
+};
+
+struct Invert {
+    float* numbers;
+
+    HOST_DEVICE void operator()(std::uint32_t index) const { numbers[index] = reciprocal(numbers[index]); }
+};
+
+template <class Measure>
+void seed(const Batch& batch, const Source& source, std::uint32_t first, const Stream& stream) {
+    launch(batch.live_count, Seed<Measure>{batch, source, first}, stream, "seeding pendulums");
+}
+
+template <class Measure>
+void advance(const Batch& batch, std::uint32_t last_step, const Stream& stream) {
+    launch(batch.live_count, Advance<Measure>{batch, last_step}, stream, "starting a round");
+}
+
+}  // namespace PENDULA_TARGET
+
+DeviceKernels kernels_for(const Job& job) {
+    DeviceKernels kernels{};
+    visit_kernel(job, [&]<class Kernel>(Kernel) {
+        using Measure = typename Kernel::template On<typename Kernel::Real>;
+        kernels = {sizeof(Lane<Measure>), seed<Measure>, advance<Measure>};
+    });
+    return kernels;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it
+void launch_reciprocals(float* numbers, std::uint32_t count, const Stream& stream) {
+    launch(count, Invert{numbers}, stream, "starting a kernel");
+}
+
+cudaError_t load_kernels() {
+    cudaFuncAttributes attributes{};
+    return cudaFuncGetAttributes(&attributes, for_each_index<Invert>);
+}
+
+}  // namespace pendula
