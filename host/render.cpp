@@ -1,11 +1,11 @@
 #include "host/render.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
+#include "host/stopwatch.hpp"
 #include "kernels/cpu/feed.hpp"
 
 namespace pendula {
@@ -144,8 +144,8 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
     };
 
     // Tiles differ in cost, so a scattered order makes the share done a fair guide to the time left.
-    const std::vector<Rect> tiles =
-        tiles_of(region, std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
+    const std::uint32_t batch = engine.batch_size(plan.job, 1.0 * region.width * region.height * samples * samples);
+    const std::vector<Rect> tiles = tiles_of(region, std::max(1, static_cast<int>(batch) / (samples * samples)));
     const std::uint64_t stride = scattering_stride(tiles.size());
     const double share = 1.0 / static_cast<double>(tiles.size());
     for (std::size_t turn = 0; turn < tiles.size(); ++turn) {
@@ -158,10 +158,10 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
             {},
             plan.prefix()};
 
-        const auto start = std::chrono::steady_clock::now();
+        const Stopwatch stopwatch;
         stats.steps +=
             engine.run(plan.job, source, tile.values.cells, control.part(static_cast<double>(turn) * share, share));
-        stats.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        stats.seconds += stopwatch.seconds();
 
         deliver(tile);
         if (mirror.holds()) deliver(reflected(tile, mirror, window.size()));

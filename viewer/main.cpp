@@ -31,6 +31,7 @@ cli::Usage usage() {
              {"--full-screen", "", "start in full screen"},
              {"--log", "FILE", "append a timed line for each frame and each change, for benchmarks"},
              cli::backend_option,
+             cli::devices_option,
              cli::threads_option,
              cli::simd_option},
             [](const Parameter&) { return true; },

@@ -1,10 +1,10 @@
 #include "host/analysis/compare.hpp"
 
-#include <chrono>
 #include <cmath>
 
 #include "host/analysis/methods.hpp"
 #include "host/error.hpp"
+#include "host/stopwatch.hpp"
 #include "host/zoom/flow_spec.hpp"
 #include "host/zoom/precise_trajectory.hpp"
 
@@ -27,9 +27,9 @@ Trial run_trial(const TracePlan& plan, const std::vector<Pose>& reference, doubl
 
     // The work is that of a plain run, without the side steps to the compared times.
     const std::unique_ptr<Trajectory> plain = plan.trajectory();
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     plain->at(t_max);
-    trial.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    trial.seconds = stopwatch.seconds();
     const auto* counted = dynamic_cast<const CountingTrajectory*>(plain.get());
     trial.evaluations = counted != nullptr ? counted->evaluations : std::uint64_t{4} * plan.job.schedule.steps;
 

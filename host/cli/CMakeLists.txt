@@ -12,7 +12,7 @@ set_target_properties(pendula_cli PROPERTIES OUTPUT_NAME pendula)
 
 if(PENDULA_MPI)
     set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI QUIET COMPONENTS CXX)
+    find_package(MPI QUIET COMPONENTS CXX GLOBAL)  # the tests link the program again
 endif()
 if(MPI_FOUND)
     target_compile_definitions(pendula_cli PRIVATE PENDULA_MPI)

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "host/cli/report.hpp"
 #include "host/error.hpp"
 #include "host/presets.hpp"
 #include "host/recipe_file.hpp"
@@ -123,8 +124,11 @@ Recipe Arguments::base_recipe() const {
 }
 
 EngineChoice Arguments::engine_choice() const {
-    return {last(backend_option.name).value_or("auto"), last(simd_option.name).value_or("auto"),
-            whole_number(threads_option.name, 0, 1, 4096)};
+    return {.backend = last(backend_option.name).value_or("auto"),
+            .simd = last(simd_option.name).value_or("auto"),
+            .threads = whole_number(threads_option.name, 0, 1, 4096),
+            .devices = last(devices_option.name).value_or("all"),
+            .warn = [](const std::string& warning) { warn({warning}); }};
 }
 
 }  // namespace pendula::cli

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "host/engines.hpp"
+#include "host/engines/choice.hpp"
 #include "host/recipe.hpp"
 
 namespace pendula::cli {
@@ -64,7 +64,9 @@ inline constexpr Option from_option{"--from", "FILE",
                                     "start from a PNG or a .zarr store that Pendula wrote, or a TOML recipe"};
 inline constexpr Option preset_option{"--preset", "NAME", "start from a named recipe; see `pendula presets`"};
 inline constexpr Option json_option{"--json", "", "print the summary to stdout as JSON"};
-inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes the GPU if one works"};
+inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes whichever is faster for the job"};
+inline constexpr Option devices_option{"--devices", "N,N...",
+                                       "the GPUs to use, as `pendula devices` numbers them [all]"};
 inline constexpr Option threads_option{"--threads", "N", "CPU threads; the default is one a processor"};
 inline constexpr Option simd_option{"--simd", "NAME", "CPU instruction set; see `pendula devices`"};
 

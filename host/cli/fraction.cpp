@@ -174,6 +174,7 @@ Command fraction_command() {
               from_option,
               preset_option,
               backend_option,
+              devices_option,
               threads_option,
               simd_option},
              [](const Parameter& each) {

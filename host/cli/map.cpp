@@ -57,12 +57,18 @@ std::string axis_text(const Axis& axis) {
                        axis.is_log ? " decades" : unit);
 }
 
-void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, bool as_json) {
+CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
     CostEstimate cost;
     for (const int samples : files.passes()) {
-        const CostEstimate pass = estimate_cost(plan, *engine.engine, samples);
+        const CostEstimate pass = estimate_cost(plan, engine, samples);
         cost = {cost.steps + pass.steps, cost.seconds + pass.seconds, pass.is_upper_bound};
     }
+    return cost;
+}
+
+void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, bool as_json) {
+    CostEstimate cost = cost_of(plan, *engine.engine, files);
+    while (engine.engine->warm_up(cost.seconds)) cost = cost_of(plan, *engine.engine, files);
     const double memory = files.memory_needed(*engine.engine);
     if (as_json) {
         JsonFields fields = plan_fields(plan, *engine.engine, files);
@@ -181,6 +187,7 @@ Command map_command() {
               {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
               json_option,
               backend_option,
+              devices_option,
               threads_option,
               simd_option},
              [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; },

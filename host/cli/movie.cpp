@@ -38,10 +38,12 @@ void run_movie(const Arguments& arguments) {
     const OpenEngine engine = open_engine(arguments.engine_choice());
     VideoWriter video(path, footage);
     if (arguments.has("--dry-run")) {
+        double seconds = estimated_seconds(journey, footage, *engine.engine);
+        while (engine.engine->warm_up(seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
         return print(fmt::format(
             "movie     {} of {}x{}\nengine    {}\ntime      about {} estimated for the maps, and more to encode\n",
             counted(frames, "frame"), footage.size.width, footage.size.height, engine.description(),
-            duration_text(estimated_seconds(journey, footage, *engine.engine))));
+            duration_text(seconds)));
     }
     const std::string key_folder = arguments.last("--keys").value_or(path + ".keys");
     warn(journey.warnings());
@@ -78,6 +80,7 @@ Command movie_command() {
               {"--keys", "FOLDER", "keeps a zoom's key frames, from which another run resumes [FILE.keys]"},
               json_option,
               backend_option,
+              devices_option,
               threads_option,
               simd_option},
              [](const Parameter& each) {

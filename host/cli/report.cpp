@@ -1,6 +1,6 @@
 #include "host/cli/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
@@ -26,7 +26,8 @@ void note(std::string_view line) {
 }
 
 void warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) note("warning: " + warning);
+    const std::string over_any_bar = isatty(STDERR_FILENO) != 0 ? clear_line : "";
+    for (const std::string& warning : warnings) note(fmt::format("{}warning: {}", over_any_bar, warning));
 }
 
 void print_json(const JsonFields& fields) {
@@ -55,10 +56,6 @@ void Progress::finish(std::string_view summary) {
 
 Control Progress::control() {
     return {{}, [this](double share_done) { show(share_done, elapsed()); }};
-}
-
-double Progress::elapsed() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
 void Progress::show(double share_done, double elapsed_seconds) {

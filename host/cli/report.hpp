@@ -1,7 +1,6 @@
 // What a command tells its user: warnings, progress and a summary.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <string>
@@ -10,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "host/stopwatch.hpp"
 #include "kernels/engine.hpp"
 
 namespace pendula::cli {
@@ -35,7 +35,7 @@ class Progress {
 
     Control control();
     void show(double share_done, double elapsed_seconds);
-    double elapsed() const;
+    double elapsed() const { return stopwatch_.seconds(); }
 
     // Replaces the bar by a summary.
     void finish(std::string_view summary);
@@ -44,7 +44,7 @@ class Progress {
     std::string activity_;
     std::FILE* stream_;
     bool is_terminal_;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    Stopwatch stopwatch_;
     double next_at_;  // s
     bool bar_is_shown_ = false;
 };

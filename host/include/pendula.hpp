@@ -1,7 +1,7 @@
 // Pendula as a library: recipe, plan, render, paint. docs/library.md has an example.
 #pragma once
 
-#include "host/engines.hpp"
+#include "host/engines/choice.hpp"
 #include "host/error.hpp"
 #include "host/map_files.hpp"
 #include "host/paint.hpp"

@@ -35,7 +35,7 @@ class StoreFiller {
         }
 
         // A block is a run of chunks that keeps an engine busy, but leaves each member many to take.
-        std::array batch{std::uint64_t{engine_.batch_size()}};
+        std::array batch{std::uint64_t{engine_.batch_size(plan_.job, store_.size().pixels() / crew_.size)}};
         crew_.sum(batch);
         const double chunks_a_batch =
             static_cast<double>(batch[0]) / crew_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();

@@ -62,7 +62,11 @@ std::string in_viewers_words(std::string message) {
 }
 
 Explorer::Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake& wake, Print print)
-    : map(choice, wake), playback(wake), section(wake), exports(choice, wake), print_(std::move(print)) {
+    : map(warnings.watching(choice, wake), wake),
+      playback(wake),
+      section(wake),
+      exports(warnings.watching(choice, wake), wake),
+      print_(std::move(print)) {
     place_ = place_of(recipe);
     recipe_ = place_.timed(place_.asked);
     outline_ = outline_plan(recipe_);
@@ -113,7 +117,7 @@ void Explorer::update(double seconds) {
         print_(path);
         tell("Saved " + path);
     }
-    for (const auto& error : {map.take_error(), playback.take_error(), exports.take_error()}) {
+    for (const auto& error : {warnings.take(), map.take_error(), playback.take_error(), exports.take_error()}) {
         if (error) tell(*error, true);
     }
 }

@@ -12,6 +12,7 @@
 #include "viewer/state/map_view.hpp"
 #include "viewer/state/playback.hpp"
 #include "viewer/state/section_view.hpp"
+#include "viewer/state/warnings.hpp"
 
 namespace pendula::viewer {
 
@@ -81,6 +82,9 @@ class Explorer {
     void export_trajectory();
 
     void tell(const std::string& text, bool is_error = false);
+
+    // Before the members whose threads post to it, so that it outlives them.
+    Warnings warnings;
 
     MapView map;
     Playback playback;

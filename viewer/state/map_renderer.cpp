@@ -1,9 +1,9 @@
 #include "viewer/state/map_renderer.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
+#include "host/stopwatch.hpp"
 #include "host/survey.hpp"
 #include "host/text.hpp"
 
@@ -111,11 +111,10 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
         return picture;
     };
 
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     Tile survey = compute(survey_plan(*plan), 1, nullptr, control);
     double coarse_pixels = survey.values.size.pixels();
-    const double pixel_seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / coarse_pixels;
+    const double pixel_seconds = stopwatch.seconds() / coarse_pixels;
     range = fitting_range(*plan, survey.values.cells);
     if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().is_log())) range = sharp_->fitting_range;
     if (recipe.is_auto("range") && plan->range) range = *plan->range;

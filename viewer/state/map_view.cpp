@@ -1,6 +1,6 @@
 #include "viewer/state/map_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -36,10 +36,15 @@ Painting painted(const Recipe& recipe, const std::vector<PicturePtr>& pictures, 
     return painting;
 }
 
+EngineChoice interactive(EngineChoice choice) {
+    choice.is_interactive = true;
+    return choice;
+}
+
 }  // namespace
 
 MapView::MapView(const EngineChoice& choice, const Wake& wake)
-    : engine_(open_engine(choice)), renderer_(*engine_.engine), computer_(wake), painter_(wake) {}
+    : engine_(open_engine(interactive(choice))), renderer_(*engine_.engine), computer_(wake), painter_(wake) {}
 
 void MapView::show(const Recipe& recipe) {
     recipe_ = recipe;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "host/engines.hpp"
+#include "host/engines/choice.hpp"
 #include "host/paint.hpp"
 #include "viewer/state/background.hpp"
 #include "viewer/state/map_renderer.hpp"
