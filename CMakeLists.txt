@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(pendula VERSION 0.1.0 DESCRIPTION "Maps the chaos of the double pendulum" LANGUAGES CXX)
 
-option(PENDULA_CUDA "Build the CUDA engine when a toolkit is found" ON)
+set(PENDULA_CUDA ON CACHE STRING "Build the CUDA engine: ON where that is possible, REQUIRED or OFF")
+set(PENDULA_VIEWER ON CACHE STRING "Build the viewer: ON where that is possible, REQUIRED or OFF")
 option(PENDULA_MPI "Let ranks share a map when MPI is found" ON)
 option(PENDULA_TESTS "Build the tests" OFF)
 option(PENDULA_WERROR "Treat warnings as errors" OFF)
@@ -25,6 +26,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # Contraction would fuse a × b + c on some targets and not on others, and the engines must give the same bits.
 set(cxx_options -ffp-contract=off -fno-math-errno -fno-semantic-interposition -Wall -Wextra -Wpedantic
@@ -43,11 +45,8 @@ add_compile_definitions(PENDULA_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 include(GNUInstallDirs)
 
-if(PENDULA_CUDA)
-    include(kernels/cuda/toolkit.cmake)
-endif()
-
 include(tools/lib/dependencies.cmake)
+include(kernels/cuda/toolkit.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)

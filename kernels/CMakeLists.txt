@@ -1,7 +1,7 @@
 set(CMAKE_UNITY_BUILD OFF)
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
-add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp cpu/flow.cpp)
+add_library(pendula_kernels STATIC cpu/engine.cpp cpu/feed.cpp cpu/target.cpp cpu/flow.cpp speed.cpp)
 target_include_directories(pendula_kernels SYSTEM PUBLIC ${QD_INCLUDE_DIR})
 target_link_libraries(pendula_kernels PUBLIC Threads::Threads ${QD_LIBRARY})
 set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
@@ -28,11 +28,4 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     add_cpu_target(neon HWY_NEON -march=armv8-a+crypto)
 endif()
 
-if(PENDULA_HAS_CUDA)
-    add_library(pendula_cuda STATIC cuda/engine.cu cuda/compaction.cu)
-    target_compile_definitions(pendula_cuda PRIVATE PENDULA_TARGET=gpu)
-    target_compile_options(pendula_cuda PRIVATE -fmad=false --expt-relaxed-constexpr -Xcompiler=-ffp-contract=off
-        $<$<BOOL:${PENDULA_WERROR}>:--Werror=all-warnings>)
-else()
-    add_library(pendula_cuda STATIC cuda/absent.cpp)
-endif()
+add_subdirectory(cuda)

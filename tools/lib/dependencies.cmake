@@ -8,11 +8,19 @@ macro(need found what debian_package)
     endif()
 endmacro()
 
+# Says that an optional part is left out, or fails when its option is REQUIRED.
+function(leave_out option message)
+    if(${option} STREQUAL REQUIRED)
+        message(FATAL_ERROR "${option} is REQUIRED. ${message}")
+    endif()
+    message(NOTICE "${message}")
+endfunction()
+
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 QUIET CONFIG)
 find_package(CLI11 QUIET)
 find_package(fmt QUIET)
 find_package(nlohmann_json QUIET)
+find_path(BOOST_INCLUDE_DIR boost/numeric/odeint.hpp)  # conda-forge's headers come without a CMake package
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
 find_path(TOML_INCLUDE_DIR toml++/toml.h)  # its CMake target would add a shared library
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
@@ -23,7 +31,7 @@ find_library(QD_LIBRARY qd)
 find_file(PENDULA_FONT NAMES Inter-Regular.otf Inter-Regular.ttf PATHS /usr/share/fonts /Library/Fonts ~/Library/Fonts
     PATH_SUFFIXES opentype/inter share/fonts inter OTF TTF)
 
-need(Boost_FOUND "Boost's headers, 1.74 or later" libboost-dev)
+need(BOOST_INCLUDE_DIR "Boost's headers, 1.74 or later" libboost-dev)
 need(CLI11_FOUND CLI11 libcli11-dev)
 need(fmt_FOUND fmt libfmt-dev)
 need(nlohmann_json_FOUND "nlohmann JSON" nlohmann-json3-dev)
@@ -36,10 +44,8 @@ need(PENDULA_FONT "The font Inter; or set PENDULA_FONT to a font file with Greek
 
 if(PENDULA_TESTS)
     find_package(GTest QUIET CONFIG)
-    find_path(THRUST_INCLUDE_DIR thrust/copy.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES} PATH_SUFFIXES cccl)
     find_program(PYTEST NAMES pytest-3 pytest)
     need(GTest_FOUND GoogleTest "libgtest-dev libgmock-dev")
-    need(THRUST_INCLUDE_DIR Thrust libthrust-dev)
     need(PYTEST "pytest, NumPy and Pillow" "python3-pytest python3-numpy python3-pil")
 endif()
 

@@ -1,0 +1,57 @@
+# Which GPU architectures to compile for.
+
+# Sets `result` to a value for CMAKE_CUDA_ARCHITECTURES, and `too_old` to the wanted architectures that it cannot serve.
+# `known` lists nvcc's, oldest first. The driver compiles PTX for any later GPU, so the nearest older PTX stands in for
+# an architecture that nvcc does not know, and the oldest serves when none is wanted.
+function(cuda_architectures wanted known result too_old)
+    list(GET known 0 oldest)
+    if(NOT wanted)
+        set(wanted ${oldest}-virtual)
+    endif()
+    set(served "")
+    set(unserved "")
+    foreach(entry IN LISTS wanted)
+        string(REGEX REPLACE "^(sm_|compute_)|[.]" "" entry ${entry})
+        string(REGEX MATCH "^[0-9]+" number ${entry})
+        if(NOT number OR number IN_LIST known)
+            list(APPEND served ${entry})
+        elseif(number LESS oldest)
+            list(APPEND unserved sm_${number})
+        else()
+            foreach(each IN LISTS known)
+                if(each LESS number)
+                    set(nearest ${each})
+                endif()
+            endforeach()
+            message(NOTICE "This CUDA toolkit does not know sm_${number}. It gets PTX for sm_${nearest}, which the "
+                "driver compiles at the first run.")
+            list(APPEND served ${nearest}-virtual)
+        endif()
+    endforeach()
+    list(REMOVE_DUPLICATES served)
+    set(${result} "${served}" PARENT_SCOPE)
+    set(${too_old} "${unserved}" PARENT_SCOPE)
+endfunction()
+
+# Those that the user has named, or else those of every GPU that this build folder has seen. CMake itself reads
+# CUDAARCHS only in a new folder.
+function(wanted_architectures result)
+    if(NOT "$ENV{CUDAARCHS}" STREQUAL "")
+        string(REGEX REPLACE "[, ]+" ";" named "$ENV{CUDAARCHS}")
+        set(CMAKE_CUDA_ARCHITECTURES "${named}" CACHE STRING "CUDA architectures" FORCE)
+    endif()
+    if(CMAKE_CUDA_ARCHITECTURES AND NOT CMAKE_CUDA_ARCHITECTURES STREQUAL native)
+        set(${result} "${CMAKE_CUDA_ARCHITECTURES}" PARENT_SCOPE)
+        return()
+    endif()
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE listing
+        ERROR_QUIET RESULT_VARIABLE status TIMEOUT 30)
+    set(seen "${PENDULA_GPUS_SEEN}")
+    if(status EQUAL 0)
+        string(REGEX MATCHALL "[0-9]+[.][0-9]" in_sight "${listing}")
+        list(APPEND seen ${in_sight})
+        list(REMOVE_DUPLICATES seen)
+    endif()
+    set(PENDULA_GPUS_SEEN "${seen}" CACHE INTERNAL "Their compute capabilities")
+    set(${result} "${seen}" PARENT_SCOPE)
+endfunction()
