@@ -1,31 +1,54 @@
-# The CUDA engine's own source, compiled for the CPU. Linked first, it takes the real engine's place.
-add_library(emulated_cuda OBJECT support/emulated_cuda.cpp)
-target_include_directories(emulated_cuda SYSTEM PRIVATE ${THRUST_INCLUDE_DIR})
-target_compile_definitions(emulated_cuda PRIVATE PENDULA_TARGET=emulated THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+# Tests spend their time in the library, so optimising them would only slow the build.
+function(add_tests name type)
+    list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    if(type STREQUAL PROGRAM)
+        add_executable(${name} ${sources})
+    else()
+        add_library(${name} OBJECT ${sources})
+    endif()
+    target_link_libraries(${name} PRIVATE pendula GTest::gmock_main)
+    target_compile_options(${name} PRIVATE -O0)
+endfunction()
 
-# Shared by the emulated engine and the real one.
-add_library(engine_tests OBJECT unit/engines_test.cpp)
-target_link_libraries(engine_tests PUBLIC pendula GTest::gmock_main)
+add_tests(engine_contract OBJECT support/engine_contract.cpp)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
-list(FILTER unit_sources EXCLUDE REGEX engines_test)
-add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE emulated_cuda engine_tests pendula_arguments pendula_explorer)
+add_tests(unit_tests PROGRAM unit/*_test.cpp)
+target_link_libraries(unit_tests PRIVATE engine_contract pendula_arguments pendula_explorer)
 if(PENDULA_SANITIZE STREQUAL thread)
     set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*)
 endif()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
 
-# Tests spend their time in the library, so optimising them would only slow the build.
-target_compile_options(engine_tests PRIVATE -O0)
-target_compile_options(unit_tests PRIVATE -O0)
+if(PENDULA_HAS_CUDA)
+    add_subdirectory(ptxrun)
+
+    # What a GPU must pass. Here ptxrun is that GPU; tools/gpu-check runs gpu_tests on a real one.
+    add_tests(gpu_checks OBJECT gpu/*_test.cpp)
+    target_compile_options(gpu_checks PRIVATE -O1)  # one goes through every float
+
+    add_tests(cuda_tests PROGRAM cuda/*_test.cpp)
+    link_ptxrun(cuda_tests)
+    target_link_libraries(cuda_tests PRIVATE gpu_checks engine_contract pendula_explorer)
+    if(PENDULA_SANITIZE STREQUAL thread)
+        set(cuda_only Auto.*:SeveralGpus.*:ViewerOnGpu.*)
+    endif()
+    add_test(NAME cuda COMMAND cuda_tests --gtest_brief=1 --gtest_filter=${cuda_only}-Reciprocal.EveryFloat)
+endif()
+
+if(PENDULA_SANITIZE)
+    return()
+endif()
 
 if(PENDULA_HAS_CUDA)
-    add_executable(gpu_tests)  # run by tools/gpu-check
-    target_link_libraries(gpu_tests PRIVATE engine_tests)
+    add_executable(gpu_tests)
+    target_link_libraries(gpu_tests PRIVATE gpu_checks engine_contract pendula GTest::gmock_main)
+
+    add_executable(pendula-ptx $<TARGET_OBJECTS:pendula_cli>)
+    link_ptxrun(pendula-ptx)
+    target_link_libraries(pendula-ptx PRIVATE $<TARGET_PROPERTY:pendula_cli,LINK_LIBRARIES>)
+    add_test(NAME same_bits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptxrun/check $<TARGET_FILE:pendula-ptx>)
 endif()
 
-if(NOT PENDULA_SANITIZE)
-    add_test(NAME end_to_end COMMAND ${PYTEST} -q -p no:cacheprovider --durations=5 ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-    set_tests_properties(end_to_end PROPERTIES ENVIRONMENT PENDULA_BUILD_DIR=${PROJECT_BINARY_DIR})
-endif()
+add_test(NAME end_to_end COMMAND ${PYTEST} -q -p no:cacheprovider --durations=5 ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+set_tests_properties(end_to_end PROPERTIES ENVIRONMENT PENDULA_BUILD_DIR=${PROJECT_BINARY_DIR})

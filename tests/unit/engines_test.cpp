@@ -1,81 +1,62 @@
-// Every engine gives the scalar path's bits. CI links this with the emulated CUDA engine, tools/gpu-check with the
-// real.
-#include <stop_token>
+#include <numeric>
 
-#include "kernels/cuda/engine.hpp"
+#include "host/engines/choice.hpp"
+#include "host/engines/shares.hpp"
+#include "tests/support/engine_contract.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {
+
+std::vector<std::unique_ptr<Engine>> tested_engines() {
+    std::vector<std::unique_ptr<Engine>> engines;
+    for (const CpuTarget& target : std::span(cpu_targets()).first(cpu_targets().size() - 1))
+        engines.push_back(open_cpu_engine(1, target));
+    engines.push_back(open_cpu_engine(5));
+    return engines;
+}
+
 namespace {
 
-class SameBits : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
-
-TEST_P(SameBits, OnEveryEngine) {
-    const auto [settings, precision] = GetParam();
-    const Plan plan = plan_of(fmt::format("size=19x11 t-max=3.0123 precision={} {}", precision, settings));
-    const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
-    for (const CpuTarget& target : cpu_targets()) {
-        if (&target == &cpu_targets().back()) continue;
-        EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cpu_engine(1, target)))) << target.name;
-    }
-    EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cpu_engine(5)))) << "5 threads";
-    EXPECT_TRUE(same_bits(scalar, render_field(plan, *open_cuda_engine()))) << "cuda";
-}
-
-const std::array kinds_of_map{
-    "span=360,360",
-    "model=compound flip=inner omega1=2 omega2=-3 damping=0.3",
-    "axes=theta1,m2:log span=360,1 theta2=100 flip=outer",
-    "dt=0.2 span=360,360",  // some pixels fail
-    "measure=lyapunov transient=0.777",
-    "measure=lyapunov axes=omega1,damping theta1=100",
-    "measure=divergence perturb=1",
-    "measure=divergence perturb=5 threshold=170 damping=0.1",
-    "measure=energy-error",
-    "model=single damping=0.2",
-    "model=spring stiffness=8 l2=0.7",
-    "model=spring measure=lyapunov",
-    "model=spherical measure=lyapunov phi1=20 damping=0.1",
-    "model=spherical measure=divergence phi2=-40 perturb=3",
-};
-
-INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
-                         ::testing::Combine(::testing::ValuesIn(kinds_of_map), ::testing::Values("f32", "f64")));
-
-TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
-    for (const char* settings :
-         {"center=113.907073430841,40 span=1e-9 t-max=5", "center=130,20 span=0.1 t-max=8 measure=lyapunov"}) {
-        const Plan plan = plan_of(fmt::format("size=9x7 {}", settings));
-        ASSERT_GT(plan.prefix().steps, 0);
-        const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
-        for (const auto& engine : {open_cpu_engine(), open_cuda_engine()}) {
-            EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->backend();
-            EXPECT_THAT(render_pixels(plan, *engine, {{8, 1}, {0, 6}}),
-                        ::testing::ElementsAre(scalar.at(8, 1), scalar.at(0, 6)));
-        }
-    }
-}
-
-TEST(Engines, CountTheSameSteps) {
-    const Plan plan = plan_of("size=16 t-max=5");
-    const auto steps_on = [&](Engine& engine) {
-        return render(plan, engine, whole(plan), 1, [](const Tile&) {}).steps;
+TEST(EngineChoice, ABadListOfDevicesIsRefused) {
+    const auto refusal_of = [](const char* backend, const char* devices) {
+        return refusal([&] { open_engine({.backend = backend, .devices = devices}); });
     };
-    EXPECT_GT(steps_on(*open_cpu_engine()), 0);
-    EXPECT_EQ(steps_on(*open_cpu_engine()), steps_on(*open_cuda_engine()));
+    for (const char* devices : {"", "0,", "one", "-1", "0.5", "0 1", "99999999999"})
+        EXPECT_THAT(refusal_of("auto", devices), HasSubstr("--devices must be all, or numbers")) << devices;
+    EXPECT_THAT(refusal_of("auto", "1, 1"), HasSubstr("GPU 1 twice"));
+    EXPECT_THAT(refusal_of("auto", "999"), HasSubstr("--devices names"));
+    EXPECT_THAT(refusal_of("cpu", "0"), HasSubstr("--backend cpu uses none"));
+    EXPECT_EQ(refusal_of("cpu", " All "), "(accepted)");
 }
 
-TEST(Engines, CudaSplitsWhatExceedsItsMemory) {
-    const std::string settings = "size=40x30 t-max=2 center=100,50 span=90";
-    EXPECT_TRUE(same_bits(field_of(settings), field_of(settings, *open_cuda_engine(0, 10000))));
-}
+// Each sample's value here is its own index.
+TEST(Shares, CoverEverySampleOnceAndInProportion) {
+    Dice dice(11);
+    for (int trial = 0; trial < 200; ++trial) {
+        const bool is_list = trial % 2 == 0;
+        const std::uint32_t width = is_list ? 1 : 1 + dice.below(9), height = 1 + dice.below(60);
+        std::vector<SweptValue> x(width), y(height);
+        std::vector<Sample> list(height);
+        for (std::uint32_t col = 0; col < width; ++col) x[col].position = col;
+        for (std::uint32_t row = 0; row < height; ++row) list[row].up = y[row].position = row;
+        const Source source = is_list ? Source{.list = list}
+                                      : Source{.x = {&pendula::Setup::m1, &pendula::Setup::m1, x.data(), width},
+                                               .y = {&pendula::Setup::m2, &pendula::Setup::m2, y.data(), height}};
+        std::vector<double> weights(1 + dice.below(5));
+        for (double& weight : weights) weight = dice.between(1, 10);
 
-TEST(Engines, StopWhenAskedAndWorkAfterwards) {
-    for (const auto& engine : {open_cpu_engine(), open_cuda_engine()}) {
-        std::stop_source stop;
-        const Control control{stop.get_token(), [&](double) { stop.request_stop(); }};
-        EXPECT_THROW(render_field(plan_of("measure=lyapunov size=4 t-max=1e6 dt=0.005"), *engine, control), Cancelled);
-        EXPECT_TRUE(same_bits(field_of("size=8 t-max=1"), field_of("size=8 t-max=1", *engine)));
+        std::vector<double> values(width * height, -1);
+        std::vector<Share> shares = deal(source, weights);
+        for (std::size_t i = 0; i < shares.size(); ++i) {
+            const Source part = shares[i].source();
+            ASSERT_EQ(shares[i].values().size(), sample_count(part));
+            for (std::uint32_t k = 0; k < sample_count(part); ++k)
+                shares[i].values()[k] = sample(part, k).up * width + sample(part, k).across;
+            shares[i].deliver(values);
+            const double fair_rows = height * weights[i] / std::reduce(weights.begin(), weights.end());
+            EXPECT_NEAR(1.0 * sample_count(part) / width, fair_rows, weights.size());
+        }
+        for (std::size_t k = 0; k < values.size(); ++k) ASSERT_EQ(values[k], k) << "trial " << trial;
     }
 }
 

@@ -12,7 +12,7 @@ class SmallBatches final : public Engine {
     explicit SmallBatches(std::uint32_t size) : size_(size) {}
     std::string backend() const override { return inner_->backend(); }
     std::string description() const override { return inner_->description(); }
-    std::uint32_t batch_size() const override { return size_; }
+    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override { return size_; }
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         return inner_->run(job, source, values, control);
     }

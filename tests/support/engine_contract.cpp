@@ -1,0 +1,73 @@
+#include "tests/support/engine_contract.hpp"
+
+#include <stop_token>
+
+#include "tests/support/maps.hpp"
+
+namespace pendula::testing {
+namespace {
+
+class SameBits : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
+
+TEST_P(SameBits, OnEveryEngine) {
+    const auto [settings, precision] = GetParam();
+    const Plan plan = plan_of(fmt::format("size=19x11 t-max=3.0123 precision={} {}", precision, settings));
+    const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
+    for (const auto& engine : tested_engines())
+        EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->description();
+}
+
+const std::array kinds_of_map{
+    "span=360,360",
+    "model=compound flip=inner omega1=2 omega2=-3 damping=0.3",
+    "axes=theta1,m2:log span=360,1 theta2=100 flip=outer",
+    "dt=0.2 span=360,360",  // some pixels fail
+    "measure=lyapunov transient=0.777",
+    "measure=lyapunov axes=omega1,damping theta1=100",
+    "measure=divergence perturb=1",
+    "measure=divergence perturb=5 threshold=170 damping=0.1",
+    "measure=energy-error",
+    "model=single damping=0.2",
+    "model=spring stiffness=8 l2=0.7",
+    "model=spring measure=lyapunov",
+    "model=spherical measure=lyapunov phi1=20 damping=0.1",
+    "model=spherical measure=divergence phi2=-40 perturb=3",
+};
+
+INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
+                         ::testing::Combine(::testing::ValuesIn(kinds_of_map), ::testing::Values("f32", "f64")));
+
+TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
+    for (const char* settings :
+         {"center=113.907073430841,40 span=1e-9 t-max=5", "center=130,20 span=0.1 t-max=8 measure=lyapunov"}) {
+        const Plan plan = plan_of(fmt::format("size=9x7 {}", settings));
+        ASSERT_GT(plan.prefix().steps, 0);
+        const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
+        for (const auto& engine : tested_engines()) {
+            EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->description();
+            EXPECT_THAT(render_pixels(plan, *engine, {{8, 1}, {0, 6}}),
+                        ::testing::ElementsAre(scalar.at(8, 1), scalar.at(0, 6)));
+        }
+    }
+}
+
+TEST(Engines, CountTheSameSteps) {
+    const Plan plan = plan_of("size=16 t-max=5");
+    const auto steps_on = [&](Engine& engine) {
+        return render(plan, engine, whole(plan), 1, [](const Tile&) {}).steps;
+    };
+    EXPECT_GT(steps_on(*open_cpu_engine()), 0);
+    for (const auto& engine : tested_engines()) EXPECT_EQ(steps_on(*engine), steps_on(*open_cpu_engine(1)));
+}
+
+TEST(Engines, StopWhenAskedAndWorkAfterwards) {
+    for (const auto& engine : tested_engines()) {
+        std::stop_source stop;
+        const Control control{stop.get_token(), [&](double) { stop.request_stop(); }};
+        EXPECT_THROW(render_field(plan_of("measure=lyapunov size=4 t-max=1e6 dt=0.005"), *engine, control), Cancelled);
+        EXPECT_TRUE(same_bits(field_of("size=8 t-max=1"), field_of("size=8 t-max=1", *engine)));
+    }
+}
+
+}  // namespace
+}  // namespace pendula::testing
