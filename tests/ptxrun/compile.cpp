@@ -58,7 +58,7 @@ class Compiler : Names {
     const Variable& place(Variable variable, std::size_t& used, Scope* scope = nullptr) {
         variable.address = (used + variable.alignment - 1) / variable.alignment * variable.alignment;
         used = variable.address + variable.bytes;
-        return (scope ? *scope : scopes_.back()).variables[variable.name] = variable;
+        return (scope != nullptr ? *scope : scopes_.back()).variables[variable.name] = variable;
     }
 
     void function_body(Reader& reader) {
@@ -101,7 +101,7 @@ class Compiler : Names {
     void declaration(Reader& reader) {
         if (reader.accept(".reg")) {
             const Type type = Type::named(reader.peek().substr(1));
-            if (!type.kind) throw Fault{"unknown type " + in_ticks(reader.peek())};
+            if (!type.exists()) throw Fault{"unknown type " + in_ticks(reader.peek())};
             reader.next();
             do {
                 scopes_.back().declared[reader.next()] = type;
@@ -120,7 +120,8 @@ class Compiler : Names {
         Instruction result;
         const char* const first = reader.peek().data();
         result.text = Text(first, std::strcspn(first, ";"));
-        if ((result.guarded = reader.accept("@"))) {
+        result.guarded = reader.accept("@");
+        if (result.guarded) {
             result.guard_negated = reader.accept("!");
             result.guard = operand(reader.next(), {'p', 32});
         }
@@ -158,7 +159,7 @@ class Compiler : Names {
             site.run = [](Warp&, const Instruction& in, Mask) { throw Fault{"unknown call " + in_ticks(in.variant)}; };
             return kernel_.code.push_back(site);
         }
-        if (std::ranges::count(callers_, name)) throw Fault{"recursive call of " + in_ticks(name)};
+        if (std::ranges::count(callers_, name) > 0) throw Fault{"recursive call of " + in_ticks(name)};
 
         Reader callee{module_.tokens, module_.functions.at(name)};
         std::vector<Variable> formal = callee.parameters();
@@ -168,7 +169,7 @@ class Compiler : Names {
         Scope bindings;
         for (std::size_t i = 0; i < formal.size(); ++i) {
             const Variable* argument = actual.size() == formal.size() ? find_variable(actual[i]) : nullptr;
-            if (!argument) throw Fault{"wrong arguments for " + in_ticks(name)};
+            if (argument == nullptr) throw Fault{"wrong arguments for " + in_ticks(name)};
             bindings.variables[formal[i].name] = *argument;
         }
         // The call becomes a branch over the body, taken by the lanes whose guard fails.
@@ -184,8 +185,8 @@ class Compiler : Names {
     }
 
     const Variable* find_variable(Text name) {
-        for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-            if (scope->variables.contains(name)) return &scope->variables.at(name);
+        for (Scope& scope : std::views::reverse(scopes_)) {
+            if (scope.variables.contains(name)) return &scope.variables.at(name);
         }
         if (!module_.variables.contains(name)) return nullptr;
         const Variable& variable = module_.variables.at(name);
@@ -210,19 +211,19 @@ class Compiler : Names {
         if (const auto value = number(name)) {
             const bool matches = name.size() == (wide ? 18 : 10) && std::tolower(name[1]) == (wide ? 'd' : 'f');
             if (type.kind == 'f' && !matches) throw Fault{"unknown form of number " + in_ticks(name)};
-            return constant(type.kind == 'p' ? *value != 0 : *value, wide);
+            return constant(type.kind == 'p' ? std::min<u64>(*value, 1) : *value, wide);
         }
         const Text family = name.substr(0, name.find_last_not_of("0123456789") + 1);
-        for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-            const auto declared = scope->declared.find(scope->declared.contains(name) ? name : family);
-            if (declared == scope->declared.end()) continue;
-            if (!scope->registers.contains(name)) scope->registers[name] = new_row(declared->second.bits == 64);
-            return scope->registers[name];
+        for (Scope& scope : std::views::reverse(scopes_)) {
+            const auto declared = scope.declared.find(scope.declared.contains(name) ? name : family);
+            if (declared == scope.declared.end()) continue;
+            if (!scope.registers.contains(name)) scope.registers[name] = new_row(declared->second.bits == 64);
+            return scope.registers[name];
         }
         if (const Variable* variable = find_variable(name)) {
             if (variable->space != Space::shared || variable->bytes > 0) return constant(variable->address, wide);
             if (!dynamic_shared_) dynamic_shared_ = {new_row(false), new_row(true)};
-            return (*dynamic_shared_)[wide];
+            return (*dynamic_shared_)[wide ? 1 : 0];
         }
         if (!is_special_register(name)) throw Fault{"unknown name " + in_ticks(name)};
         if (!kernel_.special_registers.contains(name)) kernel_.special_registers[name] = new_row(false);
@@ -231,7 +232,7 @@ class Compiler : Names {
 
     Space space_of(Text name) override {
         const Variable* variable = find_variable(name);
-        return variable ? variable->space : Space::generic;
+        return variable != nullptr ? variable->space : Space::generic;
     }
 
     Module& module_;

@@ -54,7 +54,7 @@ struct Computer {
     std::vector<Card> cards{Card{}};
     double start_seconds = 0;  // that the first use of each card takes
 
-    // The call after so many fails, once.
+    // The call after so many fails. As on hardware, a wait fails only with the loss of its card.
     std::int64_t calls_until_fault = never;
     std::string failed_call;  // its signature
 };

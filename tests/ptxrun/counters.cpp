@@ -60,7 +60,7 @@ std::string readable_name(Text mangled) {
         abi::__cxa_demangle(std::string(mangled).c_str(), nullptr, nullptr, nullptr), std::free);
     if (!full || !mangled.starts_with("_Z")) return std::string(mangled);
     std::string name;
-    for (const char* c = full.get(); *c; ++c) {
+    for (const char* c = full.get(); *c != '\0'; ++c) {
         if (*c == ':') name.erase(name.find_last_of("<>(, ") + 1);
         if (*c != ':') name += *c;
     }

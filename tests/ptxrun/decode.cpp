@@ -20,7 +20,8 @@ class Decoder {
 
     void decode() {
         for (Type* type : {&in_.type, &in_.source_type}) {
-            const auto found = std::ranges::find_if(statement_.modifiers, [](Text m) { return Type::named(m).kind; });
+            const auto found =
+                std::ranges::find_if(statement_.modifiers, [](Text m) { return Type::named(m).exists(); });
             if (found != statement_.modifiers.end()) *type = Type::named(take({*found}));
         }
         if (!(control() || moves() || memory_access() || collective() || arithmetic()))
@@ -37,7 +38,9 @@ class Decoder {
     Text take(std::initializer_list<Text> choices) {
         for (Text choice : choices) {
             const auto found = std::ranges::find(statement_.modifiers, choice);
-            if (found != statement_.modifiers.end()) return statement_.modifiers.erase(found), choice;
+            if (found == statement_.modifiers.end()) continue;
+            statement_.modifiers.erase(found);
+            return choice;
         }
         return {};
     }
@@ -104,19 +107,21 @@ class Decoder {
     bool control() {
         if (is("exit")) return use(nothing, Flow::exit);
         if (is("trap")) return use([](Warp&, const Instruction&, Mask) { throw Fault{"trap"}; });
-        if (is("nanosleep")) return scalar(in_.type), use(nothing);
-        if (is("membar") || is("fence")) return take_ordering(), use(nothing);
+        if (is("nanosleep")) scalar(in_.type);
+        if (is("membar") || is("fence")) take_ordering();
+        if (is("nanosleep") || is("membar") || is("fence")) return use(nothing);
         if (is("griddepcontrol")) return choose({"wait", "launch_dependents"}) && use(nothing);
         if (!(is("bar") || is("barrier")) || !has("sync")) return false;
         if (has("warp")) return use(nothing, Flow::gather);
         take({"cta"});
         take({"aligned"});
-        return scalar({'u', 32}), use(nothing, Flow::barrier);
+        scalar({'u', 32});
+        return use(nothing, Flow::barrier);
     }
 
     bool moves() {
         const Type type = in_.type;
-        if (is("cvt") && in_.source_type.kind) {
+        if (is("cvt") && in_.source_type.exists()) {
             take_rounding({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"});
             in_.flush = has("ftz");
             in_.saturate = has("sat");
@@ -154,13 +159,16 @@ class Decoder {
     }
 
     bool memory_access() {
-        if (!(is("ld") || is("st") || is("atom") || is("red")) || !in_.type.kind) return false;
+        if (!(is("ld") || is("st") || is("atom") || is("red")) || !in_.type.exists()) return false;
         in_.space = take_space();
         take_ordering();
         if (is("ld") || is("st")) {
             take({"ca", "cg", "cs", "cv", "lu", "wb", "wt"});  // hints for caches
             in_.count = has("v2") ? 2 : has("v4") ? 4 : 1;
-            return is("ld") ? (vector(in_.type), address(), use(load)) : (address(), vector(in_.type), use(store));
+            if (is("st")) address();
+            vector(in_.type);
+            if (is("ld")) address();
+            return use(is("ld") ? load : store);
         }
         if (!choose({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"})) return false;
         if (in_.type.kind == 'f' && in_.variant != "add") return false;
@@ -199,7 +207,7 @@ class Decoder {
 
     bool arithmetic() {
         const auto [kind, bits] = in_.type;
-        if (in_.source_type.kind) return false;
+        if (in_.source_type.exists()) return false;
         if (kind == 'p') return is("not") ? compute([](bool a) { return !a; }) : logic<bool>();
         if (kind == 'f') return bits == 32 ? floating<float>() : floating<double>();
         if (bits == 16) return kind == 's' ? integer<std::int16_t, i32>() : integer<std::uint16_t, u32>();
@@ -229,8 +237,8 @@ class Decoder {
             if (has("leu")) return compute([](T a, T b) { return !(a > b); });
             if (has("gtu")) return compute([](T a, T b) { return !(a <= b); });
             if (has("geu")) return compute([](T a, T b) { return !(a < b); });
-            if (has("num")) return compute([](T a, T b) { return a == a && b == b; });
-            if (has("nan")) return compute([](T a, T b) { return a != a || b != b; });
+            if (has("num")) return compute([](T a, T b) { return !std::isunordered(a, b); });
+            if (has("nan")) return compute([](T a, T b) { return std::isunordered(a, b); });
         }
         return false;
     }
@@ -245,8 +253,10 @@ class Decoder {
         if (is("copysign")) return compute([](T a, T b) { return std::copysign(b, a); });
         if (!single) in_.cost = is("div") || is("rcp") || is("sqrt") ? Cost::f64_division : Cost::f64;
         if (is("setp")) return comparison<T>();
-        if (is("min")) return compute([](T a, T b) { return b != b || a < b || (a == b && std::signbit(a)) ? a : b; });
-        if (is("max")) return compute([](T a, T b) { return b != b || a > b || (a == b && std::signbit(b)) ? a : b; });
+        if (is("min"))
+            return compute([](T a, T b) { return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b; });
+        if (is("max"))
+            return compute([](T a, T b) { return std::isnan(b) || a > b || (a == b && std::signbit(b)) ? a : b; });
         if (is("rcp") && single && has("approx")) return compute([](float a) { return approximate_reciprocal(a); });
         take_rounding({"rn", "rz", "rm", "rp"});
         if (is("add")) return compute([](T a, T b) { return a + b; });
@@ -265,16 +275,6 @@ class Decoder {
         if (is("setp")) return comparison<T>();
         if (is("add")) return compute([](U a, U b) -> U { return a + b; });
         if (is("sub")) return compute([](U a, U b) -> U { return a - b; });
-        if (is("mul") && has("lo")) return compute([](U a, U b) -> U { return 1U * a * b; });
-        if (is("mad") && has("lo")) return compute([](U a, U b, U c) -> U { return 1U * a * b + c; });
-        if (is("mul") && has("hi")) return compute([](T a, T b) -> T { return Wide{a} * b >> bits; });
-        if constexpr (bits < 64) {
-            using Sum = std::make_unsigned_t<Wide>;
-            if (is("mul") && has("wide")) return compute([](T a, T b) -> Wide { return Wide{a} * b; });
-            if (is("mad") && has("wide")) return compute([](T a, T b, Sum c) -> Sum { return Wide{a} * b + c; });
-        }
-        if (is("div")) return compute([](T a, T b) -> T { return b ? Wide{a} / b : poison; });
-        if (is("rem")) return compute([](T a, T b) -> T { return b ? Wide{a} % b : poison; });
         if (is("neg")) return compute([](U a) -> U { return -a; });
         if (is("abs")) return compute([](U a) -> U { return a >> (bits - 1) ? -a : a; });
         if (is("min")) return compute([](T a, T b) -> T { return std::min(a, b); });
@@ -290,7 +290,25 @@ class Decoder {
                 return shift < bits ? top >> shift : top >> (bits - 1) >> 1;
             });
         }
-        if constexpr (std::is_unsigned_v<T>) return bitwise<T>() || logic<T>();
+        if constexpr (std::is_unsigned_v<T>) return product<T, Wide>() || bitwise<T>() || logic<T>();
+        return product<T, Wide>();
+    }
+
+    // And quotients.
+    template <class T, class Wide>
+    bool product() {
+        using U = std::make_unsigned_t<T>;
+        static constexpr u32 bits = 8 * sizeof(T);
+        if (is("mul") && has("lo")) return compute([](U a, U b) -> U { return 1U * a * b; });
+        if (is("mad") && has("lo")) return compute([](U a, U b, U c) -> U { return 1U * a * b + c; });
+        if (is("mul") && has("hi")) return compute([](T a, T b) -> T { return Wide{a} * b >> bits; });
+        if constexpr (bits < 64) {
+            using Sum = std::make_unsigned_t<Wide>;
+            if (is("mul") && has("wide")) return compute([](T a, T b) -> Wide { return Wide{a} * b; });
+            if (is("mad") && has("wide")) return compute([](T a, T b, Sum c) -> Sum { return Wide{a} * b + c; });
+        }
+        if (is("div")) return compute([](T a, T b) -> T { return b ? Wide{a} / b : poison; });
+        if (is("rem")) return compute([](T a, T b) -> T { return b ? Wide{a} % b : poison; });
         return false;
     }
 
@@ -304,16 +322,18 @@ class Decoder {
         if (is("bfind")) return compute([](U a) -> u32 { return static_cast<u32>(std::bit_width(a)) - 1; });
         if (is("bfi")) {
             return compute([](U field, U a, u32 first, u32 length) -> U {
-                if ((first &= 255) >= bits) return a;
+                first &= 255;
+                if (first >= bits) return a;
                 const U mask = ((length & 255) >= bits ? ~U{0} : (U{1} << (length & 255)) - 1) << first;
                 return (a & ~mask) | (field << first & mask);
             });
         }
-        return is("brev") && compute([](U a) {
-                   U reversed = 0;
-                   for (u32 i = 0; i < bits; ++i) reversed = reversed << 1 | (a >> i & 1);
-                   return reversed;
-               });
+        if (!is("brev")) return false;
+        return compute([](U a) {
+            U reversed = 0;
+            for (u32 i = 0; i < bits; ++i) reversed = reversed << 1 | (a >> i & 1);
+            return reversed;
+        });
     }
 
     // Instructions on a pair of 32-bit words.
@@ -322,14 +342,15 @@ class Decoder {
             if (has("l")) return compute([](u32 a, u32 b, u32 n) -> u32 { return (u64{b} << 32 | a) << n % 32 >> 32; });
             return has("r") && compute([](u32 a, u32 b, u32 n) -> u32 { return (u64{b} << 32 | a) >> n % 32; });
         }
-        return is("prmt") && compute([](u32 a, u32 b, u32 selectors) {
-                   u32 result = 0;
-                   for (int i = 0; i < 4; ++i, selectors >>= 4) {
-                       const u32 byte = (u64{b} << 32 | a) >> selectors % 8 * 8 & 255;
-                       result |= (selectors & 8 ? (byte >> 7) * 255 : byte) << 8 * i;
-                   }
-                   return result;
-               });
+        if (!is("prmt")) return false;
+        return compute([](u32 a, u32 b, u32 selectors) {
+            u32 result = 0;
+            for (int i = 0; i < 4; ++i, selectors >>= 4) {
+                const u32 byte = (u64{b} << 32 | a) >> selectors % 8 * 8 & 255;
+                result |= (selectors & 8 ? (byte >> 7) * 255 : byte) << 8 * i;
+            }
+            return result;
+        });
     }
 
     Statement& statement_;

@@ -15,6 +15,29 @@ u64 extend(u64 value, Type type) {
     return type.kind == 's' ? static_cast<u64>(static_cast<i64>(value << spare) >> spare) : value << spare >> spare;
 }
 
+// The three parts of cvt. A long double holds every source exactly, so the value is rounded only once.
+long double source_value(const Instruction& in, u64 bits) {
+    const Type from = in.source_type;
+    if (from.kind != 'f') return from.kind == 's' ? static_cast<long double>(static_cast<i64>(bits)) : bits;
+    if (from.bits == 64) return from_bits<double>(bits);
+    return in.flush ? flushed(from_bits<float>(bits)) : from_bits<float>(bits);
+}
+
+u64 float_bits(const Instruction& in, long double value) {
+    if (in.saturate) value = value > 0 ? std::min(value, 1.0L) : 0;
+    if (in.type.bits == 64) return std::bit_cast<u64>(static_cast<double>(value));
+    const float single = canonical(static_cast<float>(value));
+    return std::bit_cast<u32>(in.flush ? flushed(single) : single);
+}
+
+u64 saturated_bits(const Instruction& in, long double value) {
+    const Type to = in.type;
+    if (std::isnan(value)) return in.source_type.bits == 32 && to.bits < 64 ? 0 : u64{1} << (to.bits - 1);
+    const long double end = std::ldexp(1.0L, to.kind == 's' ? to.bits - 1 : to.bits);
+    value = std::clamp(value, to.kind == 's' ? -end : 0, end - 1);
+    return value < 0 ? static_cast<u64>(static_cast<i64>(value)) : static_cast<u64>(value);
+}
+
 // The operations of atom, red and redux.
 u64 combine(const Instruction& in, u64 a, u64 b, u64 c = 0) {
     const Text name = in.variant;
@@ -50,30 +73,17 @@ float approximate_reciprocal(float x) {
     return from_bits<float>(std::bit_cast<u32>(nearest) + (goes_up ? 1 : -1));
 }
 
-// long double holds every source exactly, so the value is rounded only once.
 void convert(Warp& warp, const Instruction& in, Mask mask) {
-    const Type to = in.type;
-    const Type from = in.source_type;
     for_each_lane(mask, [&](int lane) {
-        u64 bits = extend(warp.get(in.operands[1], lane), from);
-        long double value = from.kind == 's' ? static_cast<long double>(static_cast<i64>(bits)) : bits;
-        if (from.kind == 'f' && from.bits == 64) value = from_bits<double>(bits);
-        if (from.kind == 'f' && from.bits == 32)
-            value = in.flush ? flushed(from_bits<float>(bits)) : from_bits<float>(bits);
+        u64 bits = extend(warp.get(in.operands[1], lane), in.source_type);
+        long double value = source_value(in, bits);
         if (in.variant.ends_with('i')) value = std::rint(value);
-        if (to.kind == 'f') {
-            if (in.saturate) value = value > 0 ? std::min(value, 1.0L) : 0;
-            const float single = canonical(static_cast<float>(value));
-            bits = to.bits == 64 ? std::bit_cast<u64>(static_cast<double>(value))
-                                 : std::bit_cast<u32>(in.flush ? flushed(single) : single);
-        } else if (std::isnan(value)) {
-            bits = from.bits == 32 && to.bits < 64 ? 0 : u64{1} << (to.bits - 1);
-        } else if (from.kind == 'f' || in.saturate) {
-            const long double end = std::ldexp(1.0L, to.bits - (to.kind == 's'));
-            value = std::clamp(value, to.kind == 's' ? -end : 0, end - 1);
-            bits = value < 0 ? static_cast<u64>(static_cast<i64>(value)) : static_cast<u64>(value);
+        if (in.type.kind == 'f') {
+            bits = float_bits(in, value);
+        } else if (in.source_type.kind == 'f' || in.saturate) {
+            bits = saturated_bits(in, value);
         }
-        warp.set(in.operands[0], lane, extend(bits, to));
+        warp.set(in.operands[0], lane, extend(bits, in.type));
     });
 }
 

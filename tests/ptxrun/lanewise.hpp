@@ -39,14 +39,14 @@ T flushed(T x) {
 // A GPU's f32 arithmetic has one NaN, which is positive. An x86 would make a negative one, or pass on an operand's.
 template <class T>
 T canonical(T x) {
-    if constexpr (std::is_same_v<T, float>) return x != x ? from_bits<float>(0x7fffffff) : x;
+    if constexpr (std::is_same_v<T, float>) return std::isnan(x) ? from_bits<float>(0x7fffffff) : x;
     return x;
 }
 
 // Computes every lane, which vectorises, and keeps the active ones. So no Function may trap.
 template <class Function, class Result, class... Sources>
 void lanewise(Warp& warp, const Instruction& in, Mask mask) {
-    alignas(64) Slot<Result> results[warp_size];
+    alignas(64) std::array<Slot<Result>, warp_size> results;
     [&]<std::size_t... i>(std::index_sequence<i...>) {
         const std::tuple rows{warp.row<Slot<Sources>>(in.operands[i + 1])...};
         if constexpr ((std::is_same_v<Sources, float> || ...)) {

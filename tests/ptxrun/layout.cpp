@@ -76,7 +76,7 @@ void emit(Kernel& kernel, Blocks& blocks, const std::set<u32>& region, u32 entry
             code.pop_back();
         }
         block.start = code.size();
-        if (members.size() == 1 && (block.is_header || !std::ranges::count(block.successors, first))) {
+        if (members.size() == 1 && (block.is_header || std::ranges::count(block.successors, first) == 0)) {
             code.insert(code.end(), block.code.begin(), block.code.end());
             continue;
         }

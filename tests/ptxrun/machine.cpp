@@ -63,6 +63,11 @@ bool has_gathered(Warp& warp, const Instruction& in, Mask mask) {
     return (named & warp.alive & ~mask) == 0;
 }
 
+Mask lanes_past_guard(Warp& warp, const Instruction& in) {
+    if (!in.guarded) return ~0U;
+    return in.guard_negated ? ~warp.lanes_where(in.guard) : warp.lanes_where(in.guard);
+}
+
 // Runs the `active` lanes from `pc` until they part, wait, or come to `limit`, where other lanes are.
 void run_together(Warp& warp, Instruction* code, Mask active, u32 pc, u32 limit) {
     const auto move = [&](Mask lanes, u32 to) { for_each_lane(lanes, [&](int lane) { warp.pc[lane] = to; }); };
@@ -70,19 +75,19 @@ void run_together(Warp& warp, Instruction* code, Mask active, u32 pc, u32 limit)
     try {
         for (int passes = 0; pc < limit;) {
             Instruction& in = code[pc];
-            Mask mask = active;
-            if (in.guarded) mask &= in.guard_negated ? ~warp.lanes_where(in.guard) : warp.lanes_where(in.guard);
+            const Mask mask = active & lanes_past_guard(warp, in);
             if (in.flow == Flow::gather && !has_gathered(warp, in, mask)) {
                 warp.gathering |= active;
                 break;
             }
             ++in.issued;
             in.lanes += width;
-            if (mask && in.flow <= Flow::gather) in.run(warp, in, mask);
-            if (!mask || in.flow <= Flow::gather) {
+            if (mask != 0 && in.flow <= Flow::gather) in.run(warp, in, mask);
+            if (mask == 0 || in.flow <= Flow::gather) {
                 ++pc;
             } else if (in.flow == Flow::branch && mask == active) {
-                const bool yields = in.target <= pc && (warp.gathering || ++passes == 1024);
+                if (in.target <= pc) ++passes;
+                const bool yields = in.target <= pc && (warp.gathering != 0 || passes == 1024);
                 pc = in.target;
                 if (yields) break;
             } else {
@@ -128,7 +133,7 @@ void run_block(std::vector<Warp>& warps, Kernel& kernel) {
         if (moved) continue;
         std::optional<u32> barrier;
         for (Warp& warp : warps) {
-            if (warp.gathering) {
+            if (warp.gathering != 0) {
                 const Text text = kernel.code[warp.pc[std::countr_zero(warp.gathering)]].text;
                 throw Fault{"deadlock: some members never come to `" + std::string(text) + "`"};
             }
@@ -178,7 +183,7 @@ std::byte* Warp::access(const Instruction& in, int lane, bool writes) try {
         data = memory().find(address, bytes, card);
         if (writes && memory().is_constant(address)) throw Fault{"write to constant memory"};
     }
-    if (address & (bytes - 1)) throw Fault{"misaligned: " + std::to_string(bytes) + " bytes at " + hex(address)};
+    if ((address & (bytes - 1)) != 0) throw Fault{"misaligned: " + std::to_string(bytes) + " bytes at " + hex(address)};
     return data;
 } catch (const Fault& fault) {
     throw Fault{"thread " + std::to_string(first_thread + lane) + ": " + fault.message};

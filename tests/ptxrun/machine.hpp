@@ -19,7 +19,7 @@ void for_each_lane(Mask mask, Visitor visit) {
 
 struct Warp {
     struct alignas(64) Line {
-        std::byte bytes[64];
+        std::array<std::byte, 64> bytes;
     };
     std::vector<Line> registers;
     std::vector<std::byte> local;  // one lane's after another's

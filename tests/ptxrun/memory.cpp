@@ -52,8 +52,8 @@ std::byte* Memory::find(u64 address, std::size_t bytes, int card) {
     }
     if (auto entry = pinned.upper_bound(address); entry != pinned.begin()) {
         const auto [first, size] = *--entry;
-        if (address - first < size)
-            return within({reinterpret_cast<std::byte*>(first), size}, address - first, bytes, "pinned memory");
+        auto* const start = reinterpret_cast<std::byte*>(first);  // NOLINT(performance-no-int-to-ptr): it was one
+        if (address - first < size) return within({start, size}, address - first, bytes, "pinned memory");
     }
     throw Fault{hex(address) + " is not a device address"};
 }

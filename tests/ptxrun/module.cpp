@@ -38,7 +38,7 @@ Module::Module(std::string ptx) try : source(std::move(ptx)), tokens(tokenize(so
         } else if (reader.accept(".address_size")) {
             reader.expect("64");
         } else if (reader.accept(".target")) {
-            architecture = std::atoi(reader.next().substr(3).data());
+            architecture = std::stoi(std::string(reader.next().substr(3)));
             while (reader.accept(",")) reader.next();
         } else if (reader.accept(".section")) {  // debugging information
             reader.skip_past("}");

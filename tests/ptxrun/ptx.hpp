@@ -32,13 +32,14 @@ inline std::string in_ticks(Text text) {
     return std::string("`").append(text).append("`");
 }
 
-enum class Space { generic, global, constant, param, shared, local };
+enum class Space : std::uint8_t { generic, global, constant, param, shared, local };
 
 struct Type {
     char kind = 0;  // b, u, s, f, p for a predicate, or 0 for none
     int bits = 0;
 
     static Type named(Text name);
+    bool exists() const { return kind != 0; }
     int bytes() const { return bits / 8; }
 };
 
@@ -52,8 +53,8 @@ struct Warp;
 struct Instruction;
 using Handler = void (*)(Warp&, const Instruction&, Mask);
 
-enum class Flow { next, gather, branch, barrier, exit };  // a gather waits for the lanes in `members`
-enum class Cost { free, plain, f64, f64_division };       // free: a jump that the layout added
+enum class Flow : std::uint8_t { next, gather, branch, barrier, exit };  // a gather waits for the lanes in `members`
+enum class Cost : std::uint8_t { free, plain, f64, f64_division };       // free: a jump that the layout added
 
 struct Instruction {
     Handler run = nullptr;

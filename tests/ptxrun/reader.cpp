@@ -19,7 +19,7 @@ std::vector<Text> tokenize(Text source) {
             length = through("\n");
         } else if (source.starts_with("/*")) {
             length = through("*/");
-        } else if (!std::isspace(static_cast<unsigned char>(source[0]))) {
+        } else if (std::isspace(static_cast<unsigned char>(source[0])) == 0) {
             if (source[0] == '"') length = through("\"");
             while ((in_word(source[0]) || source[0] == '-') && length < source.size()) {
                 if (!in_word(source[length]) && !source.substr(length).starts_with("::")) break;
@@ -34,10 +34,10 @@ std::vector<Text> tokenize(Text source) {
 
 std::optional<u64> number(Text text) {
     const bool negative = text.starts_with('-');
-    text.remove_prefix(negative);
+    text.remove_prefix(negative ? 1 : 0);
     if (text.ends_with('U')) text.remove_suffix(1);
     int base = text.starts_with('0') ? 8 : 10;
-    if (text.size() > 2 && text[0] == '0' && std::strchr("xXfFdD", text[1])) {
+    if (text.size() > 2 && text[0] == '0' && std::strchr("xXfFdD", text[1]) != nullptr) {
         base = 16;
         text.remove_prefix(2);
     }
@@ -50,7 +50,8 @@ std::optional<u64> number(Text text) {
 Type Type::named(Text name) {
     if (name == "pred") return {'p', 32};
     const u64 bits = name.empty() ? 0 : number(name.substr(1)).value_or(0);
-    const bool is_integer = (bits == 8 || bits == 16 || bits == 32 || bits == 64) && std::strchr("bus", name[0]);
+    const bool is_integer =
+        (bits == 8 || bits == 16 || bits == 32 || bits == 64) && std::strchr("bus", name[0]) != nullptr;
     return is_integer || name == "f32" || name == "f64" ? Type{name[0], static_cast<int>(bits)} : Type{};
 }
 

@@ -19,7 +19,11 @@ struct Reader {
 
     Text peek(std::size_t ahead = 0) const { return at + ahead < tokens.size() ? tokens[at + ahead] : Text{}; }
     Text next() { return at < tokens.size() ? tokens[at++] : throw Fault{"the PTX ends too soon"}; }
-    bool accept(Text token) { return peek() == token && ++at; }
+    bool accept(Text token) {
+        if (peek() != token) return false;
+        ++at;
+        return true;
+    }
     void expect(Text token) {
         if (!accept(token)) throw Fault{"expected " + in_ticks(token) + " before " + in_ticks(peek())};
     }
@@ -32,7 +36,7 @@ struct Reader {
         }
     }
     void skip_body() {
-        for (int depth = 1; depth > 0; next()) depth += (peek() == "{") - (peek() == "}");
+        for (int depth = 1; depth > 0; next()) depth += peek() == "{" ? 1 : peek() == "}" ? -1 : 0;
     }
 
     // For example `.shared .align 8 .b8 name[64]`.
@@ -46,7 +50,7 @@ struct Reader {
         Variable result{.space = spaces.at(next())};
         if (accept(".align")) result.alignment = integer();
         result.type = Type::named(peek().substr(1));
-        if (!result.type.kind) throw Fault{"unknown type " + in_ticks(peek())};
+        if (!result.type.exists()) throw Fault{"unknown type " + in_ticks(peek())};
         next();
         if (accept(".ptr")) {  // describes what a parameter points to
             accept(".global");

@@ -33,8 +33,12 @@ cudaError_t call(const std::function<void()>& body, std::source_location caller)
     return release(
         [&] {
             std::int64_t& left = computer().calls_until_fault;
-            if (left != never && left-- == 0) {
+            const bool is_due = left == 0;
+            if (left != never) --left;
+            if (is_due) {
                 computer().failed_call = caller.function_name();
+                if (computer().failed_call.find("Synchronize") != std::string::npos)
+                    current_card().launches_until_lost = 0;
                 throw Refusal{cudaErrorUnknown};
             }
             body();

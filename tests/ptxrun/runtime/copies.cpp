@@ -30,88 +30,88 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
     });
 }
 
-cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+cudaError_t cudaMalloc(void** ptr, size_t size) {
     return call([&] {
         Card& card = working_card();
         const std::size_t limit = std::min(card.memory, card.allocatable);
-        require(bytes <= limit && card.seen.bytes_held <= limit - bytes, cudaErrorMemoryAllocation);
-        card.seen.bytes_held += bytes;
+        require(size <= limit && card.seen.bytes_held <= limit - size, cudaErrorMemoryAllocation);
+        card.seen.bytes_held += size;
         card.seen.most_bytes_held = std::max(card.seen.most_bytes_held, card.seen.bytes_held);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address, which the host must not follow
-        *pointer = reinterpret_cast<void*>(bytes > 0 ? memory().allocate(bytes, Space::global, current_index()) : 0);
+        *ptr = reinterpret_cast<void*>(size > 0 ? memory().allocate(size, Space::global, current_index()) : 0);
     });
 }
 
-cudaError_t cudaFree(void* pointer) {
+cudaError_t cudaFree(void* ptr) {
     return release([&] {
-        if (pointer == nullptr) return;
-        const Memory::Allocation freed = memory().release(address(pointer));
+        if (ptr == nullptr) return;
+        const Memory::Allocation freed = memory().release(address(ptr));
         computer().cards.at(freed.card).seen.bytes_held -= freed.bytes.size();
     });
 }
 
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) {
-    return cudaMalloc(pointer, bytes);
+cudaError_t cudaMallocAsync(void** ptr, size_t size, cudaStream_t /*stream*/) {
+    return cudaMalloc(ptr, size);
 }
 
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
-    return cudaFree(pointer);
+cudaError_t cudaFreeAsync(void* ptr, cudaStream_t /*stream*/) {
+    return cudaFree(ptr);
 }
 
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
+cudaError_t cudaHostAlloc(void** host, size_t size, unsigned /*flags*/) {
     return call([&] {
-        require(posix_memalign(pointer, 4096, bytes) == 0, cudaErrorMemoryAllocation);
-        fill_with_poison({static_cast<std::byte*>(*pointer), bytes});
-        memory().pinned[address(*pointer)] = bytes;
+        require(posix_memalign(host, 4096, size) == 0, cudaErrorMemoryAllocation);
+        fill_with_poison({static_cast<std::byte*>(*host), size});
+        memory().pinned[address(*host)] = size;
     });
 }
 
-cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-    return cudaHostAlloc(pointer, bytes, 0);
+cudaError_t cudaMallocHost(void** ptr, size_t size) {
+    return cudaHostAlloc(ptr, size, 0);
 }
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
-    return call([&] { memory().pinned[address(pointer)] = bytes; });
+cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
+    return call([&] { memory().pinned[address(ptr)] = size; });
 }
 
-cudaError_t cudaHostUnregister(void* pointer) {
+cudaError_t cudaHostUnregister(void* ptr) {
     return release([&] {
-        if (pointer != nullptr && memory().pinned.erase(address(pointer)) == 0) throw Fault{"not pinned memory"};
+        if (ptr != nullptr && memory().pinned.erase(address(ptr)) == 0) throw Fault{"not pinned memory"};
     });
 }
 
-cudaError_t cudaFreeHost(void* pointer) {
-    const cudaError_t status = cudaHostUnregister(pointer);
-    std::free(pointer);
+cudaError_t cudaFreeHost(void* ptr) {
+    const cudaError_t status = cudaHostUnregister(ptr);
+    std::free(ptr);
     return status;
 }
 
-cudaError_t cudaHostGetDevicePointer(void** result, void* pointer, unsigned /*flags*/) {
-    return call([&] { *result = memory().find(address(pointer), 1, current_index()); });
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
+    return call([&] { *device = memory().find(address(host), 1, current_index()); });
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
     return call([&] {
         use_stream(stream);
-        if (bytes == 0) return;
-        std::memmove(bytes_behind(to, bytes, kind, cudaMemcpyHostToDevice),
-                     bytes_behind(from, bytes, kind, cudaMemcpyDeviceToHost), bytes);
+        if (count == 0) return;
+        std::memmove(bytes_behind(dst, count, kind, cudaMemcpyHostToDevice),
+                     bytes_behind(src, count, kind, cudaMemcpyDeviceToHost), count);
     });
 }
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return cudaMemcpyAsync(to, from, bytes, kind, nullptr);
+cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
+    return cudaMemcpyAsync(dst, src, count, kind, nullptr);
 }
 
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+cudaError_t cudaMemsetAsync(void* ptr, int value, size_t count, cudaStream_t stream) {
     return call([&] {
         use_stream(stream);
-        if (bytes > 0) std::memset(memory().find(address(to), bytes, current_index()), value, bytes);
+        if (count > 0) std::memset(memory().find(address(ptr), count, current_index()), value, count);
     });
 }
 
-cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-    return cudaMemsetAsync(to, value, bytes, nullptr);
+cudaError_t cudaMemset(void* ptr, int value, size_t count) {
+    return cudaMemsetAsync(ptr, value, count, nullptr);
 }
 
 }  // extern "C"

@@ -55,15 +55,15 @@ cudaError_t cudaGetDeviceCount(int* count) {
     });
 }
 
-cudaError_t cudaGetDevice(int* index) {
-    return call([&] { *index = current_index(); });
+cudaError_t cudaGetDevice(int* device) {
+    return call([&] { *device = current_index(); });
 }
 
-cudaError_t cudaSetDevice(int index) {
+cudaError_t cudaSetDevice(int device) {
     double delay = 0;
     const cudaError_t status = call([&] {
-        if (!std::exchange(card_at(index).seen.was_selected, true)) delay = computer().start_seconds;
-        current_index() = index;
+        if (!std::exchange(card_at(device).seen.was_selected, true)) delay = computer().start_seconds;
+        current_index() = device;
     });
     std::this_thread::sleep_for(std::chrono::duration<double>(delay));
     return status;
@@ -73,13 +73,13 @@ cudaError_t cudaDeviceSynchronize() {
     return call([] { use_stream(nullptr); });  // it stalls other streams, as the default stream does
 }
 
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* result, int index) {
-    return call([&] { *result = properties_of(card_at(index)); });
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+    return call([&] { *properties = properties_of(card_at(device)); });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int index) {
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     return call([&] {
-        const Card& card = card_at(index);
+        const Card& card = card_at(device);
         const cudaDeviceProp all = properties_of(card);
         const std::map<cudaDeviceAttr, int> known{
             {cudaDevAttrComputeCapabilityMajor, all.major},

@@ -85,20 +85,21 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
     return cudaLaunchKernel(kernel, grid, block, values, shared, stream);
 }
 
-cudaError_t cudaLaunchKernel(const void* key, dim3 grid, dim3 block, void** values, size_t shared,
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** args, size_t shared,
                              cudaStream_t stream) {
     return call([&] {
-        Kernel& kernel = loaded_kernel(key);
+        Kernel& kernel = loaded_kernel(function);
         use_stream(stream);
         check_shape(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared);
         std::vector<std::byte> parameters(kernel.param_bytes);
         fill_with_poison(parameters);
-        for (const auto [begin, end] : kernel.parameters) std::memcpy(&parameters[begin], *values++, end - begin);
+        for (const auto [begin, end] : kernel.parameters) std::memcpy(&parameters[begin], *args++, end - begin);
         if (kernel.launches == 0) note_first_launch(kernel);
 
         // As on hardware, the launch that loses the card succeeds, and the calls after it fail.
         Card& card = current_card();
-        if (card.launches_until_lost != never && --card.launches_until_lost == 0) return;
+        if (card.launches_until_lost != never) --card.launches_until_lost;
+        if (card.launches_until_lost == 0) return;
         const double before = seconds_on(card, kernel);
         run(kernel, {current_index(), {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, parameters, shared});
         const double seconds = seconds_on(card, kernel) - before;
@@ -108,17 +109,18 @@ cudaError_t cudaLaunchKernel(const void* key, dim3 grid, dim3 block, void** valu
     });
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* key, void** values) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* function, void** args) {
     for (const cudaLaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
         if (attribute.id != cudaLaunchAttributeProgrammaticStreamSerialization)
             stop("cudaLaunchKernelExC: unknown attribute " + std::to_string(attribute.id));
     }
-    return cudaLaunchKernel(key, config->gridDim, config->blockDim, values, config->dynamicSmemBytes, config->stream);
+    return cudaLaunchKernel(function, config->gridDim, config->blockDim, args, config->dynamicSmemBytes,
+                            config->stream);
 }
 
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* key) {
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
     return call([&] {
-        const Kernel& kernel = loaded_kernel(key);
+        const Kernel& kernel = loaded_kernel(function);
         *attributes = {.sharedSizeBytes = kernel.shared_bytes, .localSizeBytes = kernel.local_bytes};
         attributes->maxThreadsPerBlock = kernel.max_threads;
         attributes->ptxVersion = attributes->binaryVersion = kernel.architecture;
@@ -126,22 +128,24 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     });
 }
 
-cudaError_t cudaFuncSetAttribute(const void* key, cudaFuncAttribute attribute, int value) {
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
     return call([&] {
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
             throw Fault{"unknown attribute " + std::to_string(attribute)};
-        require(kernel_at(key).shared_bytes + value <= shared_limit, cudaErrorInvalidValue, "too much shared memory");
-        kernel_at(key).dynamic_shared_limit = value;
+        require(kernel_at(function).shared_bytes + value <= shared_limit, cudaErrorInvalidValue,
+                "too much shared memory");
+        kernel_at(function).dynamic_shared_limit = value;
     });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*, int threads, size_t,
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void*, int block, size_t,
                                                                    unsigned) {
-    return call([&] { *blocks = std::min<int>(16, processor_threads / std::max(threads, 1)); });
+    return call([&] { *blocks = std::min<int>(16, processor_threads / std::max(block, 1)); });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* key, int threads, size_t shared) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, key, threads, shared, 0);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int block,
+                                                          size_t dynamic) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, block, dynamic, 0);
 }
 
 }  // extern "C"

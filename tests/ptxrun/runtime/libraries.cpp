@@ -11,7 +11,7 @@ namespace {
 template <class T>
 T read_at(const char* bytes) {
     T value;
-    std::memcpy(&value, bytes, sizeof value);
+    std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
     return value;
 }
 
@@ -99,12 +99,12 @@ void __cudaRegisterVar(void* library, const void* variable, char*, const char* n
     program().symbols[variable] = {static_cast<Library*>(library), name};
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-    return call([&] { cudaMemcpy(variable_at(symbol) + offset, from, bytes, kind); });
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset, cudaMemcpyKind kind) {
+    return call([&] { cudaMemcpy(variable_at(symbol) + offset, src, count, kind); });
 }
 
-cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-    return call([&] { cudaMemcpy(to, variable_at(symbol) + offset, bytes, kind); });
+cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
+    return call([&] { cudaMemcpy(dst, variable_at(symbol) + offset, count, kind); });
 }
 
 #if CUDART_VERSION >= 12080

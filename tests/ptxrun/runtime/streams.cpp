@@ -124,11 +124,11 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
     return cudaEventSynchronize(event);
 }
 
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) {
     return call([&] {
         const std::optional<double> from = object_at<Event>(start).time, to = object_at<Event>(end).time;
         require(from && to, cudaErrorInvalidResourceHandle, "an event was never recorded");
-        *milliseconds = static_cast<float>(1000 * (*to - *from));
+        *ms = static_cast<float>(1000 * (*to - *from));
     });
 }
 
