@@ -115,7 +115,7 @@ std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) 
         if (member.is_started() || seconds_asked_ > cuda_start_seconds) candidates.push_back(&member);
     }
     if (candidates.empty()) return {&members_.front()};
-    std::ranges::stable_sort(candidates, std::greater{}, [&](const Member* member) { return member->rate(job); });
+    std::ranges::sort(candidates, std::greater{}, [&](const Member* member) { return member->rate(job); });
 
     std::vector<Member*> team;
     double rate = 0;

@@ -32,12 +32,10 @@ struct IsLive {
 
 template <class Algorithm>
 auto with_scratch(DeviceBuffer& scratch, const Stream& stream, Algorithm algorithm) {
-    cudaGetLastError();  // Thrust would take this thread's last failure, even on another GPU, for its own
+    forget_last_error();
     ScratchAllocator allocator{&scratch};
     try {
-        const auto result = algorithm(thrust::cuda::par(allocator).on(stream.handle()));
-        check_cuda(cudaGetLastError(), "running a round");  // Thrust drops the status of one of its waits
-        return result;
+        return algorithm(thrust::cuda::par(allocator).on(stream.handle()));
     } catch (const thrust::system_error& error) {
         check_cuda(static_cast<cudaError_t>(error.code().value()), "running a round");
         throw;

@@ -111,8 +111,10 @@ class CudaEngine final : public Engine {
             control.report(1 - 1.0 * batch.live_count / count * (last_step - step) / (last_step - first_step));
         }
 
+        // The download comes last, since Thrust drops the status of its last wait and would miss a lost GPU.
+        const std::uint64_t steps = total(batch.steps, count, buffers_.scratch, stream_);
         stream_.download(batch.values, values);
-        return total(batch.steps, count, buffers_.scratch, stream_) - std::uint64_t{count} * first_step;
+        return steps - std::uint64_t{count} * first_step;
     }
 
     Gpu gpu_;

@@ -2,9 +2,7 @@
 #include "kernels/cuda/kernels.hpp"
 
 #include <cuda_runtime.h>
-#include <device_launch_parameters.h>
 
-#include <array>
 #include <optional>
 
 #include "kernels/cuda/compaction.hpp"
@@ -29,11 +27,10 @@ __global__ void __launch_bounds__(block_size) for_each_index(std::uint32_t count
 
 // Starts body(0) … body(count − 1).
 template <class Body>
-void launch(std::uint32_t count, Body body, const Stream& stream, const char* doing) {
-    std::array<void*, 2> arguments{&count, &body};
-    check_cuda(cudaLaunchKernel(for_each_index<Body>, (count + block_size - 1) / block_size, block_size,
-                                arguments.data(), 0, stream.handle()),
-               doing);
+void launch(std::uint32_t count, const Body& body, const Stream& stream, const char* doing) {
+    forget_last_error();
+    for_each_index<<<(count + block_size - 1) / block_size, block_size, 0, stream.handle()>>>(count, body);
+    check_cuda(cudaGetLastError(), doing);
 }
 
 // Files the lane at `position` of the live list: its value if it has one, or else its state.

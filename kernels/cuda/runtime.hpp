@@ -25,6 +25,11 @@ inline void check_cuda(cudaError_t status, const char* doing) {
     throw CudaError(message);
 }
 
+// A launch reports through the thread's last error, where an earlier failure may linger, even one of another GPU.
+inline void forget_last_error() {
+    cudaGetLastError();
+}
+
 // A destructor has nobody to tell of a failure.
 template <class Handle, cudaError_t (*Destroy)(Handle)>
 struct Destroyer {

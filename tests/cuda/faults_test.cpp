@@ -57,6 +57,7 @@ TEST_F(Faults, EveryCallIsChecked) {
     const Field expected = render_field(plan, *open_cpu_engine());
     int faults = 0;
     for (bool was_injected = true; was_injected; ++faults) {
+        install({Card{}});
         computer().calls_until_fault = faults;
         bool threw = false;
         try {
