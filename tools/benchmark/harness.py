@@ -32,7 +32,7 @@ def run(*command: object) -> Run:
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
     seconds = time.perf_counter() - start
     if done.returncode != 0:
-        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
     return Run(seconds, done.stdout)
 
 
@@ -44,6 +44,26 @@ def race(*contenders: Callable[[], Run], rounds: int = 3) -> list[Run]:
     """The best run of each. They take turns, so that a busy spell of the machine falls on all alike."""
     runs = [[contender() for contender in contenders] for _ in range(rounds)]
     return [min(own, key=lambda each: each.seconds) for own in zip(*runs, strict=True)]
+
+
+def largest_race(
+    race_at: Callable[[int], tuple[list[Run], float]], smallest: int, largest: int, budget: float
+) -> tuple[int, list[Run]]:
+    """Races at growing sizes, until a larger one would not end within `budget` seconds in all.
+
+    `race_at` returns its runs, and the seconds of theirs that grow with the area. A map too small to fill a GPU takes
+    longer than its share, so scaling its time up errs on the safe side.
+    """
+    size = smallest
+    while True:
+        runs, computing = race_at(size)
+        spent = sum(each.seconds for each in runs)
+        budget -= spent
+        room = max(0.0, 0.8 * (budget - (spent - computing)))
+        larger = min(largest, 16 * size, int(size * math.sqrt(room / max(computing, 1e-6))) // 16 * 16)
+        if larger < min(largest, 1.4 * size) or size == largest:
+            return size, runs
+        size = larger
 
 
 def read_values(path: str, precision: str) -> Sequence[float]:
@@ -76,9 +96,9 @@ class Map:
 class Judge:
     """Scores a map's values as the accuracy promise does, against f64 at a much finer step."""
 
-    def __init__(self, case: Map, backend: str) -> None:
+    def __init__(self, case: Map) -> None:
         self.case = case
-        self.truth, *shifted = (self._precise(backend, side * case.span / 16384) for side in (0, 1, -1))
+        self.truth, *shifted = (self._precise(side * case.span / 16384) for side in (0, 1, -1))
         self.steady = [
             pixel for pixel, value in enumerate(self.truth) if all(self._near(s[pixel], value, 0.005) for s in shifted)
         ]
@@ -87,8 +107,8 @@ class Judge:
         right = sum(self._near(values[pixel], self.truth[pixel], 0.01) for pixel in self.steady)
         return right / len(self.steady)
 
-    def _precise(self, backend: str, shift: float) -> Sequence[float]:
-        pendula(f"{self.case.words(shift)} --precision f64 --dt 0.001 --backend {backend} -o truth.npy")
+    def _precise(self, shift: float) -> Sequence[float]:
+        pendula(f"{self.case.words(shift)} --precision f64 --dt 0.001 --backend cpu -o truth.npy")
         return read_values("truth.npy", "f64")
 
     def _near(self, value: float, truth: float, share: float) -> bool:

@@ -30,7 +30,7 @@ def time_peer(name: str, case: Map, setting: float) -> tuple[float, Sequence[flo
 def rows(dice: random.Random) -> Iterator[list[str]]:
     """Each program takes the loosest of its settings that gets enough of the steady pixels right."""
     for case in windows("flip", 160, dice):
-        judge = Judge(case, "cpu")
+        judge = Judge(case)
         contenders: list[tuple[str, Callable[[Any], tuple[float, Sequence[float]]], Sequence[object]]] = [
             ("Pendula", partial(time_pendula, case), STEPS),
             ("Pendula", partial(time_pendula, case), ["auto"]),
