@@ -50,5 +50,11 @@ if(PENDULA_HAS_CUDA)
     add_test(NAME same_bits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptxrun/check $<TARGET_FILE:pendula-ptx>)
 endif()
 
+if(TARGET pendula_view)
+    add_library(hidpi MODULE support/hidpi.cpp)
+    target_link_libraries(hidpi PRIVATE ${CMAKE_DL_LIBS})
+    set_target_properties(hidpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD OFF)
+endif()
+
 add_test(NAME end_to_end COMMAND ${PYTEST} -q -p no:cacheprovider --durations=5 ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
 set_tests_properties(end_to_end PROPERTIES ENVIRONMENT PENDULA_BUILD_DIR=${PROJECT_BINARY_DIR})

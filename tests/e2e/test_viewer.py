@@ -128,6 +128,15 @@ def test_clicks_land_on_their_pixel_at_any_scale(scale):
             assert viewer.printed_line().endswith("--pixel 123,77")
 
 
+def test_clicks_land_on_their_pixel_where_the_window_is_measured_in_points(screen):
+    library = os.environ.get("PENDULA_HIDPI", BUILD / "libhidpi.so")
+    with Viewer({**screen, "LD_PRELOAD": str(library)}, "--t-max", "0.1", "--window", "900x500") as viewer:
+        viewer.wait("picture", "smooth")
+        assert "libhidpi" in Path(f"/proc/{viewer.process.pid}/maps").read_text()
+        viewer.xdotool(*viewer.point_at(246, 154), "click", 1)
+        assert viewer.printed_line().endswith("--pixel 246,154")
+
+
 def test_a_storm_of_input(screen):
     dice = random.Random(1)
     keys = "space r t n m c s h p Tab F1 F2 Escape Up Down Left Right alt+Left alt+Right plus minus 7 Return".split()
