@@ -3,7 +3,7 @@ add_library(pendula STATIC
     accuracy.cpp catalog.cpp check.cpp deflate.cpp map_files.cpp npy.cpp number.cpp output_file.cpp
     paint.cpp palette.cpp parameter_values.cpp parameters.cpp plan.cpp png.cpp precise.cpp presets.cpp recipe.cpp
     recipe_file.cpp render.cpp spectrum.cpp survey.cpp text.cpp trace.cpp trace_text.cpp window.cpp
-    engines/choice.cpp engines/dispatcher.cpp engines/gpu_pool.cpp engines/shares.cpp
+    engines/choice.cpp engines/dispatcher.cpp engines/gpu_pool.cpp engines/shares.cpp engines/starter.cpp
     zoom/deep_plan.cpp zoom/depth.cpp zoom/flow_spec.cpp zoom/grazes.cpp zoom/pilot.cpp zoom/precise_trajectory.cpp
     zoom/shared_prefix.cpp
     analysis/compare.cpp analysis/fraction.cpp analysis/mechanics.cpp analysis/methods.cpp analysis/section.cpp

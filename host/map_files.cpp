@@ -39,11 +39,10 @@ std::vector<int> MapFiles::passes() const {
     return passes;
 }
 
-double MapFiles::memory_needed(Engine& engine) const {
+double MapFiles::memory_needed(const Engine& engine) const {
     if (passes().empty()) return 0;
     const double pixels = plan_.window.size().pixels();
-    const double samples = pixels * passes().back() * passes().back();
-    const double tile_samples = std::min<double>(engine.batch_size(plan_.job, samples), samples);
+    const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
     // A tile and its mirror image; and a picture, the encoder's copy of it, and the compressed result.
     return tile_samples * (store_ ? 4 : 2) * sizeof(double) + (pictures_.empty() ? 0 : pixels * 3 * 3);
 }

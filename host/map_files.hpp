@@ -21,7 +21,7 @@ class MapFiles {
 
     // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
     std::vector<int> passes() const;
-    double memory_needed(Engine& engine) const;  // bytes
+    double memory_needed(const Engine& engine) const;  // bytes
 
     // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
     // With a crew this is its leader, and the others call `fill_store`.

@@ -4,30 +4,52 @@
 
 #include <algorithm>
 #include <cmath>
+#include <queue>
+#include <utility>
 
 #include "host/stopwatch.hpp"
-#include "kernels/cpu/feed.hpp"
 
 namespace pendula {
 namespace {
 
-// Splits a region into equal tiles of at most `most_pixels`, whole rows where they fit.
-std::vector<Rect> tiles_of(Rect region, int most_pixels) {
-    const auto even_share = [](int length, int most) {
-        const int pieces = (length + most - 1) / most;
-        return (length + pieces - 1) / pieces;
-    };
-    const int width = even_share(region.width, most_pixels);
-    const int height = even_share(region.height, most_pixels / width);
-    std::vector<Rect> tiles;
-    for (int row = 0; row < region.height; row += height) {
-        for (int col = 0; col < region.width; col += width) {
-            tiles.push_back({region.col + col, region.row + row, std::min(width, region.width - col),
-                             std::min(height, region.height - row)});
-        }
-    }
-    return tiles;
+double pixels_in(Rect rect) {
+    return Size{rect.width, rect.height}.pixels();
 }
+
+// Cuts tiles from a region one at a time, since an engine asks for larger ones once a GPU has started. Each comes from
+// the largest part that is left. That scatters them, which makes the share done a fair guide to the time left.
+class Tiler {
+  public:
+    explicit Tiler(Rect region) { parts_.push(region); }
+
+    bool is_done() const { return parts_.empty(); }
+
+    // Whole rows where they fit.
+    Rect next(int most_pixels) {
+        Rect tile = parts_.top();
+        parts_.pop();
+        for (bool keeps_first = false; pixels_in(tile) > most_pixels; keeps_first = !keeps_first) {
+            const bool cuts_rows = tile.height > 1;
+            const auto [start, length] =
+                cuts_rows ? std::pair{&Rect::row, &Rect::height} : std::pair{&Rect::col, &Rect::width};
+            const int most = std::max(1, cuts_rows ? most_pixels / tile.width : most_pixels);
+            const int tiles = (tile.*length + most - 1) / most;
+            Rect first = tile, second = tile;
+            first.*length = static_cast<int>(std::int64_t{tile.*length} * (tiles / 2) / tiles);
+            second.*start += first.*length;
+            second.*length -= first.*length;
+            tile = keeps_first ? first : second;
+            parts_.push(keeps_first ? second : first);
+        }
+        return tile;
+    }
+
+  private:
+    struct IsSmaller {
+        bool operator()(Rect a, Rect b) const { return pixels_in(a) < pixels_in(b); }
+    };
+    std::priority_queue<Rect, std::vector<Rect>, IsSmaller> parts_;
+};
 
 // The mirror image of a tile from the first half of the map, less the middle row or column, which is its own image.
 Tile reflected(const Tile& tile, Mirror mirror, Size map) {
@@ -143,13 +165,10 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
         sink(tile);
     };
 
-    // Tiles differ in cost, so a scattered order makes the share done a fair guide to the time left.
-    const std::uint32_t batch = engine.batch_size(plan.job, 1.0 * region.width * region.height * samples * samples);
-    const std::vector<Rect> tiles = tiles_of(region, std::max(1, static_cast<int>(batch) / (samples * samples)));
-    const std::uint64_t stride = scattering_stride(tiles.size());
-    const double share = 1.0 / static_cast<double>(tiles.size());
-    for (std::size_t turn = 0; turn < tiles.size(); ++turn) {
-        const Rect& rect = tiles[(tiles.size() / 2 + turn * stride) % tiles.size()];
+    double done = 0;
+    for (Tiler tiler(region); !tiler.is_done();) {
+        const Rect rect = tiler.next(std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
+        const double share = pixels_in(rect) / pixels_in(region);
         Tile tile{rect, samples, Field({rect.width * samples, rect.height * samples})};
         const Source source{
             plan.setup,
@@ -159,10 +178,10 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
             plan.prefix()};
 
         const Stopwatch stopwatch;
-        stats.steps +=
-            engine.run(plan.job, source, tile.values.cells, control.part(static_cast<double>(turn) * share, share));
+        stats.steps += engine.run(plan.job, source, tile.values.cells, control.part(done, share));
         stats.seconds += stopwatch.seconds();
 
+        done += share;
         deliver(tile);
         if (mirror.holds()) deliver(reflected(tile, mirror, window.size()));
     }

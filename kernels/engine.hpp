@@ -46,12 +46,12 @@ class Engine {
     virtual std::string description() const = 0;
     virtual std::string remark() const { return ""; }  // why it did without a GPU
 
-    // The number of samples a run that keeps it busy, when there are `samples` in all.
-    virtual std::uint32_t batch_size(const Job& job, double samples) = 0;
+    // The number of samples that keeps it busy. It grows when a GPU starts.
+    virtual std::uint32_t batch_size() const = 0;
 
-    // Brings in whatever hardware it would for work that takes it this long as it stands, so that timing short runs
-    // tells about that work. Returns whether there was any.
-    virtual bool warm_up(double /*seconds*/) { return false; }
+    // Starts any further hardware that it would for work which takes it this long as it stands, and waits for that.
+    // Returns whether it has gained any; there may then be more to gain.
+    virtual bool warm_up(const Job& /*job*/, double /*seconds*/) { return false; }
 
     // Writes one value a sample and returns the number of RK4 steps taken. Every engine gives the same bits.
     virtual std::uint64_t run(const Job& job, const Source& source, std::span<double> values,

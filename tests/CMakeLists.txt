@@ -22,6 +22,7 @@ add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
 
 if(PENDULA_HAS_CUDA)
     add_subdirectory(ptxrun)
+    link_ptxrun(unit_tests)
 
     # What a GPU must pass. Here ptxrun is that GPU; tools/gpu-check runs gpu_tests on a real one.
     add_tests(gpu_checks OBJECT gpu/*_test.cpp)

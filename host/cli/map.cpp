@@ -68,7 +68,7 @@ CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
 
 void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, bool as_json) {
     CostEstimate cost = cost_of(plan, *engine.engine, files);
-    while (engine.engine->warm_up(cost.seconds)) cost = cost_of(plan, *engine.engine, files);
+    while (engine.engine->warm_up(plan.job, cost.seconds)) cost = cost_of(plan, *engine.engine, files);
     const double memory = files.memory_needed(*engine.engine);
     if (as_json) {
         JsonFields fields = plan_fields(plan, *engine.engine, files);

@@ -39,7 +39,8 @@ void run_movie(const Arguments& arguments) {
     VideoWriter video(path, footage);
     if (arguments.has("--dry-run")) {
         double seconds = estimated_seconds(journey, footage, *engine.engine);
-        while (engine.engine->warm_up(seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
+        const Job job = outline_plan(journey.at(1)).job;
+        while (engine.engine->warm_up(job, seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
         return print(fmt::format(
             "movie     {} of {}x{}\nengine    {}\ntime      about {} estimated for the maps, and more to encode\n",
             counted(frames, "frame"), footage.size.width, footage.size.height, engine.description(),

@@ -1,169 +1,172 @@
 #include "host/engines/dispatcher.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <limits>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <thread>
 #include <utility>
 
+#include "host/engines/gpu_pool.hpp"
 #include "host/stopwatch.hpp"
+#include "host/text.hpp"
 
 namespace pendula {
 namespace {
 
+// About what it takes to load the driver and start a GPU. Work that ends sooner is not worth starting one for.
+constexpr double start_seconds = 0.4;
+
+constexpr std::size_t every_gpu = std::numeric_limits<std::size_t>::max();
+
 class Dispatcher final : public Engine {
   public:
-    Dispatcher(const Cpu& cpu, GpuRequest request)
-        : cpu_(cpu), cpu_engine_(open_cpu_engine(cpu.threads, cpu.target)), request_(std::move(request)) {}
+    Dispatcher(const std::optional<Cpu>& cpu, GpuRequest request)
+        : cpu_(cpu),
+          cpu_engine_(cpu ? open_cpu_engine(cpu->threads, cpu->target) : nullptr),
+          starter_(std::move(request)),
+          pool_([this](const Gpu& gpu, const std::string& reason) { starter_.note_failure(gpu, reason); }) {}
 
-    std::string backend() const override { return latest()->backend(); }
-    std::string description() const override { return latest()->description(); }
+    std::string backend() const override { return gpus_in_use().empty() ? "cpu" : "cuda"; }
+
+    std::string description() const override {
+        const std::string gpus = gpus_in_use();
+        return gpus.empty() ? cpu_engine_->description() : gpus;
+    }
 
     std::string remark() const override {
-        const std::scoped_lock lock(mutex_);
-        return latest_ == cpu_engine_ ? why_cpu_ : latest_->remark();
+        const Starter::Status status = starter_.status();
+        if (!status.failures.empty() || backend() == "cuda") return join(status.failures, "; ");
+        if (!status.has_begun) return "too quick a job to need a GPU";
+        return status.is_busy ? "CUDA is still starting" : "faster at this job than the GPU, by estimate";
     }
 
-    // Work of several runs must be cut up before the first, so this waits to learn which GPUs there are.
-    std::uint32_t batch_size(const Job& job, double samples) override {
-        const std::uint32_t on_cpu = cpu_engine_->batch_size(job, samples);
-        if (samples <= on_cpu || seconds_on_cpu(job, samples) < cuda_start_seconds) return on_cpu;
-        start_cuda();
-        try {
-            const std::vector<Gpu> gpus = expected_gpus();
-            return seconds_on(gpus, job, samples) < seconds_on_cpu(job, samples) ? batch_size_of(gpus) : on_cpu;
-        } catch (const CudaError&) {
-            return on_cpu;  // the starting thread finds the same, and reports it
-        }
+    std::uint32_t batch_size() const override {
+        const std::size_t gpus = std::min<std::size_t>(pool_.gpus().size(), 64);  // a tile's pixels must fit an int
+        return gpus == 0 && cpu_ ? cpu_engine_->batch_size() : std::max<std::size_t>(gpus, 1) * gpu_batch_size;
     }
 
-    bool warm_up(double seconds) override {
-        if (seconds < cuda_start_seconds) return false;
-        start_cuda();
-        const bool was_cold = starter_.joinable();
-        if (was_cold) starter_.join();
-        const std::shared_ptr<GpuPool> pool = ready_pool();
-        return pool && (was_cold || pool->warm_up(seconds));
+    bool warm_up(const Job& job, double seconds) override {
+        if (seconds < start_seconds) return false;
+        start_more(job, batch_size() * 8.0);
+        welcome(true);
+        return std::exchange(has_grown_, false);
     }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        double done = 0;
-        if (!gpus_would_win(job, source, done)) {
+        for (double done = 0;;) {
             try {
-                return run_on_cpu(job, source, values, control);
+                return run_on_best(job, source, values, control.part(done, 1 - done));
             } catch (const HandOver& hand_over) {
-                done = hand_over.done;
+                done += (1 - done) * hand_over.done;
+            } catch (const CudaError&) {  // the pool has lost its last GPU
+                if (!cpu_) start_now(1);
             }
-        }
-        try {
-            return use(ready_pool()).run(job, source, values, control.part(done, 1 - done));
-        } catch (const CudaError& error) {
-            give_up_cuda(error);
-            return use(cpu_engine_).run(job, source, values, control);
         }
     }
 
+    // Throws unless a GPU is at work afterwards.
+    void start_now(std::size_t count) {
+        welcome(true);
+        if (pool_.gpus().empty()) starter_.begin(count, [](const std::vector<Gpu>&) { return true; });
+        welcome(true);
+        const std::vector<std::string> failures = starter_.status().failures;
+        if (pool_.gpus().empty() || (count == every_gpu && !failures.empty())) throw CudaError(join(failures, "; "));
+        note_use(true);
+    }
+
   private:
-    // Ends a run on the CPU, so that GPUs which have just become ready can do it afresh.
+    // Ends a run, so that GPUs which have just started can do it afresh.
     struct HandOver {
         double done;
     };
 
-    double seconds_on_cpu(const Job& job, double samples) const {
-        return cpu_.speed(job.precision).seconds_for(job, samples);
+    struct Choice {
+        bool is_gpus;
+        double seconds;  // by estimate
+    };
+
+    Choice best_for(const Job& job, double samples) const {
+        const double on_gpus = seconds_on(pool_.gpus(), job, samples);
+        const double on_cpu = cpu_ ? cpu_->speed(job.precision).seconds_for(job, samples) : not_by_t_max;
+        return {on_gpus <= on_cpu, std::min(on_gpus, on_cpu)};
     }
 
-    // Whether they would finish all of it before the CPU finishes the rest.
-    bool gpus_would_win(const Job& job, const Source& source, double done) const {
-        const std::shared_ptr<GpuPool> pool = ready_pool();
+    // The work's length is judged by its progress, since most pendulums may finish long before t_max. Many short runs,
+    // as in a movie or the viewer, count together.
+    std::uint64_t run_on_best(const Job& job, const Source& source, std::span<double> values, const Control& control) {
         const double samples = sample_count(source);
-        return pool && seconds_on(pool->gpus(), job, samples) < (1 - done) * seconds_on_cpu(job, samples);
-    }
-
-    // The job's size is judged by the CPU's progress, since most pendulums may finish long before t_max. Many short
-    // runs, as in a movie or the viewer, count together.
-    std::uint64_t run_on_cpu(const Job& job, const Source& source, std::span<double> values, const Control& control) {
+        welcome(false);
+        const Choice choice = best_for(job, samples);
         const Stopwatch stopwatch;
-        const double earlier_seconds = cpu_seconds_;
         const auto watch = [&](double done) {
             control.report(done);
             const double seconds = stopwatch.seconds();
-            cpu_seconds_ = earlier_seconds + seconds;
-            const double seconds_left = done > 0 ? seconds * (1 - done) / done : seconds;
-            if (std::max(earlier_seconds, seconds_left) > cuda_start_seconds) start_cuda();
-            if (gpus_would_win(job, source, done)) throw HandOver{done};
+            const bool can_tell = seconds > 0.04;  // before that, it is mostly overhead
+            const double seconds_left = can_tell ? seconds * (1 - done) / std::max(done, 0.01) : 0;
+            if (std::max(seconds_worked_, seconds_left) > start_seconds) start_more(job, samples);
+            welcome(false);
+            if (best_for(job, samples).seconds < (1 - done) * choice.seconds) throw HandOver{done};
         };
-        return use(cpu_engine_).run(job, source, values, {control.stop, watch});
+
+        note_use(choice.is_gpus);
+        const std::uint64_t steps = choice.is_gpus ? pool_.run(job, source, values, {control.stop, watch})
+                                                   : cpu_engine_->run(job, source, values, {control.stop, watch});
+        note_use(choice.is_gpus);
+        seconds_worked_ += stopwatch.seconds();
+        return steps;
     }
 
-    void start_cuda() {
-        if (std::exchange(was_started_, true)) return;
-        set_pool(nullptr, "CUDA is still starting");
-        starter_ = std::jthread([this] {
-            try {
-                set_pool(std::make_shared<GpuPool>(request_), "faster at this job than the GPU, by estimate");
-            } catch (const NoGpu& absence) {
-                set_pool(nullptr, absence.what());
-            } catch (const std::exception& error) {
-                give_up_cuda(error);
-            }
+    // One GPU at first, which is enough for most work, and then the rest; but only if they would shorten such a run.
+    void start_more(const Job& job, double samples) {
+        const std::vector<Gpu> started = pool_.gpus();
+        const double seconds_now = best_for(job, samples).seconds;
+        starter_.begin(started.empty() ? 1 : every_gpu, [=](std::vector<Gpu> gpus) {
+            gpus.insert(gpus.begin(), started.begin(), started.end());
+            return seconds_on(gpus, job, samples) < 0.9 * seconds_now;
         });
     }
 
-    void give_up_cuda(const std::exception& error) {
-        has_failed_ = true;
-        set_pool(nullptr, error.what());
-        request_.warn(std::string(error.what()) + "; going on with the CPU");
+    // Takes in the GPUs that have started.
+    void welcome(bool waits) {
+        for (StartedGpu& started : starter_.take(waits)) {
+            pool_.add(std::move(started.gpu), std::move(started.engine));
+            has_grown_ = true;
+            seconds_worked_ = 0;
+        }
     }
 
-    // Those that work, or that may once they have started.
-    std::vector<Gpu> expected_gpus() const {
-        if (const std::shared_ptr<GpuPool> pool = ready_pool()) return pool->gpus();
-        return has_failed_ ? std::vector<Gpu>{} : request_.find();
-    }
-
-    void set_pool(std::shared_ptr<GpuPool> pool, std::string why_cpu) {
+    void note_use(bool is_gpus) {
         const std::scoped_lock lock(mutex_);
-        pool_ = std::move(pool);
-        why_cpu_ = std::move(why_cpu);
+        if (!is_gpus || !pool_.gpus().empty()) gpus_in_use_ = is_gpus ? pool_.description() : "";
     }
 
-    std::shared_ptr<GpuPool> ready_pool() const {
+    std::string gpus_in_use() const {
         const std::scoped_lock lock(mutex_);
-        return pool_;
+        return gpus_in_use_;
     }
 
-    Engine& use(std::shared_ptr<Engine> engine) {
-        const std::scoped_lock lock(mutex_);
-        latest_ = std::move(engine);
-        return *latest_;
-    }
+    std::optional<Cpu> cpu_;
+    std::unique_ptr<Engine> cpu_engine_;
+    Starter starter_;
+    GpuPool pool_;
+    double seconds_worked_ = 0;  // in finished runs, since a GPU last started
+    bool has_grown_ = false;     // since the last warm-up
 
-    std::shared_ptr<const Engine> latest() const {
-        const std::scoped_lock lock(mutex_);
-        return latest_;
-    }
-
-    const Cpu cpu_;
-    const std::shared_ptr<Engine> cpu_engine_;
-    const GpuRequest request_;
-    double cpu_seconds_ = 0;  // over all runs
-    bool was_started_ = false;
-    std::atomic<bool> has_failed_ = false;
-
-    mutable std::mutex mutex_;       // guards the next three, for the starter and for whoever describes the engine
-    std::shared_ptr<GpuPool> pool_;  // null until a GPU has passed its self-test, and once all have failed
-    std::shared_ptr<Engine> latest_ = cpu_engine_;
-    std::string why_cpu_ = "too quick a job to need a GPU";
-
-    std::jthread starter_;  // last, so that it ends before the rest goes
+    mutable std::mutex mutex_;  // guards the next, which other threads read
+    std::string gpus_in_use_;   // their description; empty when the latest run was the CPU's
 };
 
 }  // namespace
 
-std::unique_ptr<Engine> open_dispatcher(const Cpu& cpu, const GpuRequest& request) {
+std::unique_ptr<Engine> open_cpu_and_gpus(const Cpu& cpu, const GpuRequest& request) {
     return std::make_unique<Dispatcher>(cpu, request);
+}
+
+std::unique_ptr<Engine> open_gpus(const GpuRequest& request, bool needs_each) {
+    auto engine = std::make_unique<Dispatcher>(std::nullopt, request);
+    engine->start_now(needs_each ? every_gpu : 1);
+    return engine;
 }
 
 }  // namespace pendula

@@ -14,13 +14,6 @@
 #include "kernels/await.hpp"
 
 namespace pendula {
-namespace {
-
-std::string failure_text(const Gpu& gpu, const std::string& reason) {
-    return fmt::format("GPU {} ({}): {}", gpu.index, gpu.description(), reason);
-}
-
-}  // namespace
 
 double seconds_on(const std::vector<Gpu>& gpus, const Job& job, double samples) {
     Speed together;
@@ -33,31 +26,13 @@ double seconds_on(const std::vector<Gpu>& gpus, const Job& job, double samples) 
     return best;
 }
 
-std::uint32_t batch_size_of(const std::vector<Gpu>& gpus) {
-    return gpu_batch_size * std::min<std::uint32_t>(gpus.size(), 64);  // a tile's pixels are counted in an int
-}
-
-GpuPool::GpuPool(GpuRequest request) : request_(std::move(request)) {
-    for (Gpu& gpu : request_.find()) members_.push_back({std::move(gpu)});
-    members_.sort([](const Member& a, const Member& b) { return a.gpu.f32.rate > b.gpu.f32.rate; });
-    start_members(request_.needs_each ? members_.size() : 1);
-}
-
 std::string GpuPool::description() const {
-    const std::scoped_lock lock(mutex_);
     std::map<std::string, int> counts;
-    for (const Member& member : members_) {
-        if (member.is_started()) ++counts[member.gpu.description()];
-    }
+    for (const Member& member : members_) ++counts[member.gpu.description()];
     std::vector<std::string> kinds;
     kinds.reserve(counts.size());
     for (const auto& [kind, count] : counts) kinds.push_back(count == 1 ? kind : fmt::format("{} × {}", count, kind));
     return join(kinds, " and ");
-}
-
-std::string GpuPool::remark() const {
-    const std::scoped_lock lock(mutex_);
-    return join(failures_, "; ");
 }
 
 std::vector<Gpu> GpuPool::gpus() const {
@@ -66,55 +41,16 @@ std::vector<Gpu> GpuPool::gpus() const {
     return gpus;
 }
 
-bool GpuPool::warm_up(double seconds) {
-    if (seconds < cuda_start_seconds || std::ranges::all_of(members_, &Member::is_started)) return false;
-    start_members(members_.size());
-    return true;
-}
-
-// The first `count` of them that work.
-void GpuPool::start_members(std::size_t count) {
-    for (auto next = members_.begin(); next != members_.end() && count > 0;) {
-        Member& member = *next++;
-        try {
-            started(member);
-            --count;
-        } catch (const CudaError& error) {
-            if (request_.needs_each) throw CudaError(failure_text(member.gpu, error.what()));
-            drop(member, error.what());
-        }
-    }
-}
-
-Engine& GpuPool::started(Member& member) {
-    if (!member.is_started()) {
-        std::unique_ptr<Engine> engine = open_cuda_engine(member.gpu, request_.options);
-        const std::scoped_lock lock(mutex_);
-        member.engine = std::move(engine);
-    }
-    return *member.engine;
-}
-
-// Throws when it was the last.
 void GpuPool::drop(const Member& member, const std::string& reason) {
-    const std::string failure = failure_text(member.gpu, reason);
-    {
-        const std::scoped_lock lock(mutex_);
-        failures_.push_back(failure);
-        members_.remove_if([&](const Member& each) { return &each == &member; });
-    }
-    if (members_.empty()) throw CudaError(remark());
-    request_.warn(failure + "; going on without it");
+    on_loss_(member.gpu, reason);
+    members_.remove_if([&](const Member& each) { return &each == &member; });
 }
 
 // The fastest member, and as many of the next as would get a share that fills them.
 std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) {
     std::vector<Member*> candidates;
-    seconds_asked_ += members_.front().gpu.speed(job.precision).seconds_for(job, samples);
-    for (Member& member : members_) {
-        if (member.is_started() || seconds_asked_ > cuda_start_seconds) candidates.push_back(&member);
-    }
-    if (candidates.empty()) return {&members_.front()};
+    candidates.reserve(members_.size());
+    for (Member& member : members_) candidates.push_back(&member);
     std::ranges::sort(candidates, std::greater{}, [&](const Member* member) { return member->rate(job); });
 
     std::vector<Member*> team;
@@ -129,11 +65,11 @@ std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) 
 
 // What a failed member leaves is run again, by one member fewer.
 std::uint64_t GpuPool::run(const Job& job, const Source& source, std::span<double> values, const Control& control) {
-    if (members_.empty()) throw CudaError(remark());
+    if (members_.empty()) throw CudaError("no GPU is left");
     const std::vector<Member*> team = team_for(job, sample_count(source));
     if (team.size() > 1) return run_together(team, job, source, values, control);
     try {
-        return started(*team.front()).run(job, source, values, control);
+        return team.front()->engine->run(job, source, values, control);
     } catch (const CudaError& error) {
         drop(*team.front(), error.what());
         return run(job, source, values, control);
@@ -155,10 +91,9 @@ std::uint64_t GpuPool::run_together(const std::vector<Member*>& team, const Job&
     std::stop_source abandon;
     const auto work = [&](std::size_t i) -> Outcome {
         try {
-            Engine& engine = started(*team[i]);
             const Stopwatch stopwatch;
             const Control own{abandon.get_token(), [&](double done) { progress[i] = done; }};
-            const std::uint64_t steps = engine.run(job, shares[i].source(), shares[i].values(), own);
+            const std::uint64_t steps = team[i]->engine->run(job, shares[i].source(), shares[i].values(), own);
             shares[i].deliver(values);
             return {steps, stopwatch.seconds()};
         } catch (const CudaError& error) {

@@ -34,8 +34,12 @@ class StoreFiller {
             copied = {computed.width, 0, cols - computed.width, rows};
         }
 
+        // Blocks are sized once, so any GPUs must have started. No map of so many samples is quick.
+        while (store_.size().pixels() / crew_.size > 3e7 && engine_.warm_up(plan_.job, not_by_t_max)) {
+        }
+
         // A block is a run of chunks that keeps an engine busy, but leaves each member many to take.
-        std::array batch{std::uint64_t{engine_.batch_size(plan_.job, store_.size().pixels() / crew_.size)}};
+        std::array batch{std::uint64_t{engine_.batch_size()}};
         crew_.sum(batch);
         const double chunks_a_batch =
             static_cast<double>(batch[0]) / crew_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();

@@ -23,9 +23,7 @@ class CpuEngine final : public Engine {
                (cpu_targets().size() == 1 ? "; slow, as this processor lacks AVX2 with FMA" : "");
     }
 
-    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override {
-        return std::clamp(threads_, 8, 128) << 17;
-    }
+    std::uint32_t batch_size() const override { return std::clamp(threads_, 8, 128) << 17; }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         const std::uint32_t samples = sample_count(source);

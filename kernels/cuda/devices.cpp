@@ -80,10 +80,10 @@ void start_gpu(const Gpu& gpu) {
     const cudaError_t status = load_kernels();
     const std::string rebuild = "build again with CUDAARCHS=" + std::to_string(gpu.architecture);
     if (status == cudaErrorUnsupportedPtxVersion) throw CudaError(driver_too_old() + "; update it, or " + rebuild);
-    if (status == cudaErrorNoKernelImageForDevice) {
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
         const bool was_dropped = CUDART_VERSION >= 13000 && gpu.architecture < 75;
         throw CudaError("this build has no code for its architecture; " + rebuild +
-                        (was_dropped ? " and CUDA 12, the last to support it" : ""));
+                        (was_dropped ? ", and with CUDACXX naming the nvcc of CUDA 12, the last to support it" : ""));
     }
     check_cuda(status, "loading the kernels");
 }

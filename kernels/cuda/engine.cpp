@@ -25,9 +25,12 @@ class CudaEngine final : public Engine {
         memory_limit_ = std::min(options.memory_limit, free_bytes / 2);
     }
 
+    // Freeing on a thread that has chosen no GPU would start the first one.
+    ~CudaEngine() override { cudaSetDevice(gpu_.index); }
+
     std::string backend() const override { return "cuda"; }
     std::string description() const override { return gpu_.description(); }
-    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override { return gpu_batch_size; }
+    std::uint32_t batch_size() const override { return gpu_batch_size; }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         select_gpu(gpu_);

@@ -72,15 +72,24 @@ TEST_F(Auto, ManyShortRunsCountTogether) {
     EXPECT_EQ(opened.engine->backend(), "cuda");
 }
 
-TEST_F(Auto, ALargeMapIsCutUpForTheEngineThatWillRunIt) {
-    const Job job = plan_of("").job;
-    const std::uint32_t for_cpu = open_cpu_engine(1)->batch_size(job, 1e9);
+TEST_F(Auto, AJobIsJudgedByItsWorkAndNotByTMax) {
+    computer().calls_until_fault = 1000;
+    const Plan plan = plan_of("size=200 span=20 center=1,1 t-max=10000");  // nothing can flip
+    EXPECT_EQ(render(plan, *open().engine, whole(plan), 1, [](const Tile&) {}).steps, 0);
+    EXPECT_EQ(computer().calls_until_fault, 1000);
+}
+
+TEST_F(Auto, AGpuThatWouldLoseIsNotStarted) {
+    install({{.clock = 1e5}});
+    const OpenEngine opened = open_warm();
+    EXPECT_FALSE(card().seen.was_selected);
+    EXPECT_THAT(opened.description(), HasSubstr("faster at this job"));
+}
+
+TEST_F(Auto, BatchesGrowWithTheGpus) {
     install({h100, h100});
-    EXPECT_EQ(open({.threads = 1}).engine->batch_size(job, 1e9), 2 * gpu_batch_size);
-    install({{.clock = 1e6}});
-    EXPECT_EQ(open({.threads = 1}).engine->batch_size(job, 1e9), for_cpu);
-    install({});
-    EXPECT_EQ(open({.threads = 1}).engine->batch_size(job, 1e9), for_cpu);
+    EXPECT_EQ(open({.threads = 1}).engine->batch_size(), open_cpu_engine(1)->batch_size());
+    EXPECT_EQ(open_warm().engine->batch_size(), 2 * gpu_batch_size);
 }
 
 TEST_F(Auto, ALostGpuLosesNothingWheneverItGoes) {

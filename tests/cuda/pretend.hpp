@@ -46,7 +46,8 @@ class Pretend : public ::testing::Test {
         choice.simd = "scalar";
         choice.threads = 1;
         OpenEngine opened = open(choice);
-        opened.engine->warm_up(1e6);
+        while (opened.engine->warm_up(plan_of("").job, 1e6)) {
+        }
         return opened;
     }
 

@@ -55,7 +55,7 @@ def test_auto_starts_cuda_only_for_a_long_job():
 @needs_cuda
 @pytest.mark.parametrize("path", ["a.npy", "a.zarr"])
 def test_several_gpus_share_a_map_and_one_is_lost(path):
-    done = on_cards(f"{MAP} --backend cuda -o {path}", cards=f"{SLOW};{SLOW},lost-after=80;{SLOW}")
+    done = on_cards(f"{MAP} --backend cuda --devices 0,1,2 -o {path}", cards=f"{SLOW};{SLOW},lost-after=80;{SLOW}")
     assert "warning: GPU 1" in done.stderr and "on cuda (2 × ptxrun" in done.stderr
     assert is_right(MAP, path)
 
@@ -92,7 +92,7 @@ def test_the_benchmark_keeps_to_its_time_on_any_card(start, pixels_a_second):
 
 def check_with_kit(glibc, **programs):
     """The CPU stands in for the GPU, on tiny maps."""
-    pendula = f'[ "$1" = map ] && set -- "$@" --size 16 --t-max 3 --backend cpu; exec {BUILD}/pendula "$@"'
+    pendula = f'[ "$1" = map ] && set -- "$@" --size 16 --t-max 3 --backend cpu --devices all; exec {BUILD}/pendula "$@"'
     textbook = 'head -c 2048 /dev/zero > "$8"; echo 100'
     Path("kit").mkdir(exist_ok=True)
     standard = {"pendula": pendula, "gpu_tests": "", "textbook_cuda_f32": textbook, "textbook_cuda_f64": textbook}

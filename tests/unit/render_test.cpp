@@ -6,20 +6,25 @@
 namespace pendula::testing {
 namespace {
 
-// An engine that asks for tiny tiles.
+// An engine that asks for tiny tiles, or for ever larger ones.
 class SmallBatches final : public Engine {
   public:
-    explicit SmallBatches(std::uint32_t size) : size_(size) {}
+    explicit SmallBatches(std::uint32_t size, std::uint32_t growth = 0) : size_(size), growth_(growth) {}
     std::string backend() const override { return inner_->backend(); }
     std::string description() const override { return inner_->description(); }
-    std::uint32_t batch_size(const Job& /*job*/, double /*samples*/) override { return size_; }
+    std::uint32_t batch_size() const override { return size_; }
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        EXPECT_LE(values.size(), size_);
+        size_ += growth_;
+        ++runs;
         return inner_->run(job, source, values, control);
     }
 
+    int runs = 0;
+
   private:
     std::unique_ptr<Engine> inner_ = open_cpu_engine(1);
-    std::uint32_t size_;
+    std::uint32_t size_, growth_;
 };
 
 TEST(Render, TilingChangesNothing) {
@@ -28,6 +33,24 @@ TEST(Render, TilingChangesNothing) {
             SmallBatches engine(batch);
             EXPECT_TRUE(same_bits(field_of(settings), field_of(settings, engine))) << settings << ", " << batch;
         }
+    }
+}
+
+TEST(Render, TilesFollowAGrowingEngineAndCoverEachPixelOnce) {
+    Dice dice(5);
+    for (int trial = 0; trial < 100; ++trial) {
+        const Size size{1 + dice.below(70), 1 + dice.below(70)};
+        const Plan plan = plan_of(fmt::format("size={}x{} center=9,9 t-max=0.01", size.width, size.height));
+        SmallBatches engine(1 + dice.below(100), 500);
+        Field visits(size);
+        std::ranges::fill(visits.cells, 0);
+        render(plan, engine, whole(plan), 1, [&](const Tile& tile) {
+            for (int row = 0; row < tile.rect.height; ++row) {
+                for (int col = 0; col < tile.rect.width; ++col) ++visits.at(tile.rect.col + col, tile.rect.row + row);
+            }
+        });
+        EXPECT_THAT(visits.cells, ::testing::Each(1));
+        EXPECT_LE(engine.runs, 25);  // at the first size there could be thousands
     }
 }
 

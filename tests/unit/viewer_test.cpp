@@ -64,7 +64,7 @@ class CountingEngine final : public Engine {
   public:
     std::string backend() const override { return "cpu"; }
     std::string description() const override { return "counting"; }
-    std::uint32_t batch_size(const Job& job, double all) override { return inner_->batch_size(job, all); }
+    std::uint32_t batch_size() const override { return inner_->batch_size(); }
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         samples += values.size();
         return inner_->run(job, source, values, control);

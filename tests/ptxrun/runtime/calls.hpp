@@ -24,7 +24,7 @@ void require(bool condition, cudaError_t error, const std::string& reason = "");
 // Runs a call, while no other does. This is where a fault is injected.
 cudaError_t call(const std::function<void()>& body, std::source_location caller = std::source_location::current());
 
-// The same for one that releases something, which never fails on purpose.
+// The same for one that destructors make, which never fails on purpose.
 cudaError_t release(const std::function<void()>& body, std::source_location caller = std::source_location::current());
 
 // The current card, unless it has been lost.

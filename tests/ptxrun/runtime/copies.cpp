@@ -45,6 +45,7 @@ cudaError_t cudaMalloc(void** ptr, size_t size) {
 cudaError_t cudaFree(void* ptr) {
     return release([&] {
         if (ptr == nullptr) return;
+        current_card().seen.was_selected = true;  // the runtime starts it, whoever owns the memory
         const Memory::Allocation freed = memory().release(address(ptr));
         computer().cards.at(freed.card).seen.bytes_held -= freed.bytes.size();
     });

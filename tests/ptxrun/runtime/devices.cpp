@@ -61,7 +61,7 @@ cudaError_t cudaGetDevice(int* device) {
 
 cudaError_t cudaSetDevice(int device) {
     double delay = 0;
-    const cudaError_t status = call([&] {
+    const cudaError_t status = release([&] {  // destructors call it too
         if (!std::exchange(card_at(device).seen.was_selected, true)) delay = computer().start_seconds;
         current_index() = device;
     });
