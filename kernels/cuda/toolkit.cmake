@@ -39,7 +39,7 @@ if(NOT PENDULA_CUDA)
 endif()
 
 # Nothing is cached until it works, since a toolkit or a compiler may be installed later.
-find_program(nvcc NAMES ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX} nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
+find_program(nvcc NAMES $ENV{CUDACXX} ${CMAKE_CUDA_COMPILER} nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
     PATH_SUFFIXES bin NO_CACHE)
 if(NOT nvcc)
     do_without_cuda("there is no nvcc; for an NVIDIA GPU, install CUDA Toolkit 12 or later and build again")
@@ -68,6 +68,11 @@ if(old_gpus)
 endif()
 
 if(NOT PENDULA_WORKING_NVCC STREQUAL nvcc)
+    if(PENDULA_WORKING_NVCC)  # have CMake forget the last toolkit, and not the whole cache
+        file(REMOVE ${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake)
+        unset(CMAKE_CUDA_HOST_COMPILER CACHE)
+        unset(PENDULA_WORKING_NVCC CACHE)
+    endif()
     choose_host_compiler(${nvcc} nvcc_complaint)
     if(nvcc_complaint)
         do_without_cuda("${nvcc_complaint}; install a GCC that CUDA ${nvcc_version} supports, and name it in CUDAHOSTCXX")

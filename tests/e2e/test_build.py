@@ -61,6 +61,10 @@ def test_the_device_code_follows_the_gpus_and_cudaarchs():
     configure()
     assert device_code() == {"compute_89", "sm_89"}
 
+    install("other-nvcc", f'exec {shutil.which("nvcc")} "$@"')
+    configure(CUDACXX=str(Path("bin/other-nvcc").resolve()))
+    assert "other-nvcc" in Path("b/compile_commands.json").read_text() and device_code() == {"compute_89", "sm_89"}
+
 
 @needs_cuda
 def test_a_rejected_compiler_is_named_and_another_is_tried():

@@ -5,12 +5,13 @@ import math
 import os
 import platform
 import random
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from . import textbook
 from .harness import BUILD, duration, pendula, print_table, run
@@ -76,11 +77,18 @@ def machine() -> str:
     )
 
 
+@cache
+def on_every_gpu() -> str:
+    """Options under which a map fails unless each GPU starts."""
+    numbers = re.findall(r"^cuda (\d+)", pendula("devices").output, re.MULTILINE)
+    return f"--backend cuda --devices {','.join(numbers) or 'all'}"
+
+
 def scale_for(precision: str) -> float:
     """By which to shrink the sides of maps, so that a slow card takes no longer than a fair one."""
     size = 16
     while True:
-        summary = pendula(f"map flip --size {size} --precision {precision} --backend cuda -o rate.npy --json").summary
+        summary = pendula(f"map flip --size {size} --precision {precision} {on_every_gpu()} -o rate.npy --json").summary
         rate = summary["steps"] / summary["compute_seconds"]
         if rate >= 1e9 or summary["compute_seconds"] > 0.2 or size == 4096:
             return min(1.0, math.sqrt(rate / 1e9))
@@ -88,8 +96,8 @@ def scale_for(precision: str) -> float:
 
 
 def same_bits(words: str) -> None:
-    for backend in ("cpu", "cuda"):
-        pendula(f"map {words} --backend {backend} -o {backend}.npy")
+    pendula(f"map {words} --backend cpu -o cpu.npy")
+    pendula(f"map {words} {on_every_gpu()} -o cuda.npy")
     if not filecmp.cmp("cpu.npy", "cuda.npy", shallow=False):
         raise SystemExit("the GPU's values differ from the CPU's")
 

@@ -13,6 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
+LONGEST_RUN = 900  # seconds, after which a program has hung
 
 
 @dataclass
@@ -29,7 +30,10 @@ class Run:
 
 def run(*command: object) -> Run:
     start = time.perf_counter()
-    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    try:
+        done = subprocess.run([str(word) for word in command], capture_output=True, text=True, timeout=LONGEST_RUN)
+    except subprocess.TimeoutExpired as error:
+        raise SystemExit(str(error)) from None
     seconds = time.perf_counter() - start
     if done.returncode != 0:
         raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")

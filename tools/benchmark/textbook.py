@@ -15,7 +15,8 @@ GPU_SECONDS = 180  # for the whole table
 
 
 def ours(case: Map, precision: str, backend: str) -> Run:
-    return pendula(f"{case.words()} --dt 0.005 --precision {precision} --backend {backend} -o ours.npy --json")
+    engine = "--backend cuda --devices 0" if backend == "cuda" else "--backend cpu"  # the peer has one GPU too
+    return pendula(f"{case.words()} --dt 0.005 --precision {precision} {engine} -o ours.npy --json")
 
 
 def peer(case: Map, precision: str, backend: str) -> Run:
