@@ -43,6 +43,7 @@ JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& f
             {"height", std::uint64_t(plan.window.y.pixels)},
             {"backend", engine.backend()},
             {"device", engine.description()},
+            {"device_remark", engine.remark()},
             {"precision", std::string(precision_name(plan.job.precision))},
             {"dt", plan.job.schedule.dt},
             {"t_max", plan.job.schedule.t_max},
@@ -151,7 +152,8 @@ void make_map(const Arguments& arguments, Crew& crew) {
 void run_map(const Arguments& arguments) {
     const std::unique_ptr<Crew> crew = join_crew();
     if (crew->size == 1) return make_map(arguments, *crew);
-    if (const int status = status_of("pendula", [&] { make_map(arguments, *crew); }); status != 0)
+    if (const int status = status_of(fmt::format("pendula, rank {}", crew->rank), [&] { make_map(arguments, *crew); });
+        status != 0)
         crew->abandon(status);
 }
 

@@ -58,6 +58,8 @@ void run_movie(const Arguments& arguments) {
         note(fmt::format("note: {} keeps the key frames for another run, and can be removed", in_quotes(key_folder)));
     if (!arguments.has("--json")) return;
     print_json({{"backend", engine.engine->backend()},
+                {"device", engine.engine->description()},
+                {"device_remark", engine.engine->remark()},
                 {"frames", std::uint64_t(frames)},
                 {"maps_computed", std::uint64_t(stats.maps_computed)},
                 {"keys_reused", std::uint64_t(stats.keys_reused)}});

@@ -80,21 +80,19 @@ OpenEngine open_engine(const EngineChoice& choice) {
         return {open_cpu_engine(cpu.threads, cpu.target)};
     }
 
-    const auto on_failure = [warn = choice.warn, backend](const std::string& failure, bool is_any_left) {
-        if (!warn || (!is_any_left && backend == "cuda")) return;  // that is an error
-        warn(failure + (is_any_left ? "; going on without it" : "; going on with the CPU"));
-    };
     const GpuRequest request{[=] { return ranks_share(numbered_gpus(numbers), choice.local_rank, choice.local_size); },
                              {.is_interactive = choice.is_interactive},
-                             on_failure};
+                             choice.warn ? choice.warn : [](const std::string&) {}};
+    const CpuRole role = backend == "auto"       ? CpuRole::rival
+                         : choice.never_gives_up ? CpuRole::last_resort
+                                                 : CpuRole::none;
     try {
-        if (backend == "cuda") return {open_gpus(request, !numbers.empty())};
         if (!numbers.empty()) request.find();  // a wrong number is refused now, whether or not the job needs a GPU
+        return {open_dispatcher(cpu, role, request, !numbers.empty())};
     } catch (const CudaError& error) {
         if (backend == "cuda") throw CudaError(fmt::format("--backend cuda cannot run: {}", error.what()));
         throw InputError("--devices names a GPU, but {}", error.what());
     }
-    return {open_cpu_and_gpus(cpu, request)};
 }
 
 }  // namespace pendula

@@ -16,6 +16,7 @@ struct EngineChoice {
     int local_rank = 0, local_size = 1;  // of processes that share this machine's GPUs and processors
     std::string devices = "all";         // or the GPUs' numbers, such as "0,2"
     bool is_interactive = false;         // on a GPU, its work goes ahead of this process's other engines
+    bool never_gives_up = false;         // even "cuda" goes on with the CPU when its GPUs are lost
 
     // Is told, on any thread, of each GPU that the work has to go on without.
     std::function<void(const std::string&)> warn;

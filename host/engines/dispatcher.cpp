@@ -1,9 +1,7 @@
 #include "host/engines/dispatcher.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -17,14 +15,14 @@ namespace {
 // About what it takes to load the driver and start a GPU. Work that ends sooner is not worth starting one for.
 constexpr double start_seconds = 0.4;
 
-constexpr std::size_t every_gpu = std::numeric_limits<std::size_t>::max();
-
 class Dispatcher final : public Engine {
   public:
-    Dispatcher(const std::optional<Cpu>& cpu, GpuRequest request)
+    Dispatcher(const Cpu& cpu, CpuRole role, const GpuRequest& request)
         : cpu_(cpu),
-          cpu_engine_(cpu ? open_cpu_engine(cpu->threads, cpu->target) : nullptr),
-          starter_(std::move(request)),
+          role_(role),
+          warn_(request.warn),
+          cpu_engine_(open_cpu_engine(cpu.threads, cpu.target)),
+          starter_(request, role == CpuRole::rival),
           pool_([this](const Gpu& gpu, const std::string& reason) { starter_.note_failure(gpu, reason); }) {}
 
     std::string backend() const override { return gpus_in_use().empty() ? "cpu" : "cuda"; }
@@ -43,7 +41,7 @@ class Dispatcher final : public Engine {
 
     std::uint32_t batch_size() const override {
         const std::size_t gpus = std::min<std::size_t>(pool_.gpus().size(), 64);  // a tile's pixels must fit an int
-        return gpus == 0 && cpu_ ? cpu_engine_->batch_size() : std::max<std::size_t>(gpus, 1) * gpu_batch_size;
+        return gpus == 0 ? cpu_engine_->batch_size() : gpus * gpu_batch_size;
     }
 
     bool warm_up(const Job& job, double seconds) override {
@@ -60,18 +58,20 @@ class Dispatcher final : public Engine {
             } catch (const HandOver& hand_over) {
                 done += (1 - done) * hand_over.done;
             } catch (const CudaError&) {  // the pool has lost its last GPU
-                if (!cpu_) start_now(1);
+                replace_lost_gpus();
             }
         }
     }
 
     // Throws unless a GPU is at work afterwards.
-    void start_now(std::size_t count) {
+    void start_now(bool needs_each) {
         welcome(true);
-        if (pool_.gpus().empty()) starter_.begin(count, [](const std::vector<Gpu>&) { return true; });
+        starter_.is_quiet = needs_each;
+        if (pool_.gpus().empty()) starter_.begin(needs_each, [](const std::vector<Gpu>&) { return true; });
         welcome(true);
+        starter_.is_quiet = false;
         const std::vector<std::string> failures = starter_.status().failures;
-        if (pool_.gpus().empty() || (count == every_gpu && !failures.empty())) throw CudaError(join(failures, "; "));
+        if (pool_.gpus().empty() || (needs_each && !failures.empty())) throw CudaError(join(failures, "; "));
         note_use(true);
     }
 
@@ -86,9 +86,20 @@ class Dispatcher final : public Engine {
         double seconds;  // by estimate
     };
 
+    void replace_lost_gpus() {
+        try {
+            if (role_ != CpuRole::rival) start_now(false);
+        } catch (const CudaError& error) {
+            if (role_ == CpuRole::none) throw;
+            role_ = CpuRole::rival;
+            warn_(std::string(error.what()) + "; going on with the CPU");
+        }
+    }
+
     Choice best_for(const Job& job, double samples) const {
         const double on_gpus = seconds_on(pool_.gpus(), job, samples);
-        const double on_cpu = cpu_ ? cpu_->speed(job.precision).seconds_for(job, samples) : not_by_t_max;
+        const double on_cpu =
+            role_ == CpuRole::rival ? cpu_.speed(job.precision).seconds_for(job, samples) : not_by_t_max;
         return {on_gpus <= on_cpu, std::min(on_gpus, on_cpu)};
     }
 
@@ -121,7 +132,7 @@ class Dispatcher final : public Engine {
     void start_more(const Job& job, double samples) {
         const std::vector<Gpu> started = pool_.gpus();
         const double seconds_now = best_for(job, samples).seconds;
-        starter_.begin(started.empty() ? 1 : every_gpu, [=](std::vector<Gpu> gpus) {
+        starter_.begin(!started.empty(), [=](std::vector<Gpu> gpus) {
             gpus.insert(gpus.begin(), started.begin(), started.end());
             return seconds_on(gpus, job, samples) < 0.9 * seconds_now;
         });
@@ -146,7 +157,9 @@ class Dispatcher final : public Engine {
         return gpus_in_use_;
     }
 
-    std::optional<Cpu> cpu_;
+    Cpu cpu_;
+    CpuRole role_;
+    std::function<void(const std::string&)> warn_;
     std::unique_ptr<Engine> cpu_engine_;
     Starter starter_;
     GpuPool pool_;
@@ -159,13 +172,9 @@ class Dispatcher final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> open_cpu_and_gpus(const Cpu& cpu, const GpuRequest& request) {
-    return std::make_unique<Dispatcher>(cpu, request);
-}
-
-std::unique_ptr<Engine> open_gpus(const GpuRequest& request, bool needs_each) {
-    auto engine = std::make_unique<Dispatcher>(std::nullopt, request);
-    engine->start_now(needs_each ? every_gpu : 1);
+std::unique_ptr<Engine> open_dispatcher(const Cpu& cpu, CpuRole role, const GpuRequest& request, bool needs_each) {
+    auto engine = std::make_unique<Dispatcher>(cpu, role, request);
+    if (role != CpuRole::rival) engine->start_now(needs_each);
     return engine;
 }
 

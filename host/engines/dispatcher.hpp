@@ -2,6 +2,7 @@
 // that have started. When the work proves long, it has more GPUs started, and hands the run over to them.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "host/engines/starter.hpp"
@@ -9,10 +10,14 @@
 
 namespace pendula {
 
-// It begins with the CPU, and goes back to that when the GPUs fail.
-std::unique_ptr<Engine> open_cpu_and_gpus(const Cpu& cpu, const GpuRequest& request);
+// The CPU's part in the work.
+enum class CpuRole : std::uint8_t {
+    rival,        // it begins, and takes any run that it should finish first
+    last_resort,  // a GPU must start, but the CPU goes on when the last is lost
+    none,         // runs throw `CudaError` from then on
+};
 
-// It begins with one GPU, or with all if it `needs_each`. This and its runs throw `CudaError` when it cannot go on.
-std::unique_ptr<Engine> open_gpus(const GpuRequest& request, bool needs_each);
+// Unless the CPU is a rival, a GPU starts at once, or all do if it `needs_each`. Throws `CudaError` if not.
+std::unique_ptr<Engine> open_dispatcher(const Cpu& cpu, CpuRole role, const GpuRequest& request, bool needs_each);
 
 }  // namespace pendula

@@ -5,14 +5,22 @@
 #include <algorithm>
 #include <chrono>
 
+#include "kernels/await.hpp"
+
 namespace pendula {
 
-void Starter::begin(std::size_t count, const Test& is_worth_starting) {
+Starter::~Starter() {
+    if (started_.valid() && started_.wait_for(std::chrono::seconds(1)) != std::future_status::ready)
+        request_.warn(
+            "CUDA is still starting, and must finish that before it can be closed; nothing else is left to do");
+}
+
+void Starter::begin(bool all, const Test& is_worth_starting) {
     if (started_.valid() || (waiting_ && (waiting_->empty() || !is_worth_starting(*waiting_)))) return;
     const std::scoped_lock lock(mutex_);
     status_.has_begun = status_.is_busy = true;
-    started_ = std::async(std::launch::async, [this, count, is_worth_starting] {
-        std::vector<StartedGpu> started = start(count, is_worth_starting);
+    started_ = std::async(std::launch::async, [this, all, is_worth_starting] {
+        std::vector<StartedGpu> started = start(all, is_worth_starting);
         const std::scoped_lock done(mutex_);
         status_.is_busy = false;
         return started;
@@ -25,26 +33,32 @@ std::vector<StartedGpu> Starter::take(bool waits) {
     return started_.get();
 }
 
-std::vector<StartedGpu> Starter::start(std::size_t count, const Test& is_worth_starting) {
+std::vector<StartedGpu> Starter::start(bool all, const Test& is_worth_starting) {
     if (!waiting_) find();
     std::vector<StartedGpu> started;
-    while (started.size() < count && !waiting_->empty() && (!started.empty() || is_worth_starting(*waiting_))) {
-        const auto fastest = std::ranges::max_element(*waiting_, {}, [](const Gpu& gpu) { return gpu.f32.rate; });
-        const Gpu gpu = *fastest;
-        waiting_->erase(fastest);
-        try {
-            started.push_back({gpu, open_cuda_engine(gpu, request_.options)});
-        } catch (const CudaError& error) {
-            note_failure(gpu, error.what());
-        }
+    while (started.empty() && !waiting_->empty() && is_worth_starting(*waiting_)) {
+        const std::size_t count = all ? waiting_->size() : 1;
+        started = await_threads(count, [this](std::size_t i) { return open((*waiting_)[i]); }, [] {}, [] {});
+        waiting_->erase(waiting_->begin(), waiting_->begin() + count);
+        std::erase_if(started, [](const StartedGpu& each) { return !each.engine; });
     }
     return started;
+}
+
+StartedGpu Starter::open(const Gpu& gpu) {
+    try {
+        return {gpu, open_cuda_engine(gpu, request_.options)};
+    } catch (const CudaError& error) {
+        note_failure(gpu, error.what());
+        return {gpu, nullptr};
+    }
 }
 
 void Starter::find() {
     waiting_.emplace();
     try {
         waiting_ = request_.find();
+        std::ranges::sort(*waiting_, {}, [](const Gpu& gpu) { return std::pair{-gpu.f32.rate, gpu.index}; });
         const std::scoped_lock lock(mutex_);
         usable_ = static_cast<int>(waiting_->size());
     } catch (const NoGpu& absence) {
@@ -64,7 +78,8 @@ void Starter::note_failure(const std::string& failure) {
     status_.failures.push_back(failure);
     const bool is_any_left = --usable_ > 0;
     lock.unlock();
-    request_.on_failure(failure, is_any_left);
+    if (!is_quiet && (is_any_left || can_do_without_))
+        request_.warn(failure + (is_any_left ? "; going on without it" : "; going on with the CPU"));
 }
 
 Starter::Status Starter::status() const {

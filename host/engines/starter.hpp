@@ -1,6 +1,7 @@
 // Finds and starts GPUs in the background, since that takes longer than many a map, and keeps a record of failures.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <future>
 #include <memory>
@@ -16,9 +17,7 @@ namespace pendula {
 struct GpuRequest {
     std::function<std::vector<Gpu>()> find;  // at least one; throws `CudaError`
     CudaOptions options;
-
-    // Is told of each failure, on any thread, and whether any GPU is left.
-    std::function<void(const std::string& failure, bool is_any_left)> on_failure;
+    std::function<void(const std::string&)> warn;  // called on any thread
 };
 
 struct StartedGpu {
@@ -26,16 +25,22 @@ struct StartedGpu {
     std::unique_ptr<Engine> engine;
 };
 
-// Any thread may call the last two members; the rest are for one.
+// Any thread may ask for its status; the rest is for one.
 class Starter {
   public:
     using Test = std::function<bool(const std::vector<Gpu>& waiting)>;
 
-    explicit Starter(GpuRequest request) : request_(std::move(request)) {}
+    // The loss of the last GPU is a warning only if the work `can_do_without`; otherwise it is the caller's error.
+    Starter(GpuRequest request, bool can_do_without) : request_(std::move(request)), can_do_without_(can_do_without) {}
+    Starter(const Starter&) = delete;
+    Starter& operator=(const Starter&) = delete;
 
-    // Begins to start the `count` fastest that work, of those still waiting, if they pass the test. Does nothing while
-    // an earlier start has not been taken.
-    void begin(std::size_t count, const Test& is_worth_starting);
+    // Waits for a start that is under way: the driver must not be torn down under it, and may be filling its cache.
+    ~Starter();
+
+    // Begins to start the fastest waiting GPU that works, or all of them, if they pass the test. Does nothing while an
+    // earlier start has not been taken.
+    void begin(bool all, const Test& is_worth_starting);
 
     // Those that have started since the last call.
     std::vector<StartedGpu> take(bool waits);
@@ -48,12 +53,16 @@ class Starter {
     };
     Status status() const;
 
+    std::atomic<bool> is_quiet = false;  // for while any failure is the caller's error
+
   private:
-    std::vector<StartedGpu> start(std::size_t count, const Test& is_worth_starting);
+    std::vector<StartedGpu> start(bool all, const Test& is_worth_starting);
     void find();
+    StartedGpu open(const Gpu& gpu);  // with no engine if it fails
     void note_failure(const std::string& failure);
 
     GpuRequest request_;
+    bool can_do_without_;
     std::optional<std::vector<Gpu>> waiting_;  // once found; the background's while `started_` is valid
 
     mutable std::mutex mutex_;  // guards the next two

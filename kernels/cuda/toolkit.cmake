@@ -39,9 +39,14 @@ if(NOT PENDULA_CUDA)
 endif()
 
 # Nothing is cached until it works, since a toolkit or a compiler may be installed later.
-find_program(nvcc NAMES $ENV{CUDACXX} ${CMAKE_CUDA_COMPILER} nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda
-    PATH_SUFFIXES bin NO_CACHE)
-if(NOT nvcc)
+set(nvcc_names "$ENV{CUDACXX}")
+if(NOT nvcc_names)
+    set(nvcc_names ${CMAKE_CUDA_COMPILER} nvcc)
+endif()
+find_program(nvcc NAMES ${nvcc_names} HINTS ENV CUDA_PATH PATHS /usr/local/cuda /opt/cuda PATH_SUFFIXES bin NO_CACHE)
+if(NOT nvcc AND NOT "$ENV{CUDACXX}" STREQUAL "")
+    do_without_cuda("CUDACXX names $ENV{CUDACXX}, which does not exist")
+elseif(NOT nvcc)
     do_without_cuda("there is no nvcc; for an NVIDIA GPU, install CUDA Toolkit 12 or later and build again")
 endif()
 execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE nvcc_banner ERROR_QUIET)
@@ -67,7 +72,8 @@ if(old_gpus)
     message(NOTICE "${unsupported}")
 endif()
 
-if(NOT PENDULA_WORKING_NVCC STREQUAL nvcc)
+if(NOT PENDULA_WORKING_NVCC STREQUAL nvcc OR
+   (NOT "$ENV{CUDAHOSTCXX}" STREQUAL "" AND NOT "$ENV{CUDAHOSTCXX}" STREQUAL PENDULA_NAMED_HOST_COMPILER))
     if(PENDULA_WORKING_NVCC)  # have CMake forget the last toolkit, and not the whole cache
         file(REMOVE ${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake)
         unset(CMAKE_CUDA_HOST_COMPILER CACHE)
@@ -78,9 +84,11 @@ if(NOT PENDULA_WORKING_NVCC STREQUAL nvcc)
         do_without_cuda("${nvcc_complaint}; install a GCC that CUDA ${nvcc_version} supports, and name it in CUDAHOSTCXX")
     endif()
     set(PENDULA_WORKING_NVCC ${nvcc} CACHE INTERNAL "")
+    set(PENDULA_NAMED_HOST_COMPILER "$ENV{CUDAHOSTCXX}" CACHE INTERNAL "")
     set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler" FORCE)
 endif()
 enable_language(CUDA)
+message(STATUS "CUDA ${nvcc_version}, for the architectures ${CMAKE_CUDA_ARCHITECTURES}")
 
 # The C++ compiler links, and must not be led to the libstdc++ of an older host compiler.
 list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")

@@ -10,21 +10,20 @@ namespace {
 
 class ViewerOnGpu : public Pretend {
   protected:
-    static viewer::Explorer launch() {
+    static viewer::Explorer launch(const char* backend = "auto") {
         return {recipe_of("t-max=1.5 center=130,50 span=90 samples=1"),
-                {.simd = "scalar", .threads = 1},
+                {.backend = backend, .simd = "scalar", .threads = 1},
                 [] {},
                 [](const std::string&) {}};
     }
 
     // Reads the engine's description at each frame, as the status line does.
     static std::string settle(viewer::Explorer& explorer) {
-        std::string status;
         do {
             std::this_thread::sleep_for(std::chrono::milliseconds(1));
             explorer.update(0);
-            status = explorer.map.engine().description();
-        } while (explorer.map.is_busy());
+            explorer.map.engine().description();
+        } while (explorer.map.is_busy() || explorer.exports.is_busy());
         return explorer.map.engine().description();
     }
 
@@ -56,16 +55,24 @@ TEST_F(ViewerOnGpu, PicturesComeWhileCudaStarts) {
 }
 
 TEST_F(ViewerOnGpu, GoesOnWithTheCpuAndSaysSo) {
-    viewer::Explorer explorer = launch();
-    explorer.resize({40, 30});
-    ASSERT_THAT(zoom_until(explorer, "cuda ("), HasSubstr("cuda ("));
-    EXPECT_THAT(card().seen.priorities, ::testing::Contains(-1));
+    for (const char* backend : {"auto", "cuda"}) {
+        install({Card{}});
+        viewer::Explorer explorer = launch(backend);
+        explorer.resize({40, 30});
+        ASSERT_THAT(zoom_until(explorer, "cuda ("), HasSubstr("cuda ("));
+        EXPECT_THAT(card().seen.priorities, ::testing::Contains(-1));
 
-    card().launches_until_lost = 6;
-    explorer.zoom({20, 15}, 2);
-    EXPECT_THAT(settle(explorer), ::testing::StartsWith("cpu"));
-    EXPECT_TRUE(shows_the_right_map(explorer));
-    EXPECT_THAT(explorer.notice.text, HasSubstr("going on with the CPU"));
+        card().launches_until_lost = 6;
+        explorer.zoom({20, 15}, 2);
+        EXPECT_THAT(settle(explorer), ::testing::StartsWith("cpu"));
+        EXPECT_TRUE(shows_the_right_map(explorer));
+        EXPECT_THAT(explorer.notice.text, HasSubstr("going on with the CPU"));
+
+        const std::filesystem::path path = ::testing::TempDir() + fmt::format("pendula-lost-{}.png", getpid());
+        ASSERT_TRUE(explorer.export_map({}, path));
+        settle(explorer);
+        EXPECT_TRUE(std::filesystem::remove(path));
+    }
 }
 
 }  // namespace

@@ -58,6 +58,10 @@ def test_the_device_code_follows_the_gpus_and_cudaarchs():
 
     configure(CUDAARCHS="89")
     assert device_code() == {"compute_89", "sm_89"}
+    for typo in ("banana", "890", "89;native"):
+        assert "CUDAARCHS must be" in configure(status=1, CUDAARCHS=typo)
+    assert "does not exist" in configure(CUDACXX="/no/nvcc")
+    assert "cannot compile with /no/g++" in configure(CUDAHOSTCXX="/no/g++")
     configure()
     assert device_code() == {"compute_89", "sm_89"}
 

@@ -37,7 +37,7 @@ def test_a_wrong_gpu_is_refused_or_passed_over():
     assert not Path("a.npy").exists()
 
     done = on_cards(f"{LONG_ON_CPU} -o a.npy --json", rcp="+1")
-    assert json.loads(done.stdout)["backend"] == "cpu"
+    assert json.loads(done.stdout)["backend"] == "cpu" and "self-test" in json.loads(done.stdout)["device_remark"]
     assert done.stderr.startswith("warning: GPU 0") and "failed the self-test" in done.stderr
     assert is_right(LONG_ON_CPU, "a.npy")
 

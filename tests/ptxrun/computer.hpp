@@ -54,7 +54,8 @@ struct Computer {
     std::vector<Card> cards{Card{}};
     double start_seconds = 0;  // that the first use of each card takes
 
-    // The call after so many fails. As on hardware, a wait fails only with the loss of its card.
+    // The call after so many fails. As on hardware, a wait, or a sound launch of loaded code, fails only with the
+    // loss of its card.
     std::int64_t calls_until_fault = never;
     std::string failed_call;  // its signature
 };

@@ -19,6 +19,15 @@ std::string write_new_file(const std::string& name, std::string_view bytes) {
     return file.path().string();
 }
 
+// The viewer has opened with this choice, so it can fail only if the GPUs have gone since.
+OpenEngine engine_for(const EngineChoice& choice) {
+    try {
+        return open_engine(choice);
+    } catch (const std::runtime_error&) {
+        return open_engine({.backend = "cpu", .simd = choice.simd, .threads = choice.threads});
+    }
+}
+
 }  // namespace
 
 void Exports::save_section(std::shared_ptr<const Section> section, const Recipe& recipe) {
@@ -53,7 +62,7 @@ void Exports::export_map(const Recipe& recipe, const MapView& view, const std::f
         Plan plan = make_plan(recipe, control.part(0, 0));
         if (range && recipe.is_auto("range")) plan.set_range(*range);
         MapFiles files(plan, {path}, if_exists);
-        files.write(*open_engine(choice).engine, control);
+        files.write(*engine_for(choice).engine, control);
         publish(files.names().front());
     });
 }

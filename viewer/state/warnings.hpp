@@ -13,8 +13,9 @@ namespace pendula::viewer {
 
 class Warnings {
   public:
-    // The same choice, with its warnings coming here too.
+    // The same choice, for an engine that outlasts its GPUs and whose warnings come here too.
     EngineChoice watching(EngineChoice choice, const Wake& wake) {
+        choice.never_gives_up = true;
         choice.warn = [this, wake, others = choice.warn](const std::string& warning) {
             if (others) others(warning);
             const std::scoped_lock lock(mutex_);

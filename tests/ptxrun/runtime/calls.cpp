@@ -36,8 +36,8 @@ cudaError_t call(const std::function<void()>& body, std::source_location caller)
             const bool is_due = left == 0;
             if (left != never) --left;
             if (is_due) {
-                computer().failed_call = caller.function_name();
-                if (computer().failed_call.find("Synchronize") != std::string::npos)
+                const Text name = computer().failed_call = caller.function_name();
+                if (name.find("Synchronize") != Text::npos || name.find("Launch") != Text::npos)
                     current_card().launches_until_lost = 0;
                 throw Refusal{cudaErrorUnknown};
             }

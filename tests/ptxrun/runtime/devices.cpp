@@ -11,7 +11,7 @@ namespace ptxrun {
 namespace {
 
 Card& card_at(int index) {
-    require(index >= 0 && index < std::ssize(computer().cards), cudaErrorInvalidDevice, "no such card");
+    require(index >= 0 && index < std::ssize(computer().cards), cudaErrorInvalidDevice);
     return computer().cards[index];
 }
 
