@@ -120,7 +120,10 @@ void AppWindow::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGuiIO& io = ImGui::GetIO();
-    const ImVec2 scale = io.DisplayFramebufferScale;
+    Size in_points;  // which are larger than pixels on a HiDPI screen under Wayland or macOS
+    glfwGetWindowSize(window_, &in_points.width, &in_points.height);
+    const Spot scale{1.0 * size().width / std::max(in_points.width, 1),
+                     1.0 * size().height / std::max(in_points.height, 1)};
     io.DisplaySize = {static_cast<float>(size().width), static_cast<float>(size().height)};
     io.DisplayFramebufferScale = {1, 1};
     set_mouse({static_cast<float>(cursor_.x * scale.x), static_cast<float>(cursor_.y * scale.y)}, buttons_);
