@@ -36,7 +36,7 @@ class Dispatcher final : public Engine {
         const Starter::Status status = starter_.status();
         if (!status.failures.empty() || backend() == "cuda") return join(status.failures, "; ");
         if (!status.has_begun) return "too quick a job to need a GPU";
-        return status.is_busy ? "CUDA is still starting" : "faster at this job than the GPU, by estimate";
+        return status.is_busy ? "CUDA is still starting" : "faster at this job than the GPU";
     }
 
     std::uint32_t batch_size() const override {
@@ -52,11 +52,13 @@ class Dispatcher final : public Engine {
     }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        double cpu_seconds = seconds_on_cpu(job, sample_count(source));
         for (double done = 0;;) {
             try {
-                return run_on_best(job, source, values, control.part(done, 1 - done));
+                return run_on_best(job, source, values, control.part(done, 1 - done), cpu_seconds);
             } catch (const HandOver& hand_over) {
                 done += (1 - done) * hand_over.done;
+                cpu_seconds = std::min(cpu_seconds, hand_over.cpu_seconds);
             } catch (const CudaError&) {  // the pool has lost its last GPU
                 replace_lost_gpus();
             }
@@ -76,9 +78,10 @@ class Dispatcher final : public Engine {
     }
 
   private:
-    // Ends a run, so that GPUs which have just started can do it afresh.
+    // Ends a run, so that faster hardware can do it afresh.
     struct HandOver {
         double done;
+        double cpu_seconds = not_by_t_max;  // for the whole run, if the CPU has just shown that
     };
 
     struct Choice {
@@ -96,16 +99,21 @@ class Dispatcher final : public Engine {
         }
     }
 
+    double seconds_on_cpu(const Job& job, double samples) const {
+        return role_ == CpuRole::rival ? cpu_.speed(job.precision).seconds_for(job, samples) : not_by_t_max;
+    }
+
     Choice best_for(const Job& job, double samples) const {
-        const double on_gpus = seconds_on(pool_.gpus(), job, samples);
-        const double on_cpu =
-            role_ == CpuRole::rival ? cpu_.speed(job.precision).seconds_for(job, samples) : not_by_t_max;
+        const double on_gpus =
+            age_.seconds() < gpus_rest_until_ ? not_by_t_max : seconds_on(pool_.gpus(), job, samples);
+        const double on_cpu = seconds_on_cpu(job, samples);
         return {on_gpus <= on_cpu, std::min(on_gpus, on_cpu)};
     }
 
     // The work's length is judged by its progress, since most pendulums may finish long before t_max. Many short runs,
-    // as in a movie or the viewer, count together.
-    std::uint64_t run_on_best(const Job& job, const Source& source, std::span<double> values, const Control& control) {
+    // as in a movie or the viewer, count together. `cpu_seconds` is the most that the CPU should need for this one.
+    std::uint64_t run_on_best(const Job& job, const Source& source, std::span<double> values, const Control& control,
+                              double cpu_seconds) {
         const double samples = sample_count(source);
         welcome(false);
         const Choice choice = best_for(job, samples);
@@ -117,7 +125,15 @@ class Dispatcher final : public Engine {
             const double seconds_left = can_tell ? seconds * (1 - done) / std::max(done, 0.01) : 0;
             if (std::max(seconds_worked_, seconds_left) > start_seconds) start_more(job, samples);
             welcome(false);
-            if (best_for(job, samples).seconds < (1 - done) * choice.seconds) throw HandOver{done};
+            if (best_for(job, samples).seconds < (1 - done) * choice.seconds)
+                throw HandOver{done, can_tell && !choice.is_gpus ? seconds + seconds_left : not_by_t_max};
+
+            // The estimate cannot see a GPU that another program keeps busy. The CPU goes on, until another try would
+            // cost only a tenth of the time.
+            if (choice.is_gpus && std::min(seconds, seconds_left) > std::max(cpu_seconds, 1.0)) {
+                gpus_rest_until_ = age_.seconds() + 10 * seconds;
+                throw HandOver{0};
+            }
         };
 
         note_use(choice.is_gpus);
@@ -164,7 +180,9 @@ class Dispatcher final : public Engine {
     Starter starter_;
     GpuPool pool_;
     double seconds_worked_ = 0;  // in finished runs, since a GPU last started
-    bool has_grown_ = false;     // since the last warm-up
+    Stopwatch age_;
+    double gpus_rest_until_ = 0;  // s of that age
+    bool has_grown_ = false;      // since the last warm-up
 
     mutable std::mutex mutex_;  // guards the next, which other threads read
     std::string gpus_in_use_;   // their description; empty when the latest run was the CPU's

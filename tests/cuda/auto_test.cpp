@@ -86,6 +86,19 @@ TEST_F(Auto, AGpuThatWouldLoseIsNotStarted) {
     EXPECT_THAT(opened.description(), HasSubstr("faster at this job"));
 }
 
+TEST_F(Auto, AGpuThatProvesSlowerGivesTheRunBack) {
+    const OpenEngine opened = open_warm();
+    const Control stall{{}, [&](double) {  // as if another program had the card
+                            if (opened.engine->backend() == "cuda") std::this_thread::sleep_for(500ms);
+                        }};
+    const Plan plan = plan_of("measure=lyapunov size=24 t-max=4 center=100,50 span=90");
+    card().clock = 1e5;  // unknown to the engine, and so its rounds get short
+    card().is_timed = true;
+    EXPECT_TRUE(same_bits(render_field(plan, *open_cpu_engine()), render_field(plan, *opened.engine, stall)));
+    EXPECT_GT(card().seen.seconds, 0.02);
+    EXPECT_THAT(opened.description(), AllOf(::testing::StartsWith("cpu"), HasSubstr("faster at this job")));
+}
+
 TEST_F(Auto, BatchesGrowWithTheGpus) {
     install({h100, h100});
     EXPECT_EQ(open({.threads = 1}).engine->batch_size(), open_cpu_engine(1)->batch_size());
