@@ -132,7 +132,7 @@ class Dispatcher final : public Engine {
             // cost only a tenth of the time.
             if (choice.is_gpus && std::min(seconds, seconds_left) > std::max(cpu_seconds, 1.0)) {
                 gpus_rest_until_ = age_.seconds() + 10 * seconds;
-                throw HandOver{0};
+                throw HandOver{done};
             }
         };
 

@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 using Auto = Pretend;
 
-constexpr const char* fills_a_card = "size=48 t-max=2 center=100,50 span=90";
+constexpr const char* fills_a_card = "size=48 t-max=0.5 center=100,50 span=90";
 
 TEST_F(Auto, ASmallMapNeverTouchesCuda) {
     computer().calls_until_fault = 1000;
@@ -55,13 +55,16 @@ TEST_F(Auto, ALongRunStartsCudaAndIsHandedOver) {
     const OpenEngine opened = open({.simd = "scalar", .threads = 1});
     const Plan plan = plan_of("measure=lyapunov size=64 t-max=10 center=100,50 span=90");
     std::vector<double> shares;
+    std::vector<std::string> backends;
     const auto dawdle = [&](double done) {  // stands in for a longer map
         shares.push_back(done);
+        backends.push_back(opened.engine->backend());
         if (shares.size() == 1) std::this_thread::sleep_for(1s);
         while (opened.engine->remark() == "CUDA is still starting") std::this_thread::sleep_for(1ms);
     };
     EXPECT_TRUE(same_bits(render_field(plan, *open_cpu_engine()), render_field(plan, *opened.engine, {{}, dawdle})));
-    EXPECT_EQ(opened.engine->backend(), "cuda");
+    EXPECT_EQ(backends.front(), "cpu");
+    EXPECT_THAT(backends, ::testing::Contains("cuda"));  // an interpreter on a busy machine may have to give it back
     EXPECT_TRUE(std::ranges::is_sorted(shares));
 }
 
