@@ -73,10 +73,11 @@ struct Advance {
     }
 };
 
-struct Invert {
+struct RunProbe {
+    Probe probe;
     float* numbers;
 
-    HOST_DEVICE void operator()(std::uint32_t index) const { numbers[index] = reciprocal(numbers[index]); }
+    HOST_DEVICE void operator()(std::uint32_t index) const { numbers[index] = probed(probe, numbers[index]); }
 };
 
 template <class Measure>
@@ -101,13 +102,13 @@ DeviceKernels kernels_for(const Job& job) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it
-void launch_reciprocals(float* numbers, std::uint32_t count, const Stream& stream) {
-    launch(count, Invert{numbers}, stream, "starting a kernel");
+void launch_probe(Probe probe, float* numbers, std::uint32_t count, const Stream& stream) {
+    launch(count, RunProbe{probe, numbers}, stream, "starting a kernel");
 }
 
 cudaError_t load_kernels() {
     cudaFuncAttributes attributes{};
-    return cudaFuncGetAttributes(&attributes, for_each_index<Invert>);
+    return cudaFuncGetAttributes(&attributes, for_each_index<RunProbe>);
 }
 
 }  // namespace pendula

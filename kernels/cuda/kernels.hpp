@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/cuda/probes.hpp"
 #include "kernels/cuda/runtime.hpp"
 #include "kernels/source.hpp"
 
@@ -33,8 +34,8 @@ struct DeviceKernels {
 
 DeviceKernels kernels_for(const Job& job);
 
-// Replaces each number on the device by its reciprocal, as the f32 kernels compute it.
-void launch_reciprocals(float* numbers, std::uint32_t count, const Stream& stream);
+// Replaces each number on the device by the probe's result.
+void launch_probe(Probe probe, float* numbers, std::uint32_t count, const Stream& stream);
 
 // Has the driver load the code, which for PTX means compiling it or finding it in its cache.
 cudaError_t load_kernels();

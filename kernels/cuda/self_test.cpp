@@ -1,8 +1,8 @@
 #include "kernels/cuda/self_test.hpp"
 
 #include <bit>
-#include <cstring>
 #include <string>
+#include <utility>
 
 #include "kernels/cpu/engine.hpp"
 #include "kernels/cuda/kernels.hpp"
@@ -24,7 +24,7 @@ void expect_same_bits(const std::vector<Real>& on_gpu, const std::vector<Real>& 
 
 // The f32 `reciprocal` refines rcp.approx once. That rounds correctly from any estimate that PTX allows, except under
 // a mantissa of all ones, where the estimate must not be too low. So that one is tried at every exponent.
-void test_reciprocals() {
+void test_arithmetic() {
     constexpr std::uint32_t all_ones = (1U << 23) - 1;
     std::vector<float> numbers;
     for (std::uint32_t exponent = 1; exponent <= 252; ++exponent) {
@@ -33,9 +33,13 @@ void test_reciprocals() {
             numbers.insert(numbers.end(), {number, -number});
         }
     }
-    std::vector<float> expected = numbers;
-    for (float& number : expected) number = reciprocal(number);
-    expect_same_bits(device_reciprocals(numbers), expected, "f32 reciprocals");
+    for (const auto& [probe, results] :
+         {std::pair{Probe::reciprocal, "f32 reciprocals"}, std::pair{Probe::multiply_then_add, "unfused multiply-adds"},
+          std::pair{Probe::quotient, "quotients"}, std::pair{Probe::root, "roots"}}) {
+        std::vector<float> expected = numbers;
+        for (float& number : expected) number = probed(probe, number);
+        expect_same_bits(probe_device(probe, numbers), expected, results);
+    }
 }
 
 // One warp of double pendulums, with no round numbers that could hide a change of rounding. Within 0.4 s some flip,
@@ -80,21 +84,21 @@ void test_measure(Engine& engine, Precision precision) {
 }  // namespace
 
 void run_self_test(Engine& engine) {
-    test_reciprocals();
+    test_arithmetic();
     for (const Precision precision : {Precision::f32, Precision::f64}) {
         test_measure<Flip>(engine, precision);
         test_measure<Lyapunov>(engine, precision);
     }
 }
 
-std::vector<float> device_reciprocals(std::span<const float> numbers) {
+std::vector<float> probe_device(Probe probe, std::span<const float> numbers) {
     const Stream stream(false);
     DeviceBuffer buffer;
     float* on_device = buffer.upload(numbers.data(), numbers.size(), stream);
-    launch_reciprocals(on_device, numbers.size(), stream);
-    std::vector<float> reciprocals(numbers.size());
-    stream.download<float>(on_device, reciprocals);
-    return reciprocals;
+    launch_probe(probe, on_device, numbers.size(), stream);
+    std::vector<float> results(numbers.size());
+    stream.download<float>(on_device, results);
+    return results;
 }
 
 }  // namespace pendula

@@ -5,14 +5,15 @@
 #include <span>
 #include <vector>
 
+#include "kernels/cuda/probes.hpp"
 #include "kernels/engine.hpp"
 
 namespace pendula {
 
-// Throws `CudaError` unless the engine, and the current GPU's reciprocals, give the CPU's bits on a small fixed batch.
+// Throws `CudaError` unless the engine, and the current GPU's arithmetic, give the CPU's bits on a small fixed batch.
 void run_self_test(Engine& engine);
 
-// As the f32 kernels compute them on the current GPU.
-std::vector<float> device_reciprocals(std::span<const float> numbers);
+// On the current GPU.
+std::vector<float> probe_device(Probe probe, std::span<const float> numbers);
 
 }  // namespace pendula

@@ -92,7 +92,8 @@ def test_the_benchmark_keeps_to_its_time_on_any_card(start, pixels_a_second):
 
 def check_with_kit(glibc, **programs):
     """The CPU stands in for the GPU, on tiny maps."""
-    pendula = f'[ "$1" = map ] && set -- "$@" --size 16 --t-max 3 --backend cpu --devices all; exec {BUILD}/pendula "$@"'
+    tiny = "--size 16 --t-max 3 --backend cpu --devices all"
+    pendula = f'[ "$1" = map ] && set -- "$@" {tiny}; exec {BUILD}/pendula "$@"'
     textbook = 'head -c 2048 /dev/zero > "$8"; echo 100'
     Path("kit").mkdir(exist_ok=True)
     standard = {"pendula": pendula, "gpu_tests": "", "textbook_cuda_f32": textbook, "textbook_cuda_f64": textbook}

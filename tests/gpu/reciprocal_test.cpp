@@ -17,7 +17,7 @@ namespace {
     for (std::uint32_t i = 0; i < numbers.size(); ++i) numbers[i] = std::bit_cast<float>(first | i);
     for (const Gpu& gpu : find_gpus()) {
         start_gpu(gpu);
-        const std::vector<float> reciprocals = device_reciprocals(numbers);
+        const std::vector<float> reciprocals = probe_device(Probe::reciprocal, numbers);
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             if (reciprocals[i] == 1 / numbers[i]) continue;
             return ::testing::AssertionFailure() << fmt::format("GPU {} gives 1 / {:a} = {:a}, not {:a}", gpu.index,
