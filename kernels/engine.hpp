@@ -54,8 +54,21 @@ class Engine {
     virtual bool warm_up(const Job& /*job*/, double /*seconds*/) { return false; }
 
     // Writes one value a sample and returns the number of RK4 steps taken. Every engine gives the same bits.
+    // Throws `std::invalid_argument` when `values` is too short.
     virtual std::uint64_t run(const Job& job, const Source& source, std::span<double> values,
                               const Control& control) = 0;
+
+  protected:
+    static void check_room(const Source& source, std::span<const double> values) {
+        const std::uint64_t samples =
+            source.list.empty() ? std::uint64_t{source.x.count} * source.y.count : source.list.size();
+        if (samples > std::numeric_limits<std::uint32_t>::max())
+            throw std::invalid_argument("an engine takes fewer than 2^32 samples in a run");
+        if (values.size() < samples) {
+            throw std::invalid_argument("there is room for " + std::to_string(values.size()) + " values, but " +
+                                        std::to_string(samples) + " samples");
+        }
+    }
 };
 
 }  // namespace pendula

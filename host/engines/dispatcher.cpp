@@ -52,6 +52,7 @@ class Dispatcher final : public Engine {
     }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        check_room(source, values);
         double cpu_seconds = seconds_on_cpu(job, sample_count(source));
         for (double done = 0;;) {
             try {

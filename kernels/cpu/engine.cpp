@@ -26,6 +26,7 @@ class CpuEngine final : public Engine {
     std::uint32_t batch_size() const override { return std::clamp(threads_, 8, 128) << 17; }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        check_room(source, values);
         const std::uint32_t samples = sample_count(source);
         if (samples == 0) return 0;
         const int threads = static_cast<int>(std::min<std::uint32_t>(threads_, (samples + 15) / 16));

@@ -33,6 +33,7 @@ class CudaEngine final : public Engine {
     std::uint32_t batch_size() const override { return gpu_batch_size; }
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
+        check_room(source, values);
         select_gpu(gpu_);
         const std::uint32_t samples = sample_count(source);
         std::uint32_t capacity = capacity_for(job, source);
