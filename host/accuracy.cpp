@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "host/error.hpp"
+
 namespace pendula {
 namespace {
 
@@ -80,6 +82,8 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
     for (const Setup& probe : probes_of(window, setup)) {
         demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
     }
+    if (!(demands.scales.conditioning > 0))
+        throw InputError("the window reaches arms without inertia, where com1, inertia1 and inertia2 are all 0");
 
     const double rate = demands.scales.fastest_rate;
     demands.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));

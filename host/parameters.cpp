@@ -36,26 +36,28 @@ Parameter start_rate(std::string_view name, std::string_view symbol, double Setu
 
 std::vector<Parameter> make_table() {
     using enum Group;
-    constexpr AxisDefault masses{2.6, 4.8, true};
-    constexpr AxisDefault lengths{1.6, 2.8, true};
+    constexpr AxisDefault masses{2.6, 4.8, 1};
+    constexpr AxisDefault lengths{1.6, 2.8, 1};
+    constexpr AxisDefault centers_of_mass{0.55, 0.9, 0.5};
+    constexpr AxisDefault inertias{0.26, 0.48, 0.1};
     // clang-format off
     return {
         choice("model", "Model", pendulum, "point", names_of(models()), "kind of pendulum"),
         physical("m1", "m₁", "kg", &Setup::m1, "1", tiny, masses, "mass of the inner arm"),
         physical("m2", "m₂", "kg", &Setup::m2, "1", tiny, masses, "mass of the outer arm"),
         physical("l1", "l₁", "m", &Setup::l1, "1", tiny, lengths, "length of the inner arm"),
-        physical("l2", "l₂", "m", &Setup::l2, "1", tiny, lengths, "length of the outer arm"),
-        physical("g", "g", "m/s²", &Setup::g, "9.81", 0, {10, 20}, "gravity"),
-        physical("damping", "Damping", "1/s", &Setup::damping, "0", 0, {0.5, 1},
+        physical("l2", "l₂", "m", &Setup::l2, "1", tiny, lengths, "length of the outer arm; twice com2 by default when that and inertia2 are given"),
+        physical("g", "g", "m/s²", &Setup::g, "9.81", 0, {10, 20, 10}, "gravity"),
+        physical("damping", "Damping", "1/s", &Setup::damping, "0", 0, {0.5, 1, 0.1},
                  "c, which adds -c omega to each angular acceleration"),
-        physical("stiffness", "Stiffness", "N/m", &Setup::stiffness, "0.5", 0, {10, 20, true}, "spring: its constant k"),
-        physical("com1", "com₁", "m", &Setup::com1, "auto", 0, {},
+        physical("stiffness", "Stiffness", "N/m", &Setup::stiffness, "0.5", 0, {10, 20, 1}, "spring: its constant k"),
+        physical("com1", "com₁", "m", &Setup::com1, "auto", 0, centers_of_mass,
                  "compound: inner centre of mass, from its pivot; auto is l1/2"),
-        physical("com2", "com₂", "m", &Setup::com2, "auto", tiny, {},
+        physical("com2", "com₂", "m", &Setup::com2, "auto", tiny, centers_of_mass,
                  "compound: outer centre of mass, from its pivot; auto is l2/2"),
-        physical("inertia1", "Inertia₁", "kg m²", &Setup::inertia1, "auto", 0, {},
+        physical("inertia1", "Inertia₁", "kg m²", &Setup::inertia1, "auto", 0, inertias,
                  "compound: inner inertia about its centre of mass; auto is m1 l1²/12"),
-        physical("inertia2", "Inertia₂", "kg m²", &Setup::inertia2, "auto", 0, {},
+        physical("inertia2", "Inertia₂", "kg m²", &Setup::inertia2, "auto", 0, inertias,
                  "compound: outer inertia about its centre of mass; auto is m2 l2²/12"),
 
         start_angle("theta1", "θ₁", &Setup::cos1, &Setup::sin1, "inner angle from straight down, counter-clockwise"),
@@ -69,6 +71,9 @@ std::vector<Parameter> make_table() {
 
         choice("measure", "Measure", measure, "flip", names_of(measures()), "what each pixel shows"),
         choice("flip", "Flipping arm", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched"),
+        choice("tangent", "Tangent", measure, "",
+               {"theta1", "theta2", "omega1", "omega2", "phi1", "phi2", "phidot1", "phidot2", "all"},
+               "lyapunov: the start value that is changed [theta1; spherical: all]"),
         {"transient", "Transient", "s", measure, Kind::time, "0", 0, huge, "lyapunov: a first stretch to leave out"},
         {"perturb", "Perturb", "°", measure, Kind::angle, "0.05", 1e-10, 180,
          "divergence: how much further in theta1 the twin starts"},
@@ -132,7 +137,7 @@ std::vector<std::string> axis_spellings() {
     std::vector<std::string> spellings;
     for (const Parameter& each : parameters()) {
         if (each.can_be_axis()) spellings.emplace_back(each.name);
-        if (each.axis.allows_log) spellings.push_back(spellings.back() + ":log");
+        if (each.axis.log_center > 0) spellings.push_back(spellings.back() + ":log");
     }
     return spellings;
 }

@@ -32,7 +32,7 @@ enum class Kind : std::uint8_t {
 // Where a map's axis lies unless told otherwise. A span of zero marks a parameter that cannot be an axis.
 struct AxisDefault {
     double center = 0, span = 0;
-    bool allows_log = false;
+    double log_center = 0;  // on a log scale, which is two decades wide; 0 when it has none
 };
 
 struct Parameter {

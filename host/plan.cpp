@@ -32,6 +32,27 @@ void check_all_apply(const Recipe& recipe) {
     }
 }
 
+// Of length 1. The parts of "all" are in no simple ratio, so that no symmetry can hold it in a subspace.
+Coordinates tangent_of(const Recipe& recipe) {
+    const std::string name = recipe.text("tangent");
+    if (name != "all" && !recipe.has(parameter(name)))
+        throw InputError("--tangent {} is not a start value of the {} model", name, recipe.model().name);
+
+    constexpr std::array primes{2, 3, 5, 7, 11, 13, 17, 19};
+    constexpr std::array stems{"theta", "omega", "phi", "phidot"};  // as in `coordinate_members`
+    Coordinates tangent{};
+    double sum = 0;
+    for (std::size_t i = 0; i < primes.size(); ++i) {
+        const std::string each = fmt::format("{}{}", stems.at(i / 2), i % 2 + 1);
+        if (name != each && (name != "all" || !recipe.has(parameter(each)))) continue;
+        sum += tangent.at(i % 2).*coordinate_members.at(i / 2) = primes.at(i);
+    }
+    for (ArmCoordinates& arm : tangent) {
+        for (const auto member : coordinate_members) arm.*member = std::sqrt(arm.*member / sum);
+    }
+    return tangent;
+}
+
 MeasureSettings measure_settings(const Recipe& recipe, const Setup& setup, double t_max) {
     const std::string shortcuts = recipe.text("shortcuts");
     const SweptValue perturb = recipe.numbers("perturb")[0].precise().direction();
@@ -39,6 +60,7 @@ MeasureSettings measure_settings(const Recipe& recipe, const Setup& setup, doubl
     const MeasureSettings settings{.watched = {recipe.text("flip") != "outer", recipe.text("flip") != "inner"},
                                    .energy_skip = shortcuts == "all" || shortcuts == "skip",
                                    .transient = seconds(recipe, "transient", setup),
+                                   .tangent = tangent_of(recipe),
                                    .cos_perturb = perturb.first,
                                    .sin_perturb = perturb.second,
                                    .cos_threshold = threshold.first,
@@ -65,8 +87,12 @@ std::uint32_t pause_interval(const Demands& demands, double dt) {
 Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setup) {
     const std::string shortcuts = recipe.text("shortcuts");
     if (!recipe.measure().has_mirror || (shortcuts != "all" && shortcuts != "mirror")) return {};
+    // The mirror negates only the tangent's parts in the plane. That keeps its length if the motion is planar.
+    const bool needs_a_plane = recipe.has(parameter("tangent")) && recipe.text("tangent") == "all";
     for (const Parameter& each : parameters()) {
-        if (!each.is_odd() || !recipe.uses(each)) continue;
+        const bool leaves_the_plane = each.group == Group::start && !each.is_odd() && needs_a_plane;
+        if (leaves_the_plane && recipe.is_axis(each)) return {};
+        if (!(each.is_odd() || leaves_the_plane) || !recipe.uses(each)) continue;
         if (setup.*(each.kind == Kind::angle ? each.sine_member : each.member) != 0) return {};
     }
     for (const Axis* axis : {&window.x, &window.y}) {

@@ -48,6 +48,8 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
             if (text(name) == default_text(parameter(name))) result.unset(name);
         }
     }
+    if ((changes_the("com2") || changes_the("inertia2")) && text("l2") == default_text(parameter("l2")))
+        result.unset("l2");
     std::string axes = changes.is_set("axes") ? changes.text("axes") : text("axes");
     if (changes_the("model") && !changes.is_set("axes")) {
         const auto is_kept = [&](const Parameter& each) { return !is_axis(each) || changes.has(each); };
@@ -55,7 +57,11 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
             axes = changes.model().default_axes;
             result.unset("axes");
         }
-        if (text("twin") != "none" && !changes.has(parameter(text("twin")))) result.unset("twin");
+        for (const char* name : {"twin", "tangent"}) {
+            const Parameter* named = find_parameter(text(name));
+            if (text(name) == default_text(parameter(name)) || (named != nullptr && !changes.has(*named)))
+                result.unset(name);
+        }
         if (changes.model().arms == 1) result.unset("flip");
     }
     if (axes != text("axes")) {
@@ -92,6 +98,9 @@ std::string Recipe::text(std::string_view name) const {
 std::string Recipe::default_text(const Parameter& parameter) const {
     if (parameter.name == "t-max") return std::string(measure().default_t_max);
     if (parameter.name == "axes") return std::string(model().default_axes);
+    if (parameter.name == "tangent") return std::string(model().default_tangent);
+    if (parameter.name == "l2" && is_outer_arm_given() && is_set("com2") && !is_auto("com2"))
+        return fmt::format("{}", std::min(2 * number("com2"), parameter.most));  // as for a uniform rod
     if (parameter.name == "palette") return std::string(measure().default_palette);
     return std::string(parameter.default_text);
 }
@@ -117,6 +126,11 @@ const ModelEntry& Recipe::model() const {
 
 const MeasureEntry& Recipe::measure() const {
     return *find_named(measures(), text("measure"));
+}
+
+bool Recipe::is_outer_arm_given() const {
+    return std::ranges::all_of(std::array{"com2", "inertia2"},
+                               [&](const char* name) { return !is_auto(name) || is_axis(parameter(name)); });
 }
 
 bool Recipe::is_axis(const Parameter& parameter) const {
@@ -153,7 +167,7 @@ Recipe Recipe::with_start_selected(std::string_view fallback) const {
     std::vector<std::string> point = split(is_auto("select") ? std::string(fallback) : text("select"), ',');
     const std::vector<std::string> axes = axis_names(*this);
     for (std::size_t i = 0; i < axes.size(); ++i) {
-        if (is_set(axes[i])) point[i] = text(axes[i]);
+        if (is_set(axes[i]) && !is_auto(axes[i])) point[i] = text(axes[i]);
         result.unset(axes[i]);
     }
     result.set("select", join(point, ","));

@@ -58,6 +58,9 @@ class Recipe {
     const ModelEntry& model() const;
     const MeasureEntry& measure() const;
 
+    // Whether both com2 and inertia2 are. The length l2 is then only drawn.
+    bool is_outer_arm_given() const;
+
     bool is_axis(const Parameter& parameter) const;
     // Whether the model or the measure has this parameter; true for those that belong to neither.
     bool has(const Parameter& parameter) const;

@@ -29,7 +29,7 @@ Axis default_axis(const Recipe& recipe, std::size_t index) {
     const bool is_log = spelling.size() > 1;
     Axis axis{.parameter = &swept,
               .is_log = is_log,
-              .center = is_log ? 1 : decimal(swept.axis.center),
+              .center = decimal(is_log ? swept.axis.log_center : swept.axis.center),
               .span = is_log ? 2 : decimal(swept.axis.span),
               .pixels = index == 0 ? recipe.size().width : recipe.size().height,
               .direction = index == 0 ? 1 : -1};
@@ -52,6 +52,8 @@ void check_bounds(const Axis& axis) {
         return axis.is_log ? center * std::pow(10.0, side * half_span)
                            : (axis.center + axis.span * (side / 2)).to_double();
     };
+    if (axis.is_log && center <= 0)
+        throw InputError("--center must be positive on a log scale, got {:g} for {}", center, swept.name);
     for (const double value : {center, edge(-1), edge(1)}) {
         if (value >= swept.least && value <= swept.most) continue;
         const bool is_sign = swept.least >= 0 && value <= 0;

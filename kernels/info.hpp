@@ -11,6 +11,7 @@ struct ModelInfo {
     std::string_view description;
     std::string_view parameters;  // their names, separated by spaces
     std::string_view default_axes = "theta1,theta2";
+    std::string_view default_tangent = "theta1";
     int arms = 2;
     bool is_planar = true;
     bool is_chain = true;  // the second arm hangs from the first, and not beside it

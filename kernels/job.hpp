@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "kernels/coordinates.hpp"
+
 namespace pendula {
 
 // What a sample can hold besides a number.
@@ -45,7 +47,8 @@ template <class Number>
 struct BasicMeasureSettings {
     std::array<bool, 2> watched{true, true};  // arms whose flip counts
     bool energy_skip = true;
-    double transient = 0;  // s
+    double transient = 0;                            // s
+    Coordinates tangent{ArmCoordinates{.theta = 1}};  // at the start
     Number cos_perturb{1}, sin_perturb{0};
     Number cos_threshold{1}, sin_threshold{0};
 };

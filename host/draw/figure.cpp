@@ -33,6 +33,7 @@ std::string phrase(const Recipe& recipe, const Parameter& each) {
     const std::string text = recipe.text(each.name);
     if (each.name == "flip" && recipe.model().arms == 1) return "flip over the top";
     if (each.name == "flip") return fmt::format("flip of {} arm", text == "either" ? text : "the " + text);
+    if (each.name == "tangent") return "tangent along " + std::string(text == "all" ? "every variable" : parameter(text).symbol);
     const TypedNumber number = recipe.numbers(each.name)[0];
     const std::string_view unit = number.unit == "tau" ? "√(l₁/g)" : each.unit;
     const std::map<std::string_view, std::string_view> words{{"t-max", "run time"}, {"perturb", "perturbation"}};
@@ -52,7 +53,7 @@ std::string numerics_phrase(const Job& job) {
 std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped) {
     std::vector<std::string> phrases{fmt::format("{} model", recipe.model().name)};
     for (const Parameter& each : parameters()) {
-        if (each.member == nullptr || !recipe.has(each) || recipe.is_auto(each.name) || skipped(each)) continue;
+        if (each.member == nullptr || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
         if (each.default_text != "0" || recipe.number(each.name) != 0) phrases.push_back(phrase(recipe, each));
     }
     return phrases;
@@ -96,8 +97,8 @@ Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours,
     std::vector<std::string> phrases =
         pendulum_phrases(recipe, [&](const Parameter& each) { return recipe.is_axis(each); });
     for (const Parameter& each : parameters()) {
-        const bool is_telling =
-            each.group == Group::measure && each.name != "measure" && recipe.has(each) && recipe.text(each.name) != "0";
+        const bool is_usual = recipe.text(each.name) == "0" || recipe.text(each.name) == "theta1";
+        const bool is_telling = each.group == Group::measure && each.name != "measure" && recipe.has(each) && !is_usual;
         if (is_telling || each.name == "t-max") phrases.push_back(phrase(recipe, each));
     }
     if (plan.shared_prefix)

@@ -22,6 +22,7 @@ BasicSetup<Number> joined(const InTwoParts<Setup>& setup) {
 template <class Number>
 BasicMeasureSettings<Number> joined(const MeasureSettings& high, const MeasureSettings& low) {
     return {.watched = high.watched,
+            .tangent = high.tangent,
             .cos_perturb = Number(high.cos_perturb) + low.cos_perturb,
             .sin_perturb = Number(high.sin_perturb) + low.sin_perturb,
             .cos_threshold = Number(high.cos_threshold) + low.cos_threshold,

@@ -1,4 +1,4 @@
-// The finite-time Lyapunov exponent: the mean growth rate of a tangent that starts as a unit change of θ1.
+// The finite-time Lyapunov exponent: the mean growth rate of a tangent, which starts as a unit change of the start.
 #pragma once
 
 #include <cstddef>
@@ -21,8 +21,8 @@ struct Lyapunov {
     static constexpr MeasureInfo info{.name = "lyapunov",
                                       .label = "Lyapunov exponent",
                                       .unit = "1/s",
-                                      .description = "mean growth rate of a tiny change of theta1, in 1/s",
-                                      .parameters = "transient",
+                                      .description = "mean growth rate of a tiny change of the start, in 1/s",
+                                      .parameters = "tangent transient",
                                       .default_t_max = "20",
                                       .default_palette = "lagoon",
                                       .kind = ValueKind::rate,
@@ -50,12 +50,11 @@ struct Lyapunov {
     }
 
     template <class Builder, class Settings>
-    HOST_DEVICE void place(State& state, const Builder& builder, const Settings& /*settings*/) {
+    HOST_DEVICE void place(State& state, const Builder& builder, const Settings& settings) {
         model = builder.model();
         const auto arms = builder.start();
         UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
-            state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, i)),
-                                        ArmCoordinates{.theta = i == 0 ? 1.0 : 0.0}, builder.unit);
+            state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, i)), settings.tangent[i], builder.unit);
         }
     }
 

@@ -38,6 +38,7 @@ struct SphericalPendulum {
         ModelInfo{.name = "spherical",
                   .description = "two uniform rods, free in 3-D",
                   .parameters = "theta1 theta2 omega1 omega2 phi1 phi2 phidot1 phidot2 m1 m2 l1 l2 g damping",
+                  .default_tangent = "all",  // along θ1 alone it would never leave the plane of a planar start
                   .is_planar = false,
                   .uniform_rods = true}};
 
