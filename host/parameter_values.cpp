@@ -23,7 +23,7 @@ class ValueChecker {
             case Kind::whole:
                 return whole(text_, "a whole number");
             case Kind::angle:
-                return number(text_, "an angle such as 120, 1.2rad or 0.5pi", {"deg", "rad", "pi"});
+                return number(text_, "an angle such as 120, 1.2rad or pi/2", {"deg", "rad", "pi"});
             case Kind::time:
                 return number(text_, "a finite time such as 20 or 100tau", {"s", "tau"});
             case Kind::choice:
@@ -53,7 +53,8 @@ class ValueChecker {
     // The first of `units` is the one that goes without saying.
     std::string number(std::string_view text, std::string_view form, const std::vector<std::string>& units) const {
         std::optional<TypedNumber> number = TypedNumber::parse(text);
-        if (!number || (!number->unit.empty() && std::ranges::count(units, number->unit) == 0)) refuse(form);
+        if (!number || (!number->unit.empty() && std::ranges::count(units, number->unit) == 0))
+            refuse(form, std::ranges::count(text, ',') == 1 ? "; decimals take a point, not a comma" : "");
         if (!units.empty() && number->unit == units.front()) number->unit.clear();
 
         const double value = number->value();
@@ -64,7 +65,7 @@ class ValueChecker {
     }
 
     std::string whole(std::string_view text, std::string_view form) const {
-        const double value = std::stod(number(text, form, {}));
+        const double value = value_of_checked(number(text, form, {}));
         if (value != std::floor(value)) refuse(form);
         return fmt::format("{:.0f}", value);
     }
@@ -99,7 +100,7 @@ class ValueChecker {
         const std::vector<std::string> spellings = axis_spellings();
         std::vector<std::string> names = spellings;
         std::erase_if(names, [](const std::string& name) { return name.ends_with(":log"); });
-        const std::string form = "two of " + alternatives(names) + ", with :log after a mass or a length if wanted";
+        const std::string form = "two of " + alternatives(names) + ", with :log after any but a start value if wanted";
 
         const std::vector<std::string> pieces = split(text_, ',');
         if (pieces.size() != 2) refuse(form);

@@ -31,7 +31,7 @@ std::string fingerprint(const std::map<std::string_view, std::string>& settings)
 // Plain numbers go bare; a unit, a pair or more digits than TOML's integers hold needs quotes.
 std::string toml_value(const std::string& text) {
     const std::optional<TypedNumber> number = TypedNumber::parse(text);
-    return number && number->unit.empty() && text.size() <= 17 ? text : '"' + text + '"';
+    return number && number->digits == text && text.size() <= 17 ? text : '"' + text + '"';
 }
 
 // No setting needs more than ASCII once typeset signs are spelled out, and toml++ 3.3 has undefined behaviour on

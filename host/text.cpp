@@ -11,18 +11,20 @@
 namespace pendula {
 namespace {
 
+// Counts the letters added, dropped, replaced, or swapped with a neighbour.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
+    std::vector distance(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+    std::iota(distance[0].begin(), distance[0].end(), 0);
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        distance[i][0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
-            const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-            diagonal = row[j];
-            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+            distance[i][j] = std::min({distance[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), distance[i - 1][j] + 1,
+                                       distance[i][j - 1] + 1});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                distance[i][j] = std::min(distance[i][j], distance[i - 2][j - 2] + 1);
         }
     }
-    return row.back();
+    return distance.back().back();
 }
 
 std::string with_prefix(double amount, const std::array<std::string_view, 6>& units) {
@@ -72,9 +74,13 @@ std::string alternatives(const std::vector<std::string>& names) {
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& names, std::string_view prefix) {
     const std::string word = lowercase(typed.substr(0, 40));
-    const auto nearest =
-        std::ranges::min_element(names, {}, [&](const auto& name) { return edit_distance(word, name); });
-    if (nearest == names.end() || edit_distance(word, *nearest) > 1 + word.size() / 2) return "";
+    const std::size_t letters = word.size() - std::ranges::count(word, '-');
+    const auto distance = [&](const std::string& name) {
+        const bool is_shortened = letters >= 3 && name.starts_with(word);
+        return std::min(edit_distance(word, name), is_shortened ? 1 : name.size() + word.size());
+    };
+    const auto nearest = std::ranges::min_element(names, {}, distance);
+    if (nearest == names.end() || distance(*nearest) > (letters < 2 ? 0U : letters < 6 ? 1 : 2)) return "";
     return fmt::format("; did you mean {}{}?", prefix, *nearest);
 }
 

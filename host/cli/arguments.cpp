@@ -89,7 +89,7 @@ std::optional<std::string> Arguments::checked(const Parameter& rule) const {
 
 double Arguments::number(std::string_view option, double fallback, double least, double most) const {
     const auto text = checked({option.substr(2), "", "", Group::numerics, Kind::number, "", least, most, ""});
-    return text ? std::stod(*text) : fallback;
+    return text ? value_of_checked(*text) : fallback;
 }
 
 int Arguments::whole_number(std::string_view option, int fallback, double least, double most) const {

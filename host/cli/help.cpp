@@ -74,7 +74,7 @@ std::string help_text(const Usage& usage) {
         }
         if (!rows.empty()) text += fmt::format("\n{}:\n{}", group_title(group), rows);
     }
-    if (usage.takes != nullptr) text += "\nAngles are degrees; 1.2rad and 0.5pi work too. Defaults are in brackets.\n";
+    if (usage.takes != nullptr) text += "\nAngles are degrees; 1.2rad and pi/2 work too. Defaults are in brackets.\n";
     return usage.epilogue.empty() ? text : text + '\n' + usage.epilogue;
 }
 
