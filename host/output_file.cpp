@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 // The temporary files of the process. Holding the mutex keeps an interrupt from landing between two renames.
 struct Pending {
     std::mutex mutex;
-    std::set<fs::path> paths;
+    std::set<std::pair<int, fs::path>> paths;  // each under its open folder
 };
 
 Pending& pending() {
@@ -30,8 +30,12 @@ Pending& pending() {
     return *instance;
 }
 
-int create(const fs::path& path) {
-    return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+int create(int folder, const fs::path& name) {
+    return open_descriptor(folder, name, O_WRONLY | O_CREAT | O_EXCL);
+}
+
+std::string temporary_name() {
+    return fmt::format(".pendula-{}-{:08x}.part", getpid(), std::random_device()());
 }
 
 [[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
@@ -51,24 +55,46 @@ fs::path replaceable_target(const fs::path& path) {
 
 }  // namespace
 
+int open_descriptor(int folder, const fs::path& name, int flags) {
+    const int descriptor = openat(folder, name.c_str(), flags | O_CLOEXEC, 0666);
+    if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+    const int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(descriptor);
+    return moved;
+}
+
 OutputFile::OutputFile(fs::path path, IfExists if_exists)
     : path_(std::move(path)),
+      folder_(AT_FDCWD),
       destination_(if_exists == IfExists::replace ? replaceable_target(path_) : path_),
-      temporary_(destination_.parent_path() / fmt::format(".pendula-{}-{:08x}.part", getpid(), std::random_device()())),
+      temporary_(destination_.parent_path() / temporary_name()),
       if_exists_(if_exists) {
+    begin();
+}
+
+OutputFile::OutputFile(int folder, fs::path name, fs::path path)
+    : path_(std::move(path)),
+      folder_(folder),
+      destination_(std::move(name)),
+      temporary_(temporary_name()),
+      if_exists_(IfExists::replace) {
+    begin();
+}
+
+void OutputFile::begin() {
     const std::scoped_lock lock(pending().mutex);
-    descriptor_ = create(temporary_);
+    descriptor_ = create(folder_, temporary_);
     if (descriptor_ < 0) {
         const int cause = errno;
-        if (cause == ENOSPC || cause == EDQUOT) fail();
+        if (cause == ENOSPC || cause == EDQUOT || folder_ != AT_FDCWD) fail();
         const std::string folder =
             in_quotes(destination_.has_parent_path() ? destination_.parent_path().string() : ".");
         refuse(path_, cause == ENOENT ? fmt::format("the folder {} does not exist", folder)
                                       : fmt::format("the folder {} is not writable ({})", folder,
                                                     std::generic_category().message(cause)));
     }
-    pending().paths.insert(temporary_);
-    if (struct stat old{}; if_exists == IfExists::replace && stat(destination_.c_str(), &old) == 0) {
+    pending().paths.emplace(folder_, temporary_);
+    if (struct stat old{}; if_exists_ == IfExists::replace && fstatat(folder_, destination_.c_str(), &old, 0) == 0) {
         fchmod(descriptor_, old.st_mode & 0777);
     }
 }
@@ -76,7 +102,7 @@ OutputFile::OutputFile(fs::path path, IfExists if_exists)
 OutputFile::~OutputFile() {
     const std::scoped_lock lock(pending().mutex);
     close(descriptor_);
-    if (pending().paths.erase(temporary_) > 0) unlink(temporary_.c_str());
+    if (pending().paths.erase({folder_, temporary_}) > 0) unlinkat(folder_, temporary_.c_str(), 0);
 }
 
 void OutputFile::append(std::string_view bytes) {
@@ -111,13 +137,13 @@ void OutputFile::flush() const {
 
 void OutputFile::publish() {
     if (if_exists_ == IfExists::pick_new_name) claim_new_name();
-    if (rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
-    pending().paths.erase(temporary_);
+    if (renameat(folder_, temporary_.c_str(), folder_, destination_.c_str()) != 0) fail();
+    pending().paths.erase({folder_, temporary_});
 }
 
 void OutputFile::abandon_all() {
     pending().mutex.lock();
-    for (const fs::path& path : pending().paths) unlink(path.c_str());
+    for (const auto& [folder, path] : pending().paths) unlinkat(folder, path.c_str(), 0);
 }
 
 void OutputFile::fail() const {
@@ -127,12 +153,12 @@ void OutputFile::fail() const {
 
 // Creating the name exclusively keeps two processes from choosing the same one.
 void OutputFile::claim_new_name() {
-    int placeholder = create(destination_);
+    int placeholder = create(folder_, destination_);
     for (int number = 2; placeholder < 0; ++number) {
         if (errno != EEXIST) fail();
         destination_.replace_filename(
             fmt::format("{}-{}{}", path_.stem().string(), number, path_.extension().string()));
-        placeholder = create(destination_);
+        placeholder = create(folder_, destination_);
     }
     close(placeholder);
     path_ = destination_;

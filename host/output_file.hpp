@@ -17,6 +17,10 @@ class OutputFile {
 
     // Throws `InputError` when the path cannot be written, so make it before computing.
     explicit OutputFile(std::filesystem::path path, IfExists if_exists = IfExists::replace);
+
+    // The file `name` under a folder that is open, and that outlives it. Messages call it `path`.
+    OutputFile(int folder, std::filesystem::path name, std::filesystem::path path);
+
     OutputFile(const OutputFile&) = delete;
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
@@ -39,18 +43,23 @@ class OutputFile {
     static void abandon_all();
 
   private:
+    void begin();
     [[noreturn]] void fail() const;
     void flush() const;
     void publish();
     void claim_new_name();
 
     std::filesystem::path path_;
+    int folder_;                         // to which the next two are relative
     std::filesystem::path destination_;  // with links followed
     std::filesystem::path temporary_;
     IfExists if_exists_;
     int descriptor_ = -1;
     std::uint64_t size_ = 0;
 };
+
+// As `openat`, but never giving the number of a closed standard stream, whose text would then land in the file.
+int open_descriptor(int folder, const std::filesystem::path& name, int flags);
 
 // Writes a whole file in one go.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -10,7 +10,7 @@ namespace pendula::cli {
 // Returns the exit status: 0, or after a message 2 for bad input and 1 for any other failure.
 int status_of(std::string_view name, const std::function<void()>& work);
 
-// The same; and Ctrl-C ends the process at once with 130, after removing unfinished files.
+// The same; and a signal ends the process at once with 128 plus its number, after removing unfinished files.
 int run_program(std::string_view name, const std::function<void()>& work);
 
 inline bool asks_for_help(const std::string& word) {
