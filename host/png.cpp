@@ -18,12 +18,12 @@ namespace {
 
 // Takes the place of stb's own compressor, at a fifth of the time and half the size. stb frees the result.
 unsigned char* deflate_for_stb(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
-    const std::string bytes =
-        pendula::zlib_compressed({reinterpret_cast<char*>(data), static_cast<std::size_t>(size)}, 2);
-    auto* compressed = static_cast<unsigned char*>(std::malloc(bytes.size()));
-    if (compressed != nullptr) std::ranges::copy(bytes, compressed);
-    *compressed_size = static_cast<int>(bytes.size());
-    return compressed;
+    const std::size_t room = pendula::zlib_bound(size);
+    auto* compressed = static_cast<char*>(std::malloc(room));
+    if (compressed == nullptr) return nullptr;
+    *compressed_size = static_cast<int>(
+        pendula::zlib_compress({reinterpret_cast<char*>(data), static_cast<std::size_t>(size)}, 2, {compressed, room}));
+    return reinterpret_cast<unsigned char*>(compressed);
 }
 
 unsigned crc_for_stb(const unsigned char* data, int size) {
@@ -89,7 +89,28 @@ Chunk read_chunk(std::istream& file) {
     return result;
 }
 
+// Programs that save a PNG again may move its text into a compressed chunk or an international one.
+std::optional<std::string> recipe_in(const Chunk& chunk) {
+    if (!chunk.data.starts_with(recipe_keyword)) return std::nullopt;
+    std::string_view text = std::string_view(chunk.data).substr(recipe_keyword.size());
+    if (chunk.type == "tEXt") return std::string(text);
+    if (chunk.type != "zTXt" && chunk.type != "iTXt") return std::nullopt;
+
+    // zTXt has a byte for the method. iTXt has a flag and that byte, and then a language and a keyword, each with a 0.
+    const bool is_compressed = chunk.type == "zTXt" || text.starts_with('\1');
+    text.remove_prefix(std::min<std::size_t>(chunk.type == "zTXt" ? 1 : 2, text.size()));
+    for (int field = 0; chunk.type == "iTXt" && field < 2; ++field) text.remove_prefix(text.find('\0') + 1);
+    if (!is_compressed) return std::string(text);
+    if (std::optional<std::string> recipe = zlib_expanded(text, longest_recipe)) return recipe;
+    throw InputError("the PNG is damaged: its recipe cannot be expanded");
+}
+
 }  // namespace
+
+// The encoder holds a copy of the picture, and room for one that does not compress.
+double png_encoding_bytes(Size size) {
+    return 2.01 * (3.0 * size.width + 1) * size.height + 4e6;
+}
 
 void check_png_size(Size size) {
     // stb counts bytes in an int, and compression can add a little to them.
@@ -118,7 +139,9 @@ std::string encode_png(const Image& image, std::string_view recipe, double dpi) 
         png += chunk("pHYs", per_metre + per_metre + '\1');
     }
     if (!recipe.empty()) png += chunk("tEXt", std::string(recipe_keyword).append(recipe));
-    return png.append(plain.substr(header_end));
+    png.reserve(png.size() + plain.size());
+    png += plain.substr(header_end);
+    return png;
 }
 
 Image read_png(const std::filesystem::path& path) {
@@ -138,8 +161,7 @@ std::string recipe_in_png(std::istream& file) {
 
     std::optional<std::string> recipe;
     for (Chunk next = read_chunk(file); next.type != "IEND"; next = read_chunk(file)) {
-        if (next.type == "tEXt" && next.data.starts_with(recipe_keyword))
-            recipe = next.data.substr(recipe_keyword.size());
+        if (std::optional<std::string> found = recipe_in(next)) recipe = std::move(found);
     }
     if (!recipe) throw InputError("the PNG holds no recipe: Pendula did not write it, or an editor removed it");
     return *recipe;

@@ -11,10 +11,13 @@
 
 namespace pendula {
 
-inline constexpr std::size_t longest_recipe = 1 << 16;  // bytes
+inline constexpr std::size_t longest_recipe = 1 << 20;  // bytes
 
 // Throws `InputError` past the encoder's limit of 714 million pixels.
 void check_png_size(Size size);
+
+// The most memory that `encode_png` takes, besides the picture.
+double png_encoding_bytes(Size size);
 
 // An empty recipe or a dpi of 0 is left out.
 std::string encode_png(const Image& image, std::string_view recipe = {}, double dpi = 0);
