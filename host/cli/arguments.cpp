@@ -8,6 +8,7 @@
 
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
+#include "host/parallel.hpp"
 #include "host/presets.hpp"
 #include "host/recipe_file.hpp"
 #include "host/text.hpp"
@@ -72,6 +73,7 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
     for (const auto& [name, option] : settings) {
         for (const std::string& value : option->results()) changes.set(name, value);
     }
+    if (has(threads_option.name)) thread_limit = engine_choice().threads;
 }
 
 std::vector<std::string> Arguments::all(std::string_view option) const {

@@ -6,6 +6,7 @@
 
 #include "host/engines/dispatcher.hpp"
 #include "host/error.hpp"
+#include "host/parallel.hpp"
 #include "host/text.hpp"
 
 namespace pendula {
@@ -19,7 +20,7 @@ Cpu chosen_cpu(const EngineChoice& choice) {
                          in_quotes(choice.simd));
     }
     const int fair_share =
-        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / choice.local_size, 1, available_threads());
+        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / choice.local_size, 1, worker_threads());
     return {choice.threads > 0 ? choice.threads : fair_share, *target};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/parallel.hpp"
 #include "host/render.hpp"
 #include "kernels/cpu/engine.hpp"
 
@@ -52,7 +53,7 @@ std::vector<double> Pilot::run(Plan plan, double shift, const Control& control) 
                         sweep_over(*plan.window.y.parameter, y),
                         {},
                         plan.prefix()};
-    open_cpu_engine()->run(plan.job, source, values, {control.stop});
+    open_cpu_engine(worker_threads())->run(plan.job, source, values, {control.stop});
     return values;
 }
 
