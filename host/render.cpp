@@ -148,6 +148,9 @@ Rect whole(const Plan& plan) {
 
 RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
                    const Control& control) {
+    if (region.width < 1 || region.height < 1 || intersection(region, whole(plan)) != region || samples < 1)
+        throw std::invalid_argument(
+            "render needs a region of the map that holds pixels, and at least one sample in each");
     const Mirror mirror = region == whole(plan) ? plan.mirror : Mirror{};
     if (mirror.y) {
         region.height = (region.height + 1) / 2;
@@ -205,6 +208,10 @@ Sample sample_at(const Plan& plan, Pixel pixel) {
 
 std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
                                   const Control& control) {
+    for (const Pixel pixel : pixels) {
+        if (const Rect rect{pixel.col, pixel.row, 1, 1}; intersection(rect, whole(plan)) != rect)
+            throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
+    }
     std::vector<Sample> samples(pixels.size());
     std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return sample_at(plan, pixel); });
     std::vector<double> values(pixels.size());
