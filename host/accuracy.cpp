@@ -87,12 +87,14 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
 
     const double rate = demands.scales.fastest_rate;
     demands.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
-    demands.shift = promised_shift(window.x, setup, rate);
-    // With square pixels the promise is stated in the width alone.
-    const double vertical = promised_shift(window.y, setup, rate);
+    // With square pixels the promise is stated in the width alone. A single row or column has no detail across it.
     const bool same_unit = window.x.is_angle() && window.y.is_angle();
-    demands.shift = std::min(demands.shift,
-                             same_unit ? vertical * std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : vertical);
+    const double across = promised_shift(window.x, setup, rate);
+    const double up = promised_shift(window.y, setup, rate) *
+                      (same_unit ? std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : 1);
+    const bool is_line = (window.x.pixels == 1) != (window.y.pixels == 1);
+    demands.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
+    demands.shift = demands.is_shift_vertical ? up : across;
 
     if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
     demands.step_factor = measure.step_factor;

@@ -15,7 +15,8 @@ struct Demands {
     double t_max = 0;      // s
     double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
     double span = 1;       // likewise: the window's longer side
-    double perturb = 1;    // rad, between twins
+    bool is_shift_vertical = false;  // which axis asks for that shift
+    double perturb = 1;              // rad, between twins
     double step_factor = 0.3;
     double most_drift = 1;  // of the energy over the run, as a share of itself; 1 for no limit
 };

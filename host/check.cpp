@@ -31,13 +31,17 @@ std::vector<Pixel> sample_of(Size size) {
 
 struct Tolerance {
     double relative, absolute;
-    const char* text;
+    std::string text;
 };
 
-Tolerance tolerance_for(ValueKind kind) {
+Tolerance tolerance_for(const Plan& plan) {
+    const ValueKind kind = plan.recipe.measure().kind;
     if (kind == ValueKind::event_time) return {0.01, 0, "1 %"};
-    if (kind == ValueKind::rate) return {0, 0.01, "0.01 /s"};
-    return {0.1, 1e-5, "10 % or 1e-5"};
+    if (kind == ValueKind::step_error) return {0.1, 1e-5, "10 % or 1e-5"};
+    // In the pendulum's own time, so that units do not matter: 0.01 /s for 1 m on Earth.
+    const double natural_time = std::sqrt(plan.setup.l1 / plan.setup.g);
+    const double rate = std::isfinite(natural_time) ? 0.0032 / natural_time : 0.2 / plan.job.schedule.t_max;
+    return {0, rate, fmt::format("{:.2g} /s", rate)};
 }
 
 struct Comparison {
@@ -69,20 +73,49 @@ class Checker {
         } else if (agreeing < trusted_share) {
             horizon = horizon_of_runs(control.part(0.4, 0.6));
         }
-        return {static_cast<int>(all.size()), agreeing, horizon, precise_dt_, tolerance_for(kind_).text};
+        return {static_cast<int>(all.size()), agreeing, horizon, precise_dt_, tolerance_for(plan_).text};
     }
 
   private:
+    // In a deep zoom each quarter of the window gets a prefix of its own, so that the map's prefix is checked too.
+    std::vector<double> precise_values(const Plan& plan, const Control& control) const {
+        const int parts = plan.shared_prefix ? 2 : 1;  // along each side
+        const auto [width, height] = plan.window.size();
+        std::vector<double> values(pixels_.size());
+        for (int part = 0; part < parts * parts; ++part) {
+            const int left = part % parts * width / parts, top = part / parts * height / parts;
+            const Rect rect{left, top, (part % parts + 1) * width / parts - left,
+                            (part / parts + 1) * height / parts - top};
+            std::vector<std::size_t> indices;
+            std::vector<Pixel> inside;
+            for (std::size_t i = 0; i < pixels_.size(); ++i) {
+                const Rect pixel{pixels_[i].col, pixels_[i].row, 1, 1};
+                if (intersection(rect, pixel) != pixel) continue;
+                indices.push_back(i);
+                inside.push_back({pixel.col - left, pixel.row - top});
+            }
+            if (inside.empty()) continue;
+
+            const Control share = control.part(1.0 * part / (parts * parts), 1.0 / (parts * parts));
+            Plan precise = plan;
+            precise.window = part_of(plan.window, rect);
+            precise = with_steps(precise, plan.job.schedule.t_max, precise_dt_, share.part(0, 0));
+            precise.job.precision = Precision::f64;
+            const std::vector<double> found = render_pixels(precise, engine_, inside, share);
+            for (std::size_t i = 0; i < found.size(); ++i) values[indices[i]] = found[i];
+        }
+        return values;
+    }
+
     std::vector<Comparison> compare(double t_max, const Control& control) const {
         Plan as_planned = plan_;
         as_planned.job.settings.transient *= t_max / plan_.job.schedule.t_max;
-        as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, control.part(0, 0));
-        Plan precise = with_steps(as_planned, t_max, precise_dt_);
-        precise.job.precision = Precision::f64;
+        if (t_max != plan_.job.schedule.t_max)
+            as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, control.part(0, 0));
 
         const std::vector<double> got = render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1));
-        const std::vector<double> truth = render_pixels(precise, engine_, pixels_, control.part(0.1, 0.9));
-        const Tolerance tolerance = tolerance_for(kind_);
+        const std::vector<double> truth = precise_values(as_planned, control.part(0.1, 0.9));
+        const Tolerance tolerance = tolerance_for(plan_);
         std::vector<Comparison> comparisons;
         for (std::size_t i = 0; i < got.size(); ++i) {
             const double allowed = tolerance.absolute + tolerance.relative * std::fabs(truth[i]);

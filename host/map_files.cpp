@@ -10,12 +10,34 @@
 #include "host/paint.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
+#include "host/reserved_memory.hpp"
 #include "host/store/fill.hpp"
 #include "host/store/zarr.hpp"
 #include "host/survey.hpp"
 #include "host/text.hpp"
 
 namespace pendula {
+namespace {
+
+// Through any links, and whether or not they exist yet.
+bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
+    std::error_code ignored;  // such a path is refused when it is opened
+    const auto inner = weakly_canonical(absolute(file), ignored), outer = weakly_canonical(absolute(folder), ignored);
+    return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+void read_tiles(const ZarrStore& store, const Plan& plan, int samples, const TileSink& sink) {
+    const int side = 2 * store.chunk_side() / samples;  // pixels
+    for (int row = 0; row < plan.window.y.pixels; row += side) {
+        for (int col = 0; col < plan.window.x.pixels; col += side) {
+            const Rect rect = intersection({col, row, side, side}, whole(plan));
+            sink({rect, samples,
+                  store.read({col * samples, row * samples, rect.width * samples, rect.height * samples})});
+        }
+    }
+}
+
+}  // namespace
 
 MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, OutputFile::IfExists if_exists)
     : plan_(std::move(plan)) {
@@ -24,6 +46,8 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
     for (const std::filesystem::path& path : paths) {
         if (store_among({path})) continue;
         const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
+        if (store_ && lies_in(path, *store_))
+            throw InputError("{} lies inside the store, which holds only its own files", in_quotes(path.string()));
         if (extension == ".png") check_picture_size(plan_.recipe);
         if (extension == ".npy") check_npy_size(plan_.window.size());
         auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
@@ -43,47 +67,17 @@ double MapFiles::memory_needed(const Engine& engine) const {
     if (passes().empty()) return 0;
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
-    // A tile and its mirror image; and a picture, the encoder's copy of it, and the compressed result.
-    return tile_samples * (store_ ? 4 : 2) * sizeof(double) + (pictures_.empty() ? 0 : pixels * 3 * 3);
+    const double tiles = tile_samples * (store_ ? 4 : 2) * sizeof(double);  // each with its mirror image
+    return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_.recipe));
 }
 
 // With a store, the other files take their values from it.
-RenderStats MapFiles::run_pass(int samples, Engine& engine, Crew& crew, const TileSink& sink, const Control& control) {
-    if (!store_ || samples != passes().back()) {
-        return render(plan_, engine, whole(plan_), samples, sink, control);
-    }
-    const RenderStats stats = fill_store(*store_, plan_, engine, crew, control);
-    if (pictures_.empty() && (arrays_.empty() || samples > 1)) return stats;
-
-    const ZarrStore store(*store_);
-    const int side = 2 * store.chunk_side() / samples;  // pixels
-    for (int row = 0; row < plan_.window.y.pixels; row += side) {
-        for (int col = 0; col < plan_.window.x.pixels; col += side) {
-            const Rect rect = intersection({col, row, side, side}, whole(plan_));
-            sink({rect, samples,
-                  store.read({col * samples, row * samples, rect.width * samples, rect.height * samples})});
-        }
-    }
-    return stats;
-}
-
-RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) {
-    Crew alone;
-    if (crew == nullptr) crew = &alone;
-    const Size size = plan_.window.size();
+RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control) {
+    const std::optional<ZarrStore> store = store_ ? std::optional(ZarrStore::claim(*store_, plan_)) : std::nullopt;
+    if (store) warnings = store->warnings();
     std::vector<NpyWriter> writers;
     writers.reserve(arrays_.size());
-    for (OutputFile* file : arrays_) writers.emplace_back(*file, size, plan_.job.precision);
-
-    std::optional<ColourScale> colours;
-    Image image;
-    if (!plan_.range && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
-        plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
-    }
-    if (!pictures_.empty()) {
-        colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
-        image = Image(size);
-    }
+    for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_.window.size(), plan_.job.precision);
 
     const std::vector<int> all_passes = passes();
     double work = 0;
@@ -91,19 +85,49 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) 
     RenderStats stats;
     double done = 0;
     for (const int samples : all_passes) {
+        const bool is_last = samples == all_passes.back();
         const auto sink = [&](const Tile& tile) {
-            if (colours && samples == all_passes.back()) colours->paint(tile, image);
+            if (paint && is_last) paint(tile);
             if (samples > 1) return;
             for (NpyWriter& writer : writers) writer.write(tile);
         };
         const double share = samples * samples / work;
-        const RenderStats earlier =
-            std::exchange(stats, run_pass(samples, engine, *crew, sink, control.part(done, share)));
+        const RenderStats earlier = stats;
+        if (store && is_last) {
+            stats = fill_store(*store, plan_, engine, crew, control.part(done, share));
+            if (paint || (!writers.empty() && samples == 1)) read_tiles(*store, plan_, samples, sink);
+        } else {
+            stats = render(plan_, engine, whole(plan_), samples, sink, control.part(done, share));
+        }
         stats.steps += earlier.steps;
         stats.seconds += earlier.seconds;
         done += share;
     }
+    return stats;
+}
+
+RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) {
+    if (std::exchange(is_used_, true)) throw std::logic_error("a MapFiles writes once; make another to write again");
+    Image image;
+    std::optional<ReservedMemory> for_encoding;
+    if (!pictures_.empty()) {
+        for_encoding.emplace(map_encoding_bytes(plan_.recipe), "a PNG of this size");
+        image = Image(plan_.window.size());
+    }
+    if (!plan_.range && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
+        plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
+    }
+    std::optional<ColourScale> colours;
+    TileSink paint;
+    if (!pictures_.empty()) {
+        colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
+        paint = [&](const Tile& tile) { colours->paint(tile, image); };
+    }
+
+    Crew alone;
+    const RenderStats stats = run_passes(engine, crew != nullptr ? *crew : alone, paint, control);
     stats.check_shows_something(plan_);
+    for_encoding.reset();
 
     const std::string recipe = to_toml(plan_.recipe);
     for (OutputFile* file : recipes_) file->append(recipe);
@@ -138,6 +162,12 @@ std::optional<std::filesystem::path> store_among(const std::vector<std::filesyst
 void check_picture_size(const Recipe& recipe) {
     check_png_size(recipe.size());
     if (recipe.text("figure") == "on") check_png_size(figure_size(recipe.size()));
+}
+
+double map_encoding_bytes(const Recipe& recipe) {
+    if (recipe.text("figure") == "off") return png_encoding_bytes(recipe.size());
+    const Size figure = figure_size(recipe.size());
+    return figure.pixels() * sizeof(Rgb) + png_encoding_bytes(figure);
 }
 
 std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures) {

@@ -24,15 +24,19 @@ class MapFiles {
     double memory_needed(const Engine& engine) const;  // bytes
 
     // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
-    // With a crew this is its leader, and the others call `fill_store`.
+    // With a crew this is its leader, and the others call `help_fill_store`. A second call throws `std::logic_error`.
     RenderStats write(Engine& engine, const Control& control = {}, Crew* crew = nullptr);
 
     std::vector<std::string> names() const;
+    bool has_picture_settings() const { return !pictures_.empty() || !recipes_.empty() || store_; }
+
+    std::vector<std::string> warnings;  // from `write`
 
   private:
-    RenderStats run_pass(int samples, Engine& engine, Crew& crew, const TileSink& sink, const Control& control);
+    RenderStats run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control);
 
     Plan plan_;
+    bool is_used_ = false;
     std::list<OutputFile> files_;
     std::vector<OutputFile*> pictures_, arrays_, recipes_;
     std::optional<std::filesystem::path> store_;
@@ -43,6 +47,9 @@ std::optional<std::filesystem::path> store_among(const std::vector<std::filesyst
 
 // Throws `InputError` when the recipe's picture, with any figure around it, is too large for a PNG.
 void check_picture_size(const Recipe& recipe);
+
+// The most memory that `encode_map` takes, besides the painted map.
+double map_encoding_bytes(const Recipe& recipe);
 
 // The PNG file of a painted map: with its recipe, and as a figure if that asks for one.
 std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures);

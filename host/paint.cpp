@@ -28,7 +28,7 @@ ColourScale::ColourScale(const Plan& plan, ValueRange range)
       out_of_reach_(to_light(palette_->out_of_reach)),
       failed_(to_light(palette_->failed)) {
     if (palette_->has_bands) {
-        const double natural_time = std::sqrt(plan.setup.l1 / plan.setup.g);
+        const double natural_time = resolved_of(plan.recipe).tau.value_or(tau_of(plan.recipe));
         range_ = {natural_time, natural_time * std::pow(10.0, static_cast<double>(palette_->stops.size()) / 2)};
     }
     origin_ = scaled(range_.low);

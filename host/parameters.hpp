@@ -57,7 +57,7 @@ struct Parameter {
     std::string allowed_range() const;
 
     bool is_switch() const { return choices.size() == 2 && choices[0] == "off"; }  // a flag, as an option
-    bool shapes_samples() const { return name == "samples" || (group != Group::picture && group != Group::scene); }
+    bool shapes_values() const { return group != Group::picture && group != Group::scene && name != "shortcuts"; }
     bool can_be_axis() const { return axis.span > 0; }
     bool is_odd() const { return group == Group::start && !name.starts_with("phi"); }  // negated by the mirror
 };

@@ -7,7 +7,6 @@
 #include "host/error.hpp"
 #include "host/text.hpp"
 #include "host/zoom/deep_plan.hpp"
-#include "host/zoom/shared_prefix.hpp"
 
 namespace pendula {
 namespace {
@@ -53,13 +52,13 @@ Coordinates tangent_of(const Recipe& recipe) {
     return tangent;
 }
 
-MeasureSettings measure_settings(const Recipe& recipe, const Setup& setup, double t_max) {
+MeasureSettings measure_settings(const Recipe& recipe, double t_max) {
     const std::string shortcuts = recipe.text("shortcuts");
     const SweptValue perturb = recipe.numbers("perturb")[0].precise().direction();
     const SweptValue threshold = recipe.numbers("threshold")[0].precise().direction();
     const MeasureSettings settings{.watched = {recipe.text("flip") != "outer", recipe.text("flip") != "inner"},
                                    .energy_skip = shortcuts == "all" || shortcuts == "skip",
-                                   .transient = seconds(recipe, "transient", setup),
+                                   .transient = seconds(recipe, "transient"),
                                    .tangent = tangent_of(recipe),
                                    .cos_perturb = perturb.first,
                                    .sin_perturb = perturb.second,
@@ -116,18 +115,32 @@ bool can_share_prefix(const Recipe& recipe, const Demands& demands) {
            recipe.measure().kind != ValueKind::step_error && demands.span < widest_span;
 }
 
-void check_resolution(const Recipe& recipe, const Demands& demands, std::vector<std::string>& warnings) {
+void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
+    const Recipe& recipe = plan.recipe;
     const bool shares = can_share_prefix(recipe, demands);
     const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
     if (shortfall <= 1) return;
     const std::string problem =
-        fmt::format("--span {} is too narrow: {}; it must be at least {:.2g}", recipe.text("span"),
-                    shares ? "deep zoom ends at 1e-18°, or its like on other axes"
-                           : "rounding would draw the picture, since deep zoom needs an automatic --dt, no --precision "
-                             "f32, a window that is narrow on both axes, and a measure other than energy-error",
-                    1.00001 * shortfall * make_window(recipe).x.span.to_double());
-    if (recipe.is_auto("dt") && recipe.text("precision") != "f32") throw InputError("{}", problem);
-    warnings.push_back(problem);
+        too_narrow(plan, shortfall,
+                   shares ? "deep zoom ends at 1e-18°, or its like on other axes"
+                          : "rounding would draw the picture, since deep zoom needs an automatic --dt, no --precision "
+                            "f32, a window that is narrow on both axes, and a measure other than energy-error");
+    if (!recipe.is_auto("dt") || recipe.text("precision") == "f32") return plan.warnings.push_back(problem);
+    if (!is_stored) throw InputError("{}", problem);
+}
+
+// An automatic step is short because of the pendulum, so that is what the message must name.
+void check_automatic_steps(const Recipe& recipe, const Demands& demands, double dt) {
+    if (demands.t_max / dt <= most_steps) return;
+    const std::string cause =
+        demands.scales.conditioning < 0.06
+            ? fmt::format(
+                  "the outer arm (--m2 {}) so outweighs the inner one (--m1 {}) that this whips round very fast",
+                  recipe.text("m2"), recipe.text("m1"))
+            : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
+                          demands.scales.fastest_rate);
+    throw InputError("--t-max {:g} takes {:.3g} steps a pendulum, as {}; the limit is {:g}", demands.t_max,
+                     demands.t_max / dt, cause, most_steps);
 }
 
 ValueRange checked_range(const Recipe& recipe) {
@@ -181,14 +194,6 @@ void check_energy_is_kept(const Recipe& recipe, const Setup& setup) {
     }
 }
 
-double seconds(const Recipe& recipe, std::string_view name, const Setup& setup) {
-    const TypedNumber time = recipe.numbers(name)[0];
-    if (time.unit != "tau") return time.value();
-    if (setup.g == 0)
-        throw InputError("--{} {} counts in √(l1/g), so it needs a positive --g, got 0", name, time.text());
-    return time.value() * std::sqrt(setup.l1 / setup.g);
-}
-
 void reschedule(Job& job, double t_max, double dt) {
     dt = std::min(dt, t_max);
     // A remainder this small is the rounding of the two decimals, not a step.
@@ -210,7 +215,7 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     job.model = recipe.model().index;
     job.measure = recipe.measure().index;
     job.damped = setup.damping > 0;
-    job.settings = measure_settings(recipe, setup, demands.t_max);
+    job.settings = measure_settings(recipe, demands.t_max);
 
     job.precision = automatic.precision;
     if (!recipe.is_auto("precision"))
@@ -223,7 +228,8 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
             fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
     }
 
-    reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt", setup));
+    if (recipe.is_auto("dt")) check_automatic_steps(recipe, demands, automatic.dt);
+    reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
     if (job.schedule.dt > 1.05 * automatic.dt) {
         warnings.push_back(fmt::format("--dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
                                        recipe.text("dt"), automatic.dt));
@@ -234,6 +240,7 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
 
 Plan outline_plan(const Recipe& recipe) {
     Plan plan{.recipe = recipe, .window = make_window(recipe), .setup = make_setup(recipe)};
+    plan.recipe.made_by = {};
     for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
         const std::string_view name = axis->parameter->name;
         if (recipe.is_set(name)) {
@@ -245,20 +252,36 @@ Plan outline_plan(const Recipe& recipe) {
     check_measure_is_defined(recipe, plan.setup);
     check_palette(recipe, plan.setup);
 
-    if (recipe.resolved) plan.range = recipe.resolved->range;
-    if (!recipe.is_auto("range")) plan.range = checked_range(recipe);
+    const Resolved& resolved = plan.recipe.resolved.emplace(resolved_of(recipe));
+    const std::optional<StoredNumerics> stored = resolved.numerics;
+    plan.range = recipe.is_auto("range") ? resolved.range : checked_range(recipe);
     plan.mirror = find_mirror(recipe, plan.window, plan.setup);
 
     Demands demands = demands_of(plan);
-    check_resolution(recipe, demands, plan.warnings);
-    if (can_share_prefix(recipe, demands)) demands = after_growth(demands, 1 / demands.span);
-    set_numerics(plan, demands, choose_numerics(demands), recipe.resolved);
+    check_resolution(plan, demands, stored.has_value());
+    bool is_narrow = can_share_prefix(recipe, demands);
+    if (is_narrow) demands = after_growth(demands, 1 / demands.span);
+    set_numerics(plan, demands, choose_numerics(demands), stored);
+
+    if (stored && stored->is_complete) {
+        plan.job.schedule.pause_every = stored->pause_every;
+        if (stored->prefix) attach_stored_prefix(plan, *stored);
+        return plan;
+    }
+    // Format 1 counted the width of a single row too.
+    if (stored) is_narrow = can_share_prefix(recipe, demands_of_map(recipe, plan.window, plan.setup, demands.t_max));
+    if (!is_narrow) plan.recipe.resolved->numerics = plan.numerics();
     return plan;
 }
 
 Plan make_plan(const Recipe& recipe, const Control& control) {
-    const Plan outline = outline_plan(recipe);
-    return wants_prefix(outline) ? with_shared_prefix(outline, recipe.resolved, control) : outline;
+    Plan plan = outline_plan(recipe);
+    Resolved resolved = resolved_of(plan.recipe);
+    if (resolved.numerics && resolved.numerics->is_complete) return plan;
+    plan = with_shared_prefix(plan, resolved.numerics, control);
+    resolved.numerics = plan.numerics();
+    plan.recipe.resolved = resolved;
+    return plan;
 }
 
 bool wants_prefix(const Plan& plan) {
@@ -266,23 +289,40 @@ bool wants_prefix(const Plan& plan) {
 }
 
 Demands demands_of(const Plan& plan) {
-    return demands_of_map(plan.recipe, plan.window, plan.setup, seconds(plan.recipe, "t-max", plan.setup));
+    return demands_of_map(plan.recipe, sampled_part(plan.window, plan.recipe), plan.setup,
+                          seconds(plan.recipe, "t-max"));
 }
 
-void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored) {
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<StoredNumerics>& stored) {
     if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
-    if (stored && plan.recipe.is_auto("precision")) automatic.precision = stored->precision;
+    if (stored && plan.recipe.is_auto("precision")) automatic = {automatic.dt, stored->precision, ""};
     plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
-    plan.recipe.resolved = Resolved{plan.job.schedule.dt, plan.job.precision, plan.range};
+}
+
+std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason) {
+    const Window window = make_window(plan.recipe);
+    const Axis& axis = demands_of(plan).is_shift_vertical ? window.y : window.x;
+    const double least = shortfall * axis.span.to_double();
+    const double grain = std::pow(10.0, std::floor(std::log10(least)) - 1);  // of two digits, rounded up
+    return fmt::format("--span {} is too narrow: {}; along {} it must be at least {:.2g}", plan.recipe.text("span"),
+                       reason, axis.parameter->name, grain * std::ceil(least / grain));
 }
 
 Prefix Plan::prefix() const {
     return shared_prefix ? shared_prefix->view() : Prefix{};
 }
 
+StoredNumerics Plan::numerics() const {
+    return {.dt = job.schedule.dt,
+            .precision = job.precision,
+            .pause_every = job.schedule.pause_every,
+            .prefix = shared_prefix,
+            .portions = {window.x.portion, window.y.portion}};
+}
+
 void Plan::set_range(ValueRange colours) {
     range = colours;
-    recipe.resolved = Resolved{job.schedule.dt, job.precision, colours};
+    recipe = with_auto_range(recipe, colours);
 }
 
 }  // namespace pendula

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/accuracy.hpp"
+#include "host/identity.hpp"
 #include "host/recipe.hpp"
 #include "host/window.hpp"
 #include "kernels/engine.hpp"
@@ -21,9 +22,6 @@ struct Mirror {
     bool holds() const { return x || y; }
 };
 
-class SharedPrefix;
-struct FlowSpec;
-
 struct Plan {
     Recipe recipe;  // with `resolved` filled in
     Window window;
@@ -37,23 +35,29 @@ struct Plan {
     Prefix prefix() const;
     double prefix_seconds() const { return prefix().steps * job.schedule.dt; }
 
-    // Records the colour range here and in the recipe.
+    StoredNumerics numerics() const;
+
+    // Records the automatic colour range here and in the recipe.
     void set_range(ValueRange colours);
 };
 
 // Throws `InputError` when the settings do not fit together or pass a limit. A deep zoom takes up to a second or two.
 Plan make_plan(const Recipe& recipe, const Control& control = {});
 
-// The same checks, at once. For a narrow window the plan lacks its prefix, and its numerics are provisional.
+// The same checks, at once. Unless the recipe records it, a narrow window's plan lacks its prefix, and its numerics
+// are provisional.
 Plan outline_plan(const Recipe& recipe);
 
-// Whether `make_plan` would look for one.
+// Whether the window is narrow enough for one, and its settings allow it.
 bool wants_prefix(const Plan& plan);
 
 Demands demands_of(const Plan& plan);
 
-// Sets the job, and records it in the recipe. `stored` is what an earlier plan for the same settings came to.
-void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<Resolved>& stored);
+// Sets the job, with the step and the precision of `stored` in place of `automatic` if there is one.
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<StoredNumerics>& stored);
+
+// The message for a window that must be `shortfall` times as wide, for a reason.
+std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason);
 
 // The pieces that plans for single pendulums share with it. Each throws `InputError` likewise.
 
@@ -62,9 +66,6 @@ Setup make_setup(const Recipe& recipe);
 
 // For a measure of the energy's drift, which damping or the lack of gravity would rob of meaning.
 void check_energy_is_kept(const Recipe& recipe, const Setup& setup);
-
-// The value of a parameter of `Kind::time`.
-double seconds(const Recipe& recipe, std::string_view name, const Setup& setup);
 
 // The job for the recipe's dt and precision, taking `automatic` where it leaves them open.
 Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,

@@ -26,15 +26,11 @@ Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_vie
 
 void Recipe::set(std::string_view name, std::string_view text) {
     const Parameter& target = parameter(name);
-    std::string value = target.checked(text);
-    if (value != this->text(name) && target.group != Group::scene) resolved.reset();
-    settings_[target.name] = std::move(value);
+    settings_[target.name] = target.checked(text);
 }
 
 void Recipe::unset(std::string_view name) {
-    const Parameter& target = parameter(name);
-    if (text(name) != default_text(target) && target.group != Group::scene) resolved.reset();
-    settings_.erase(target.name);
+    settings_.erase(parameter(name).name);
 }
 
 Recipe Recipe::overridden_by(const Recipe& changes) const {
@@ -44,6 +40,7 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
     };
     if (changes_the("measure")) {
         result.unset("range");
+        if (text("palette") == "decades" && changes.measure().kind != ValueKind::event_time) result.unset("palette");
         for (const char* name : {"t-max", "palette"}) {
             if (text(name) == default_text(parameter(name))) result.unset(name);
         }

@@ -13,21 +13,15 @@
 #include "host/catalog.hpp"
 #include "host/number.hpp"
 #include "host/parameters.hpp"
+#include "host/resolved.hpp"
 
 namespace pendula {
 
-// The values at the two ends of a palette.
-struct ValueRange {
-    double low = 0, high = 1;
-    bool operator==(const ValueRange&) const = default;
-};
-
-// What the automatic settings came to. Stored with a map, it reproduces that map even if the planner's rules change.
-struct Resolved {
-    double dt = 0;  // s
-    Precision precision = Precision::f32;
-    std::optional<ValueRange> range;
-    bool operator==(const Resolved&) const = default;
+// The command that made a figure, and those of its options that are no settings of a recipe.
+struct Invocation {
+    std::string command;                         // empty for a map
+    std::map<std::string, std::string> options;  // by their names, without the dashes
+    bool operator==(const Invocation&) const = default;
 };
 
 struct Size {
@@ -41,7 +35,7 @@ class Recipe {
     Recipe() = default;
     Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings);
 
-    // Throws `InputError` for a name or a value that is wrong in itself. A change to the map drops `resolved`.
+    // Throws `InputError` for a name or a value that is wrong in itself.
     void set(std::string_view name, std::string_view text);
     void unset(std::string_view name);
 
@@ -81,7 +75,8 @@ class Recipe {
 
     bool operator==(const Recipe&) const = default;
 
-    std::optional<Resolved> resolved;
+    std::optional<Resolved> resolved;  // read it through `resolved_of`, since the settings may have changed
+    Invocation made_by;
 
   private:
     std::string default_text(const Parameter& parameter) const;

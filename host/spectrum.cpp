@@ -41,7 +41,7 @@ bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
 TracePlan plan_spectrum(const Recipe& recipe) {
     TracePlan plan = start_trace(recipe);
     const Setup& setup = plan.sample.setup;
-    Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max", setup));
+    Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
     demands.most_drift = 1e-4;
     plan.job = make_job(recipe, setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;

@@ -8,8 +8,6 @@
 
 #include "host/analysis/methods.hpp"
 #include "host/error.hpp"
-#include "host/zoom/deep_plan.hpp"
-#include "host/zoom/shared_prefix.hpp"
 #include "kernels/cpu/engine.hpp"
 
 namespace pendula {
@@ -74,8 +72,8 @@ void refine_step(TracePlan& plan) {
 class JoinedTrajectory final : public Trajectory {
   public:
     JoinedTrajectory(const TracePlan& plan, const Control& control)
-        : joint_(plan.shared_prefix->view().steps * plan.job.schedule.dt),
-          head_(plan.shared_prefix->trajectory(*plan.precise, plan.start, joint_, control)),
+        : joint_(plan.shared_prefix->steps * plan.job.schedule.dt),
+          head_(plan.head(plan.start, control)),
           tail_(cpu_targets().front().replay(plan.job, plan.sample, without_grazes(plan), head_->at(joint_).arms)) {}
 
     Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
@@ -141,7 +139,7 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
     plan.tolerance = tolerance;
     const Setup& setup = plan.sample.setup;
     check_energy_is_kept(recipe, setup);
-    const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max", setup));
+    const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
     const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
     plan.job = make_job(recipe, setup, demands, automatic, plan.warnings);
     if (method != nullptr) plan.warnings.clear();  // they speak of RK4
@@ -172,13 +170,13 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
     start.set("select", x.text() + "," + y.text());
     TracePlan plan = start_trace(start);
     const auto position = [](const Axis& axis, const Precise& value) {
-        return axis.direction * (2 * axis.position_of(value) / axis.pixels - 1);
+        return axis.prefix_position(axis.position_of(value), axis.pixels);
     };
     plan.sample.across = position(map.window.x, x);
     plan.sample.up = position(map.window.y, y);
     plan.job = map.job;
     plan.shared_prefix = map.shared_prefix;
-    plan.precise = std::make_shared<FlowSpec>(flow_spec_at(map, x, y));
+    plan.head = precise_head(map, x, y);
     return plan;
 }
 
@@ -192,10 +190,7 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
     TracePlan plan{sample_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
                    &map.recipe.model(),   map.job,
                    map.warnings,          map.shared_prefix};
-    if (map.shared_prefix) {
-        plan.precise =
-            std::make_shared<FlowSpec>(flow_spec_at(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row)));
-    }
+    if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
     return plan;
 }
 

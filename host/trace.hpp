@@ -10,6 +10,7 @@
 
 #include "host/plan.hpp"
 #include "host/render.hpp"
+#include "host/zoom/deep_plan.hpp"
 #include "kernels/trajectory.hpp"
 
 namespace pendula {
@@ -26,7 +27,7 @@ struct TracePlan {
 
     // For a pixel of a deep zoom.
     std::shared_ptr<const SharedPrefix> shared_prefix;
-    std::shared_ptr<const FlowSpec> precise;
+    PreciseHead head;
 
     const Method* method = nullptr;        // in place of the engines' own
     double tolerance = default_tolerance;  // if that is adaptive

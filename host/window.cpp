@@ -81,6 +81,10 @@ double Axis::position_of(const Precise& value) const {
     return (offset / span).to_double() * direction * pixels + pixels / 2.0;
 }
 
+double Axis::prefix_position(double index, double count) const {
+    return direction * (2 * (portion.first * count + portion.count * index) / (portion.whole * count) - 1);
+}
+
 std::vector<SweptValue> Axis::sweep(int first, int count, int samples) const {
     // Stepping in 60 digits strays by far less than the one rounding that follows.
     const Precise pitch = span / (static_cast<double>(direction) * pixels * samples);
@@ -93,7 +97,7 @@ std::vector<SweptValue> Axis::sweep(int first, int count, int samples) const {
     for (SweptValue& each : values) {
         each = swept_value(*parameter, value);
         if (!is_angle() && !is_log && std::fabs(each.first) < noise) each = {0, 0};
-        each.position = direction * ((2.0 * index++ + 1) / (static_cast<double>(pixels) * samples) - 1);
+        each.position = prefix_position(index++ + 0.5, static_cast<double>(pixels) * samples);
         value = is_log ? value * step : value + step;
     }
     return values;
@@ -118,6 +122,30 @@ Window make_window(const Recipe& recipe) {
     check_bounds(x);
     check_bounds(y);
     return window;
+}
+
+Window sampled_part(Window window, const Recipe& recipe) {
+    if (recipe.number("samples") > 1 || window.size().pixels() == 1) return window;
+    for (Axis* axis : {&window.x, &window.y}) {
+        if (axis->pixels == 1) axis->span = 0;
+    }
+    return window;
+}
+
+Window part_of(const Window& window, Rect pixels) {
+    const auto part = [](const Axis& axis, int first, int count) {
+        if (count == axis.pixels) return axis;
+        const Portion& old = axis.portion;
+        Axis result = axis;
+        result.center = axis.value_at(first + count / 2.0);
+        result.span = axis.span * count / axis.pixels;
+        result.pixels = count;
+        result.portion = old.count == axis.pixels ? Portion{old.first + first, 1.0 * count, old.whole}
+                                                  : Portion{old.first * axis.pixels + old.count * first,
+                                                            old.count * count, old.whole * axis.pixels};
+        return result;
+    };
+    return {part(window.x, pixels.col, pixels.width), part(window.y, pixels.row, pixels.height)};
 }
 
 Box placement(const Window& window, const Window& within) {

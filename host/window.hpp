@@ -18,6 +18,7 @@ struct Axis {
     Precise span;    // decades on a log scale
     int pixels = 0;
     int direction = 1;  // −1 when values fall as the pixel's index rises, as on the vertical axis
+    Portion portion{};  // of the window that a prefix covers
 
     bool is_angle() const { return parameter->kind == Kind::angle; }
 
@@ -28,6 +29,9 @@ struct Axis {
 
     // The value at a position from −1, at the lowest, to 1.
     Precise value_across(double position) const;
+
+    // Where the point `index`/`count` of the way along the pixels lies in a prefix's window, from −1 to 1.
+    double prefix_position(double index, double count) const;
 
     // The values of `samples` evenly spread points in each of `count` pixels from `first`.
     std::vector<SweptValue> sweep(int first, int count, int samples = 1) const;
@@ -44,6 +48,12 @@ struct Window {
 
 // Throws `InputError` when the window reaches a value that its parameter cannot take.
 Window make_window(const Recipe& recipe);
+
+// The window as far as it has samples: a single row or column, with one sample a pixel, has no width.
+Window sampled_part(Window window, const Recipe& recipe);
+
+// A rectangle of its pixels.
+Window part_of(const Window& window, Rect pixels);
 
 // Where one window lies among the pixels of another.
 Box placement(const Window& window, const Window& within);

@@ -56,7 +56,7 @@ Trial run_trial(const TracePlan& plan, const std::vector<Pose>& reference, doubl
 std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control) {
     TracePlan plan = start_trace(recipe);
     const Setup& setup = plan.sample.setup;
-    const double t_max = seconds(recipe, "t-max", setup);
+    const double t_max = seconds(recipe, "t-max");
     const Demands demands = demands_of_pendulum(recipe.model(), setup, t_max);
     const double usual_step = widest_step(demands);
     if (t_max / usual_step > most_compared_steps) {

@@ -116,7 +116,7 @@ Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_
     const ModelEntry& model = recipe.model();
     const double excess = std::max(0.0, energy - model.scales(setup).potential_range);
     setup.omega1 = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
-    Demands demands = demands_of_pendulum(model, setup, seconds(recipe, "t-max", setup));
+    Demands demands = demands_of_pendulum(model, setup, seconds(recipe, "t-max"));
     demands.most_drift = most_drift;
     return make_job(recipe, setup, demands, choose_numerics(demands), warnings);
 }

@@ -46,7 +46,7 @@ std::string trials_table(const std::vector<Trial>& trials) {
 
 Image trials_figure(const std::vector<Trial>& trials, const Recipe& recipe, int width) {
     std::vector<std::string> caption = pendulum_phrases(recipe, [](const Parameter&) { return false; });
-    caption.push_back("over " + number_text(seconds(recipe, "t-max", make_setup(recipe)), 4) + " s");
+    caption.push_back("over " + number_text(seconds(recipe, "t-max"), 4) + " s");
     caption.emplace_back("runs that blew up are left out");
     Sheet sheet({width, width / 2}, caption);
 

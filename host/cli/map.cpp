@@ -106,10 +106,11 @@ void make_map(const Arguments& arguments, Crew& crew) {
     choice.local_rank = crew.local_rank;
     choice.local_size = crew.local_size;
 
-    const Recipe recipe = recipe_of(arguments);
+    const std::optional<std::filesystem::path> store = store_among(paths);
+    const Recipe recipe = store ? resuming(recipe_of(arguments), *store) : recipe_of(arguments);
     const Plan plan = make_plan(recipe, crew.is_leader() ? Progress("shared prefix").control() : Control{});
     if (!crew.is_leader()) {
-        if (!arguments.has("--dry-run")) fill_store(*store_among(paths), plan, *open_engine(choice).engine, crew);
+        if (store && !arguments.has("--dry-run")) help_fill_store(*store, plan, *open_engine(choice).engine, crew);
         return;
     }
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
@@ -125,6 +126,7 @@ void make_map(const Arguments& arguments, Crew& crew) {
         stats = files.write(*engine.engine, progress.control(), &crew);
         elapsed = progress.elapsed();
     }
+    warn(files.warnings);
     remark_on(plan, stats);
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", title(plan), numerics(plan), join(files.names(), ", "))
                            : fmt::format("{}, {}, {} steps in {} on {} -> {}", title(plan), numerics(plan),

@@ -23,11 +23,8 @@ void run_movie(const Arguments& arguments) {
     changes.set("size", fmt::format("{}x{}", changes.size().width, changes.size().height));
     const auto end_of = [&](const Recipe& stored) {
         Recipe recipe = stored.overridden_by(changes);
-        if (stored.resolved && stored.resolved->range && !changes.is_set("t-max")) {
-            recipe.resolved = outline_plan(recipe).recipe.resolved;
-            recipe.resolved->range = stored.resolved->range;  // the movie ends in the picture's own colours
-        }
-        return recipe;
+        const std::optional<ValueRange> colours = resolved_of(stored).range;  // the picture's own
+        return colours && !changes.is_set("t-max") ? with_auto_range(recipe, *colours) : recipe;
     };
     const Recipe target = load_recipe(*last);
     Recipe whole_map = target;

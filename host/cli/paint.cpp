@@ -3,7 +3,9 @@
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
 #include "host/map_files.hpp"
+#include "host/reserved_memory.hpp"
 #include "host/store/paint_store.hpp"
+#include "host/survey.hpp"
 #include "host/text.hpp"
 
 namespace pendula::cli {
@@ -27,14 +29,16 @@ void run_paint(const Arguments& arguments) {
     }
     Recipe colouring = arguments.changes;
     colouring.unset("size");
-    Recipe recipe = store.recipe().overridden_by(colouring);
-    recipe.resolved = store.recipe().resolved;
+    const Recipe recipe = store.recipe().overridden_by(colouring);
     Plan plan = outline_plan(cropped(
         recipe, crop, arguments.changes.is_set("size") ? std::optional(arguments.changes.text("size")) : std::nullopt));
     check_picture_size(plan.recipe);
     OutputFile file(path);
+    auto for_encoding = std::make_unique<ReservedMemory>(map_encoding_bytes(plan.recipe), "a PNG of this size");
 
     Progress progress("paint");
+    if (!palette_of(recipe).has_bands && (!plan.range || (colouring.is_set("range") && colouring.is_auto("range"))))
+        plan.set_range(survey_range(make_plan(plan.recipe), *open_engine({.backend = "cpu"}).engine));
     const ColourScale colours(plan, plan.range.value_or(ValueRange{}));
     const auto samples = static_cast<int>(recipe.number("samples"));
     const Size size = plan.window.size();
@@ -42,6 +46,7 @@ void run_paint(const Arguments& arguments) {
         paint_store(store, {crop.col * samples, crop.row * samples, crop.width * samples, crop.height * samples}, size,
                     colours, progress.control());
     if (has_failures) warn({"the integration failed in some of these pixels"});
+    for_encoding.reset();
     file.append(encode_map(image, plan, colours, has_failures));
     file.commit();
     progress.finish(
@@ -58,6 +63,8 @@ Command paint_command() {
              {{"STORE", "FOLDER", "a store that `pendula map -o big.zarr` wrote"},
               {"-o", "FILE", "a .png picture"},
               crop_option,
+              {"--range", "LOW,HIGH", "values at the two ends of the palette; auto fits them to what is shown"},
+              threads_option,
               {"--size", "N", "the picture's width [a pixel for each of the map's]"}},
              [](const Parameter& each) {
                  return each.name == "size" || (each.group == Group::picture && each.name != "samples");

@@ -16,7 +16,7 @@ ChosenPendulum chosen_pixel(const Arguments& arguments) {
         Arguments unchanged = arguments;
         unchanged.changes.unset("t-max");
         map = make_plan(unchanged.recipe());
-        map = running_for(map, seconds(recipe, "t-max", map.setup));
+        map = running_for(map, seconds(recipe, "t-max"));
     } else {
         map = make_plan(recipe);
     }

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "host/error.hpp"
 #include "host/parallel.hpp"
-#include "host/store/zarr.hpp"
 #include "kernels/cpu/feed.hpp"
 
 namespace pendula {
@@ -12,8 +10,8 @@ namespace {
 
 class StoreFiller {
   public:
-    StoreFiller(const std::filesystem::path& path, Plan plan, Engine& engine, Crew& crew)
-        : store_(path), plan_(std::move(plan)), engine_(engine), crew_(crew) {
+    StoreFiller(const ZarrStore& store, Plan plan, Engine& engine, Crew& crew)
+        : store_(store), plan_(std::move(plan)), engine_(engine), crew_(crew) {
         plan_.window.x.pixels = store_.size().width;
         plan_.window.y.pixels = store_.size().height;
     }
@@ -51,6 +49,8 @@ class StoreFiller {
         in_blocks(copied, crew_.size == 1 ? run : 1, control.part(0.98, 0.02),
                   [&](Rect rect, const Control&) { return reflect(rect); });
 
+        store_.folder().check_is_ours();
+
         std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.out_of_reach, stats_.not_by_t_max};
         crew_.sum(counts);
         return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
@@ -81,13 +81,10 @@ class StoreFiller {
 
     // Reads a chunk that an earlier run may have left, and counts its pixels if it is sound.
     bool counts_as_done(int col, int row) {
-        const Rect rect = store_.samples_of({col, row, 1, 1});
-        try {
-            count_pixels({rect, 1, store_.read(rect)}, stats_);
-            return true;
-        } catch (const InputError&) {
-            return false;
-        }
+        std::optional<Field> values = store_.sound_chunk(col, row);
+        if (!values) return false;
+        count_pixels({store_.samples_of({col, row, 1, 1}), 1, std::move(*values)}, stats_);
+        return true;
     }
 
     Field compute(Rect rect, const Control& control) {
@@ -103,10 +100,11 @@ class StoreFiller {
 
     Field reflect(Rect rect) const {
         const Rect source = mirror_image(rect, plan_.mirror, store_.size());
+        store_.folder().check_is_ours();
         return mirror_image(store_.read(source), plan_.mirror);
     }
 
-    ZarrStore store_;
+    const ZarrStore& store_;
     Plan plan_;  // with one pixel a sample
     Engine& engine_;
     Crew& crew_;
@@ -115,12 +113,16 @@ class StoreFiller {
 
 }  // namespace
 
-RenderStats fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew,
-                       const Control& control) {
-    if (crew.is_leader()) ZarrStore::prepare(path, plan);
-    std::array<std::uint64_t, 1> arrived{};
-    crew.sum(arrived);
-    return StoreFiller(path, plan, engine, crew).fill(control);
+RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine, Crew& crew, const Control& control) {
+    std::array token{store.folder().token()};
+    crew.sum(token);
+    return StoreFiller(store, plan, engine, crew).fill(control);
+}
+
+void help_fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew) {
+    std::array<std::uint64_t, 1> token{};  // the sum is the leader's, and comes once that has claimed the store
+    crew.sum(token);
+    StoreFiller(ZarrStore::join(path, plan, token[0]), plan, engine, crew).fill({});
 }
 
 }  // namespace pendula

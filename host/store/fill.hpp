@@ -4,12 +4,16 @@
 
 #include "host/render.hpp"
 #include "host/store/crew.hpp"
+#include "host/store/zarr.hpp"
 
 namespace pendula {
 
-// Creates or resumes a store, and computes the chunks that are missing or damaged. Every member of the crew must call
-// it. The steps are this run's; the counts are of all the store's samples.
-RenderStats fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew,
+// Computes the chunks that are missing or damaged, in a store that the crew's leader has claimed. The steps are this
+// run's; the counts are of all the store's samples.
+RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine, Crew& crew,
                        const Control& control = {});
+
+// What the other members call meanwhile.
+void help_fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew);
 
 }  // namespace pendula

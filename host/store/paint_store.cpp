@@ -21,19 +21,18 @@ struct Shrinking {
 }  // namespace
 
 Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::string>& size) {
-    const auto [x, y] = make_window(recipe);
-    if (pixels.col + pixels.width > x.pixels || pixels.row + pixels.height > y.pixels) {
-        throw InputError("--crop must lie inside the map of {}x{} pixels, but reaches to {},{}", x.pixels, y.pixels,
-                         pixels.col + pixels.width, pixels.row + pixels.height);
+    Window window = outline_plan(recipe).window;
+    if (pixels.col + pixels.width > window.x.pixels || pixels.row + pixels.height > window.y.pixels) {
+        throw InputError("--crop must lie inside the map of {}x{} pixels, but reaches to {},{}", window.x.pixels,
+                         window.y.pixels, pixels.col + pixels.width, pixels.row + pixels.height);
     }
     Recipe result = recipe;
-    const bool is_whole = pixels == Rect{0, 0, x.pixels, y.pixels};
-    if (is_whole && !size) return result;
+    if (pixels == Rect{0, 0, window.x.pixels, window.y.pixels} && !size) return result;
 
+    window = part_of(window, pixels);
     result.set("size", fmt::format("{}x{}", pixels.width, pixels.height));
-    result.set("center", x.value_at(pixels.col + pixels.width / 2.0).text() + "," +
-                             y.value_at(pixels.row + pixels.height / 2.0).text());
-    result.set("span", (x.span * pixels.width / x.pixels).text() + "," + (y.span * pixels.height / y.pixels).text());
+    result.set("center", window.x.center.text() + "," + window.y.center.text());
+    result.set("span", window.x.span.text() + "," + window.y.span.text());
     if (size) result = result.overridden_by({{"size", *size}});
 
     if (std::fabs(result.size().height - 1.0 * result.size().width * pixels.height / pixels.width) > 1) {
@@ -50,12 +49,11 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     }
     result.set("samples", fmt::format("{:.0f}", std::min(per_pixel, parameter("samples").most)));
 
-    // A window narrow enough for a prefix would be planned anew, unless its steps are spelled out.
-    if (!wants_prefix(outline_plan(recipe)) && wants_prefix(outline_plan(result))) {
-        result.set("dt", fmt::format("{}", recipe.resolved->dt));
-        result.set("precision", precision_name(recipe.resolved->precision));
-    }
-    result.resolved = recipe.resolved;
+    // It keeps the whole map's plan, and so its values.
+    Resolved resolved = resolved_of(outline_plan(recipe).recipe);
+    resolved.map = identity_of(result);
+    if (resolved.numerics) resolved.numerics->portions = {window.x.portion, window.y.portion};
+    result.resolved = resolved;
     return result;
 }
 

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <fstream>
-#include <sstream>
 
 #include "host/deflate.hpp"
 #include "host/error.hpp"
@@ -29,17 +27,12 @@ Size sample_size(const Recipe& recipe) {
     return {recipe.size().width * samples, recipe.size().height * samples};
 }
 
-std::optional<std::string> contents_of(const fs::path& path) {
-    const std::ifstream file(path, std::ios::binary);
-    if (!file) return std::nullopt;
-    return (std::ostringstream() << file.rdbuf()).str();
-}
-
-Json attributes_of(const fs::path& path) {
-    Json attributes = Json::parse(contents_of(path / ".zattrs").value_or(""), nullptr, false);
+Json attributes_of(const StoreFolder& folder) {
+    Json attributes = Json::parse(folder.read(".zattrs").value_or(""), nullptr, false);
     if (!attributes.is_object() || !attributes["recipe"].is_string() ||
         !attributes["chunk_side"].is_number_unsigned()) {
-        throw InputError("{} is not a store that Pendula wrote, or its .zattrs is damaged", in_quotes(path.string()));
+        throw InputError("{} is not a store that Pendula wrote, or its .zattrs is damaged",
+                         in_quotes(folder.path().string()));
     }
     if (attributes["pendula_store"] != store_format) {
         throw InputError("this version of Pendula reads store format {}, not {}; a newer one may", store_format,
@@ -48,8 +41,17 @@ Json attributes_of(const fs::path& path) {
     return attributes;
 }
 
-bool is_leftover(const fs::directory_entry& entry) {
-    return entry.path().filename().string().starts_with(".pendula-") && entry.path().extension() == ".part";
+Recipe recipe_in(const StoreFolder& folder) {
+    const std::string text = attributes_of(folder)["recipe"];
+    try {
+        return from_toml(text);
+    } catch (const InputError& error) {
+        throw InputError("cannot read the recipe of {}: {}", in_quotes(folder.path().string()), error.what());
+    }
+}
+
+bool is_no_numeric(const Parameter& each) {
+    return each.name != "dt" && each.name != "precision";
 }
 
 std::string array_metadata(Size size, int side, const char* type, const Json& fill) {
@@ -68,6 +70,10 @@ std::string chunk_name(int col, int row) {
     return fmt::format("{}.{}", row, col);
 }
 
+std::string mask_name(const std::string& name) {
+    return fmt::format("{}/{}", mask_folder, name);
+}
+
 template <class Cell>
 std::string_view bytes_of(const Grid<Cell>& grid) {
     return {reinterpret_cast<const char*>(grid.cells.data()), grid.cells.size() * sizeof(Cell)};
@@ -81,32 +87,44 @@ std::string encoded(const Field& chunk, Cell (*convert)(double)) {
 }
 
 template <class Cell>
-Grid<Cell> decoded(const fs::path& store, const fs::path& name, int side) {
-    const fs::path path = store / name;
-    const std::optional<std::string> bytes = contents_of(path);
+Grid<Cell> decoded(const StoreFolder& store, const std::string& name, int side) {
+    const std::optional<std::string> bytes = store.read(name);
     if (!bytes)
         throw InputError("{0} is unfinished; finish it with: pendula map --from {0} -o {0}",
-                         shell_word(store.string()));
+                         shell_word(store.path().string()));
     Grid<Cell> cells({side, side});
     if (zlib_expand(*bytes, std::as_writable_bytes(std::span(cells.cells)))) return cells;
-    throw InputError("the chunk {} is damaged; running the map again mends it", in_quotes(path.string()));
+    throw InputError("the chunk {} is damaged; running the map again mends it",
+                     in_quotes((store.path() / name).string()));
 }
 
 }  // namespace
 
 std::string recipe_in_store(const fs::path& path) {
-    return attributes_of(path)["recipe"];
+    return attributes_of(StoreFolder(path))["recipe"];
 }
 
-ZarrStore::ZarrStore(const fs::path& path)
-    : path_(path),
-      recipe_(load_recipe(path)),
+Recipe resuming(Recipe recipe, const fs::path& path) {
+    Resolved resolved = resolved_of(recipe);
+    if (resolved.numerics || !fs::exists(path / ".zattrs")) return recipe;
+    const Resolved stored = resolved_of(ZarrStore(path).recipe());
+    if (stored.map == resolved.map) resolved.numerics = stored.numerics;
+    recipe.resolved = resolved;
+    return recipe;
+}
+
+ZarrStore::ZarrStore(const fs::path& path) : ZarrStore(std::make_shared<const StoreFolder>(path)) {}
+
+ZarrStore::ZarrStore(std::shared_ptr<const StoreFolder> folder)
+    : folder_(std::move(folder)),
+      recipe_(recipe_in(*folder_)),
       size_(sample_size(recipe_)),
-      side_(attributes_of(path)["chunk_side"]),
+      side_(attributes_of(*folder_)["chunk_side"]),
       has_mask_(recipe_.text("measure") == "flip") {
-    if (!recipe_.resolved || side_ < 1 || side_ > 4096)
-        throw InputError("the .zattrs of {} has been altered", in_quotes(path.string()));
-    is_f32_ = recipe_.resolved->precision == Precision::f32;
+    const std::optional<StoredNumerics> numerics = recipe_.resolved ? recipe_.resolved->numerics : std::nullopt;
+    if (!numerics || side_ < 1 || side_ > 4096)
+        throw InputError("the .zattrs of {} has been altered", in_quotes(folder_->path().string()));
+    is_f32_ = numerics->precision == Precision::f32;
 }
 
 void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
@@ -116,49 +134,106 @@ void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
                          size.height, longest_side);
     }
     if (!fs::exists(path)) {
-        const OutputFile refuses_a_bad_folder(path);
+        const OutputFile refuses_a_bad_folder(path, OutputFile::IfExists::pick_new_name);
         return;
     }
     if (!fs::is_directory(path))
         throw InputError("cannot write {}: it is a file, and a store is a folder", in_quotes(path.string()));
     if (access(path.c_str(), W_OK) != 0)
         throw InputError("cannot write {}: the folder is read-only", in_quotes(path.string()));
-    if (std::ranges::all_of(fs::directory_iterator(path), is_leftover)) return;
-
-    const Recipe stored = ZarrStore(path).recipe();
-    for (const Parameter& each : parameters()) {
-        if (!each.shapes_samples() || !plan.recipe.uses(each) || stored.text(each.name) == plan.recipe.text(each.name))
-            continue;
-        throw InputError("{} holds another map, with {} {} and not {}; it is left untouched", in_quotes(path.string()),
-                         each.name, stored.text(each.name), plan.recipe.text(each.name));
-    }
-    if (stored.resolved->dt != plan.job.schedule.dt || stored.resolved->precision != plan.job.precision) {
-        throw InputError("{0} was begun with other automatic numerics; resume it with --from {0}",
-                         in_quotes(path.string()));
-    }
+    if (const auto folder = std::make_shared<const StoreFolder>(path); !folder->is_empty())
+        ZarrStore(folder).check_holds(plan);
 }
 
-void ZarrStore::prepare(const fs::path& path, const Plan& plan) {
+void ZarrStore::check_holds(const Plan& plan) const {
+    const std::string path = folder_->path().string();
+    const std::string remedy =
+        fmt::format("it is left untouched, and `pendula map --from {0} -o {0}` resumes it", shell_word(path));
+    MapIdentity ours = identity_of(recipe_), theirs = identity_of(plan.recipe);
+    ours["samples"] = recipe_.text("samples");
+    theirs["samples"] = plan.recipe.text("samples");
+    if (const std::optional<std::string_view> name = difference(ours, theirs, is_no_numeric)) {
+        throw InputError("{} holds another map, with {} {} and not {}; {}", in_quotes(path), *name, ours[*name],
+                         theirs[*name], remedy);
+    }
+
+    const StoredNumerics stored = outline_plan(recipe_).numerics(), planned = plan.numerics();
+    if (has_whole_plan() ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
+    throw InputError("{} was begun with other numerics ({}, dt {:g} s); {}", in_quotes(path),
+                     precision_name(stored.precision), stored.dt, remedy);
+}
+
+// Recipe format 1 did not record a deep zoom's prefix.
+bool ZarrStore::has_whole_plan() const {
+    const std::optional<StoredNumerics> numerics = resolved_of(outline_plan(recipe_).recipe).numerics;
+    return numerics && numerics->is_complete;
+}
+
+bool ZarrStore::is_finished() const {
+    for (int row = 0; row < chunks().height; ++row) {
+        for (int col = 0; col < chunks().width; ++col) {
+            if (!sound_chunk(col, row)) return false;
+        }
+    }
+    return true;
+}
+
+// Any attributes that a user has added stay.
+void ZarrStore::record(const Recipe& recipe) {
+    Json attributes = attributes_of(*folder_);
+    attributes["recipe"] = to_toml(recipe_ = recipe);
+    folder_->write(".zattrs", attributes.dump(2));
+}
+
+ZarrStore ZarrStore::claim(const fs::path& path, const Plan& plan) {
     check_fits(path, plan);
-    const Size size = sample_size(plan.recipe);
     fs::create_directory(path);
-    if (!fs::exists(path / ".zattrs")) {
+    const auto folder = std::make_shared<StoreFolder>(path);
+    folder->claim();
+
+    const Size size = sample_size(plan.recipe);
+    if (folder->is_empty()) {
         // Small enough for the ranks of a cluster to share, and large enough for a file system.
         const int side =
             std::clamp<int>(std::bit_floor(static_cast<unsigned>(std::sqrt(size.pixels()) / 8)), 128, 1024);
-        write_file(
-            path / ".zattrs",
+        folder->write(
+            ".zattrs",
             Json{{"pendula_store", store_format}, {"chunk_side", side}, {"recipe", to_toml(plan.recipe)}}.dump(2));
     }
-    const ZarrStore store(path);
-    write_file(path / ".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
+    ZarrStore store(folder);
+    store.check_holds(plan);  // another job may have begun it since the first look
+
+    const auto is_of_picture = [](const Parameter& each) {
+        return each.group == Group::picture || each.name == "measure";
+    };
+    if (store.has_whole_plan()) {
+        if (store.recipe_.only(is_of_picture).options() != plan.recipe.only(is_of_picture).options())
+            store.record(plan.recipe);
+    } else if (!store.is_finished()) {
+        for (int row = 0; row < store.chunks().height; ++row) {
+            for (int col = 0; col < store.chunks().width; ++col) folder->remove(chunk_name(col, row));
+        }
+        store.record(plan.recipe);
+        store.warnings_.push_back(
+            fmt::format("{} did not record its shared prefix, so it was begun again, and does not mix two",
+                        in_quotes(path.string())));
+    }
+
+    folder->write(".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
     if (store.has_mask_) {
-        fs::create_directory(path / mask_folder);
-        write_file(path / mask_folder / ".zarray", array_metadata(size, store.side_, "|b1", false));
+        folder->make_folder(mask_folder);
+        folder->write(mask_name(".zarray"), array_metadata(size, store.side_, "|b1", false));
     }
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-        if (is_leftover(entry)) fs::remove(entry);
-    }
+    return store;
+}
+
+ZarrStore ZarrStore::join(const fs::path& path, const Plan& plan, std::uint64_t token) {
+    const auto folder = std::make_shared<StoreFolder>(path);
+    folder->join(token);
+    folder->check_is_ours();
+    ZarrStore store(folder);
+    store.check_holds(plan);
+    return store;
 }
 
 Rect ZarrStore::samples_of(Rect chunks) const {
@@ -172,10 +247,10 @@ void ZarrStore::write(int chunk_col, int chunk_row, const Field& values, Rect re
     paste(values, chunk, rect.col - chunk_col * side_, rect.row - chunk_row * side_);
     const std::string name = chunk_name(chunk_col, chunk_row);
     if (has_mask_) {
-        write_file(path_ / mask_folder / name,
-                   encoded<char>(chunk, [](double value) -> char { return value == out_of_reach ? 1 : 0; }));
+        folder_->write(mask_name(name),
+                       encoded<char>(chunk, [](double value) -> char { return value == out_of_reach ? 1 : 0; }));
     }
-    write_file(path_ / name, is_f32_ ? encoded(chunk, value_in_files<float>) : encoded(chunk, value_in_files<double>));
+    folder_->write(name, is_f32_ ? encoded(chunk, value_in_files<float>) : encoded(chunk, value_in_files<double>));
 }
 
 Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
@@ -185,13 +260,21 @@ Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
         chunk.size = cells.size;
         chunk.cells.assign(cells.cells.begin(), cells.cells.end());
     };
-    is_f32_ ? widen(decoded<float>(path_, name, side_)) : widen(decoded<double>(path_, name, side_));
+    is_f32_ ? widen(decoded<float>(*folder_, name, side_)) : widen(decoded<double>(*folder_, name, side_));
     if (has_mask_) {
-        const Grid<char> mask = decoded<char>(path_, fs::path(mask_folder) / name, side_);
+        const Grid<char> mask = decoded<char>(*folder_, mask_name(name), side_);
         for (std::size_t i = 0; i < chunk.cells.size(); ++i)
             chunk.cells[i] = mask.cells[i] != 0 ? out_of_reach : chunk.cells[i];
     }
     return chunk;
+}
+
+std::optional<Field> ZarrStore::sound_chunk(int chunk_col, int chunk_row) const {
+    try {
+        return read(samples_of({chunk_col, chunk_row, 1, 1}));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 Field ZarrStore::read(Rect samples) const {

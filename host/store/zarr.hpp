@@ -3,10 +3,13 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "host/image.hpp"
 #include "host/plan.hpp"
+#include "host/store/folder.hpp"
 
 namespace pendula {
 
@@ -20,9 +23,15 @@ class ZarrStore {
     // Throws `InputError` unless the path is free, or holds a store of this very map. Changes nothing.
     static void check_fits(const std::filesystem::path& path, const Plan& plan);
 
-    // Creates the store, or clears what a killed run left half written in it.
-    static void prepare(const std::filesystem::path& path, const Plan& plan);
+    // Creates or resumes the store, as its only writer for as long as the result lives. Throws as `check_fits` does,
+    // and when another job is writing it.
+    static ZarrStore claim(const std::filesystem::path& path, const Plan& plan);
 
+    // For the other processes of the job that has claimed it.
+    static ZarrStore join(const std::filesystem::path& path, const Plan& plan, std::uint64_t token);
+
+    const StoreFolder& folder() const { return *folder_; }
+    const std::vector<std::string>& warnings() const { return warnings_; }
     const Recipe& recipe() const { return recipe_; }
     Size size() const { return size_; }  // in samples
     int chunk_side() const { return side_; }
@@ -37,16 +46,30 @@ class ZarrStore {
     // Throws `InputError` when a chunk is missing or damaged.
     Field read(Rect samples) const;
 
+    // Its samples, unless it is missing or damaged.
+    std::optional<Field> sound_chunk(int chunk_col, int chunk_row) const;
+
   private:
+    explicit ZarrStore(std::shared_ptr<const StoreFolder> folder);
+
+    void check_holds(const Plan& plan) const;
+    bool has_whole_plan() const;
+    bool is_finished() const;
+    void record(const Recipe& recipe);
     Field read_chunk(int chunk_col, int chunk_row) const;
 
-    std::filesystem::path path_;
+    std::shared_ptr<const StoreFolder> folder_;
+    std::vector<std::string> warnings_;
     Recipe recipe_;
     Size size_;
     int side_ = 0;
     bool is_f32_ = true;
     bool has_mask_;  // which tells "cannot flip" from "not by t_max"
 };
+
+// The recipe, with the numerics that the store at `path` was begun with, if that is of its map and it has none itself.
+// So the same command resumes a store, whatever the planner would choose today.
+Recipe resuming(Recipe recipe, const std::filesystem::path& path);
 
 // Throws `InputError` when the folder is not one of Pendula's stores.
 std::string recipe_in_store(const std::filesystem::path& path);

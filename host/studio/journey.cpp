@@ -93,7 +93,7 @@ Recipe Journey::at(double progress) const {
     Recipe recipe = with_window(from_.recipe, {reach_at(0, progress), reach_at(1, progress)});
     for (const Parameter* each : swept_) {
         const auto value = [&](const Plan& end) {
-            return each->kind == Kind::time ? Precise(seconds(end.recipe, each->name, end.setup))
+            return each->kind == Kind::time ? Precise(seconds(end.recipe, each->name))
                                             : end.recipe.numbers(each->name)[0].precise();
         };
         recipe.set(each->name, (value(from_) + (value(to_) - value(from_)) * progress).text(35));

@@ -46,7 +46,8 @@ void Exports::save_view(const Recipe& recipe, const MapView& view) {
 
     Plan plan = *picture->plan;
     plan.recipe = recipe;
-    plan.set_range(view.painting().colours->range());
+    plan.recipe.resolved = picture->plan->recipe.resolved;
+    plan.set_range(picture->fitting_range);
     quick_.waiting.emplace_back([name, plan, picture, colours = view.painting().colours,
                                  image = view.painting().layers.back().image](const Control&, const auto& publish) {
         publish(write_new_file(name, encode_map(*image, plan, *colours, picture->counts.failed > 0)));

@@ -1,5 +1,7 @@
 #include "viewer/state/map_renderer.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -39,16 +41,16 @@ bool is_similar(ValueRange a, ValueRange b, bool is_log) {
 }  // namespace
 
 std::string physics_key(const Recipe& recipe) {
-    const auto is_physics = [](const Parameter& each) {
-        return each.shapes_samples() && each.name != "samples" && each.name != "t-max" &&
-               (each.group != Group::window || each.name == "axes");
-    };
-    return recipe.text("measure") + join(recipe.only(is_physics).options(), " ");
+    MapIdentity identity = identity_of(recipe);
+    for (const char* name : {"center", "span", "size", "t-max"}) identity.erase(name);
+    return fmt::format("{}", identity);
 }
 
 std::string view_key(const Recipe& recipe) {
     return recipe.text("measure") + " " +
-           join(recipe.only([](const Parameter& each) { return each.shapes_samples(); }).options(), " ");
+           join(recipe.only([](const Parameter& each) { return each.shapes_values() || each.name == "samples"; })
+                    .options(),
+                " ");
 }
 
 Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control) {
@@ -81,10 +83,13 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
 
     auto [x, y] = outline->window;
+    x.portion = y.portion = {};
     x.pixels = y.pixels = wants_prefix(*outline) ? 32 : 20;
     std::vector<SweptValue> across = x.sweep(0, x.pixels), up = y.sweep(0, y.pixels);
-    for (SweptValue& value : across) value.position = 2 * place.at((1 + value.position) / 2, 0).x / width - 1;
-    for (SweptValue& value : up) value.position = 1 - 2 * place.at(0, (1 - value.position) / 2).y / height;
+    for (SweptValue& value : across)
+        value.position = last_plan_->window.x.prefix_position(place.at((1 + value.position) / 2, 0).x, width);
+    for (SweptValue& value : up)
+        value.position = last_plan_->window.y.prefix_position(place.at(0, (1 - value.position) / 2).y, height);
     Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field({x.pixels, y.pixels})};
     engine_->run(
         last_plan_->job,

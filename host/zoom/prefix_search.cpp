@@ -1,11 +1,10 @@
-#include "host/zoom/shared_prefix.hpp"
+#include "host/zoom/prefix_search.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "host/zoom/grazes.hpp"
-#include "host/zoom/precise_trajectory.hpp"
 
 namespace pendula {
 namespace {
@@ -51,7 +50,7 @@ void rescale_tangents(Patch<Number>& patch, double unit, bool ends_transient, st
 
 }  // namespace
 
-struct SharedPrefix::Progress {
+struct PrefixSearch::Progress {
     double time = 0;  // in the flow's unit
     std::int64_t halvings = 0;
     Snapshot snapshot;
@@ -60,7 +59,7 @@ struct SharedPrefix::Progress {
 };
 
 // Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
-SharedPrefix::SharedPrefix(SpecAt spec_at, Pace pace, double span, const Control& control)
+PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, const Control& control)
     : spec_at_(std::move(spec_at)), pace_(pace), center_(spec_at_(0, 0)), span_(span) {
     Patch<Double> grid(surface_order, spec_at_, pace_);
     const int triggers = grid.nodes[0].flow().trigger_count;
@@ -76,7 +75,7 @@ SharedPrefix::SharedPrefix(SpecAt spec_at, Pace pace, double span, const Control
 
 // Returns true when the prefix goes on, but on the full grid.
 template <class Number>
-bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, const Control& control) {
+bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, const Control& control) {
     const double unit = center_.unit;
     const double end = center_.job.schedule.t_max / unit;
     const double transient = center_.job.settings.transient / unit;
@@ -121,31 +120,29 @@ bool SharedPrefix::follow(Patch<Number> patch, auto& watch, Progress& progress, 
     return false;
 }
 
-std::optional<SharedPrefix> SharedPrefix::shortened() const {
+std::optional<PrefixSearch> PrefixSearch::shortened() const {
     if (last_flat_.time == end_.time || std::isinf(end_.growth)) return std::nullopt;
-    SharedPrefix shorter = *this;
+    PrefixSearch shorter = *this;
     shorter.end_ = last_flat_;
     return shorter;
 }
 
-void SharedPrefix::hand_over(const Schedule& schedule) {
+// The end is moved back to the last whole step, and put in its unit of time.
+SharedPrefix PrefixSearch::handed_over(const Schedule& schedule) const {
     const double new_unit = schedule.dt / 2;
-    steps_ = static_cast<std::uint32_t>(std::min(end_.time * center_.unit / schedule.dt, schedule.steps - 1.0));
-    handed_over_ = end_.surfaces;
-    if (steps_ == 0) return;
+    const auto steps =
+        static_cast<std::uint32_t>(std::min(end_.time * center_.unit / schedule.dt, schedule.steps - 1.0));
+    SharedPrefix prefix{steps, end_.surfaces, end_.numbers, end_.grazes, end_.halvings};
+    if (steps == 0) return prefix;
 
     Patch<Double> grid(surface_order, spec_at_, pace_);
     grid.set_states({end_.surfaces.begin(), end_.surfaces.begin() + end_.numbers});
-    grid.advance(steps_ * schedule.dt / center_.unit - end_.time, 0);
+    grid.advance(steps * schedule.dt / center_.unit - end_.time, 0);
     for (int i = 0; i < end_.numbers; ++i) {
         const double scale = is_rate(grid.nodes[0].flow().roles[i]) ? new_unit / center_.unit : 1;
-        handed_over_[i] = grid.fit([&](int node) { return grid.nodes[node].state[i] * scale; }).surface;
+        prefix.surfaces[i] = grid.fit([&](int node) { return grid.nodes[node].state[i] * scale; }).surface;
     }
-}
-
-std::unique_ptr<Trajectory> SharedPrefix::trajectory(const FlowSpec& spec, const Coordinates& start, double time,
-                                                     const Control& control) const {
-    return precise_trajectory(spec, pace_, start, time, 1e-9 * span_, control);
+    return prefix;
 }
 
 }  // namespace pendula
