@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/analysis/mechanics.hpp"
 #include "host/error.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/numbers/logarithm.hpp"
@@ -52,13 +53,16 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
                             const std::function<void(double, const Exponents&)>& on_row, const Control& control) {
     const Schedule& schedule = plan.job.schedule;
     const CpuTarget& target = cpu_targets().front();
-    TangentFrame frame = target.start_frame(plan.job, plan.sample.setup);
+    // A tangent's length mixes angles and rates. In the pendulum's own unit of time, it does not depend on the user's.
+    const double unit = 8 / demands_of_pendulum(*plan.model, plan.sample.setup, schedule.t_max).scales.fastest_rate;
+    const Setup setup = in_units(plan.sample.setup, 1, 1, unit);
+    TangentFrame frame = target.start_frame(plan.job, setup);
     Exponents growth(frame.tangents.size());
     orthonormalise(frame.tangents, growth);
     std::ranges::fill(growth, 0);
 
     const auto advance = [&](TangentFrame& moved, Exponents& sums, double dt, double steps) {
-        if (target.carry_frame(plan.job, plan.sample.setup, moved, dt, static_cast<std::uint32_t>(steps)) &&
+        if (target.carry_frame(plan.job, setup, moved, dt / unit, static_cast<std::uint32_t>(steps)) &&
             orthonormalise(moved.tangents, sums))
             return;
         throw integration_failure(schedule.dt);

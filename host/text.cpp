@@ -102,6 +102,12 @@ std::string shell_word(std::string_view text) {
     return word + "'";
 }
 
+std::string rounded_text(double value, int digits) {
+    const std::string text = fmt::format("{:.{}g}", value, digits);
+    const bool is_plain = std::fabs(value) >= 1 && std::fabs(value) < 999999 && text.find('e') != std::string::npos;
+    return is_plain ? fmt::format("{:.0f}", std::stod(text)) : text;
+}
+
 std::string duration_text(double seconds) {
     if (seconds < 1) return fmt::format("{:.2g} s", std::max(seconds, 0.001));
     if (seconds < 59.5) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0);

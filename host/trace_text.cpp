@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/analysis/mechanics.hpp"
 #include "host/analysis/methods.hpp"
 #include "host/error.hpp"
 #include "host/text.hpp"
@@ -18,7 +19,7 @@ struct Column {
     std::function<double(const Pose&)> value;
 };
 
-std::vector<Column> columns_of(const ModelEntry& model) {
+std::vector<Column> columns_of(const ModelEntry& model, const Setup& setup) {
     std::vector<Column> columns;
     const auto add = [&](const char* name, const char* unit, double ArmCoordinates::* member) {
         for (int arm = 0; arm < model.arms; ++arm) {
@@ -40,6 +41,9 @@ std::vector<Column> columns_of(const ModelEntry& model) {
         }
     }
     columns.push_back({"energy_j", [](const Pose& pose) { return pose.energy; }});
+    columns.push_back({"energy_above_rest_j", [rest = Mechanics(model, setup).rest_energy()](const Pose& pose) {
+                           return pose.energy - rest;
+                       }});
     return columns;
 }
 
@@ -50,7 +54,7 @@ std::string value_text(const Job& job, double value, int digits) {
     if (std::isnan(value)) return "the integration failed";
     if (value == out_of_reach) return "cannot flip";
     if (std::isinf(value)) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
-    const std::string number = digits > 0                        ? fmt::format("{:.{}g}", value, digits)
+    const std::string number = digits > 0                        ? rounded_text(value, digits)
                                : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
                                                                  : fmt::format("{}", value);
     return std::string(
@@ -78,7 +82,7 @@ double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowT
     const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
 
-    const std::vector<Column> columns = columns_of(*plan.model);
+    const std::vector<Column> columns = columns_of(*plan.model, plan.sample.setup);
     std::string text = "t_s," + join(names_of(columns), ",") + "\n";
     const double stretch = 1e5 * schedule.dt;  // s, between reports
     double reported = 0;

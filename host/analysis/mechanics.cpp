@@ -97,6 +97,24 @@ Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sig
     return {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]};
 }
 
+Setup in_units(Setup setup, double length, double mass, double time) {
+    const auto convert = [&](double unit, std::initializer_list<double Setup::*> members) {
+        for (const auto member : members) setup.*member /= unit;
+    };
+    convert(length, {&Setup::l1, &Setup::l2});
+    convert(mass, {&Setup::m1, &Setup::m2});
+    convert(1 / time, {&Setup::omega1, &Setup::omega2, &Setup::phidot1, &Setup::phidot2, &Setup::damping});
+    convert(length / (time * time), {&Setup::g});
+    convert(mass / (time * time), {&Setup::stiffness});
+    for (const auto& [member, unit] : {std::pair{&Setup::com1, length},
+                                       {&Setup::com2, length},
+                                       {&Setup::inertia1, mass * length * length},
+                                       {&Setup::inertia2, mass * length * length}}) {
+        if (setup.*member != from_shape) convert(unit, {member});
+    }
+    return setup;
+}
+
 void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what) {
     const ModelEntry& model = recipe.model();
     if (model.arms != 2 || !model.is_planar) {
@@ -115,6 +133,7 @@ Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_
     // The planner allows for the whole of the potential; any energy beyond it goes into a start rate.
     const ModelEntry& model = recipe.model();
     const double excess = std::max(0.0, energy - model.scales(setup).potential_range);
+    setup.omega2 = 0;
     setup.omega1 = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
     Demands demands = demands_of_pendulum(model, setup, seconds(recipe, "t-max"));
     demands.most_drift = most_drift;

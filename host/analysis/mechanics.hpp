@@ -25,7 +25,8 @@ class Mechanics {
     int freedoms() const { return freedoms_; }
     const Equations& equations() const { return *equations_; }
 
-    double potential(const Generalised& angles) const;  // J above hanging rest
+    double rest_energy() const { return rest_energy_; }  // J, with heights counted from the pivot
+    double potential(const Generalised& angles) const;   // J above hanging rest
     Generalised momenta(const Generalised& angles, const Generalised& rates) const;
     Matrix mass(const Generalised& angles) const;
     Generalised rates(const Generalised& angles, Generalised momenta) const;
@@ -49,11 +50,14 @@ class Mechanics {
 // There, T = p2²/(2 M22) + ω1² det M/(2 M22).
 Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sign = 1);
 
+// The same pendulum and start, measured in other units. Each is given in SI.
+Setup in_units(Setup setup, double length, double mass, double time);
+
 // For `what`, which needs two planar arms that keep their energy. Throws `InputError` otherwise, or for an energy
 // that is not positive.
 void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what);
 
-// A job whose steps hold this energy to `most_drift` of itself.
+// A job whose steps hold this energy to `most_drift` of itself. The setup's start plays no part.
 Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_drift,
                   std::vector<std::string>& warnings);
 

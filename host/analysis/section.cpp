@@ -78,6 +78,17 @@ std::optional<Coordinates> Section::start_at(double theta2_degrees, double p2) c
     return rates[0] > 0 ? std::optional(joined(angles, rates)) : std::nullopt;
 }
 
+std::optional<Spot> Section::place_of(const Coordinates& state) const {
+    const Mechanics mechanics = this->mechanics();
+    const double energy = mechanics.equations().pose(state).energy - mechanics.rest_energy();
+    if (std::fabs(energy - energy_) > 1e-5 * energy_) return std::nullopt;
+    return spot_of(mechanics, state);
+}
+
+Spot Section::spot_of(const Mechanics& mechanics, const Coordinates& state) const {
+    return {across.position(wrapped_degrees(state[1].theta)), 1 - up.position(momentum_of(mechanics, state))};
+}
+
 void Section::follow_orbits(const Control& control) {
     constexpr std::uint32_t stretch = 1 << 15;  // steps between reports
     const CpuTarget& target = cpu_targets().front();
@@ -125,9 +136,8 @@ Image Section::paint(Size size, const Theme& theme) const {
     for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
         const Ink ink{orbit_colour(orbit, theme.background.g < 128)};
         for (const auto& [time, at] : passages[orbit]) {
-            raster.disc(raster.bounds().at(across.position(wrapped_degrees(at[1].theta)),
-                                           1 - up.position(momentum_of(mechanics, at))),
-                        radius, ink);
+            const Spot spot = spot_of(mechanics, at);
+            raster.disc(raster.bounds().at(spot.x, spot.y), radius, ink);
         }
     }
     return std::move(raster.image);

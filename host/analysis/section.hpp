@@ -14,6 +14,11 @@ namespace pendula {
 
 inline constexpr int default_orbits = 128;
 
+// The options of a section, as its command and its figure's recipe give them.
+inline const Parameter section_energy{"energy", "", "J", Group::numerics, Kind::number, "", 1e-60, 1e60, ""};
+inline const Parameter section_orbits{"orbits", "", "", Group::numerics, Kind::whole, "128", 1, 1e5, ""};
+inline const Parameter section_t_max{"t-max", "", "s", Group::numerics, Kind::time, "3000tau", 1e-30, 1e30, ""};
+
 class Section {
   public:
     // Spreads the orbits' starts evenly over the section. `energy` is in joules above hanging rest.
@@ -24,6 +29,9 @@ class Section {
 
     // The state at a point; nothing where the energy does not reach.
     std::optional<Coordinates> start_at(double theta2_degrees, double p2) const;
+
+    // Where a state with θ1 = 0 lies, as shares of the width and of the height; nothing if it has another energy.
+    std::optional<Spot> place_of(const Coordinates& state) const;
 
     double energy() const { return energy_; }
     std::size_t point_count() const;
@@ -40,6 +48,7 @@ class Section {
   private:
     // A new one for each use, so that several threads can read a section.
     Mechanics mechanics() const { return {*model_, setup_}; }
+    Spot spot_of(const Mechanics& mechanics, const Coordinates& state) const;
 
     const ModelEntry* model_;
     Setup setup_;

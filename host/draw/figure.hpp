@@ -10,6 +10,9 @@
 
 namespace pendula {
 
+// The width of any other figure, in pixels.
+inline const Parameter figure_width{"width", "", "", Group::picture, Kind::whole, "1600", 600, 16000, ""};
+
 // The map stays one pixel a pixel, unless it is tiny; the rest is added around it.
 Size figure_size(Size map);
 Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures);

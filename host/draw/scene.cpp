@@ -4,6 +4,7 @@
 #include <cmath>
 #include <complex>
 
+#include "host/analysis/mechanics.hpp"
 #include "host/error.hpp"
 #include "kernels/cpu/target.hpp"
 
@@ -72,6 +73,7 @@ void History::cover(Trajectory& trajectory, double time, double length, double f
 Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     : plan(std::move(trace)),
       trail(settings.number("trail")),
+      rest_energy(Mechanics(*plan.model, plan.sample.setup).rest_energy()),
       natural_time_(8 / demands_of_pendulum(*plan.model, plan.sample.setup, t_max()).scales.fastest_rate),
       has_twin_(settings.text("twin") != "none"),
       has_small_angle_(settings.text("small-angle") == "on") {

@@ -36,6 +36,7 @@ class Scene {
 
     TracePlan plan;
     double trail;         // s
+    double rest_energy;   // J, of the pendulum hanging still
     std::string warning;  // usually empty
 
     // As of the last `go_to` that returned true.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/text.hpp"
+
 namespace pendula {
 namespace {
 
@@ -58,7 +60,16 @@ double round_step(double least) {
 }
 
 std::string number_text(double value, int digits) {
-    return typeset(fmt::format("{:.{}g}", value, digits));
+    return typeset(rounded_text(value, digits));
+}
+
+std::string angle_text(double degrees) {
+    const double tenths = std::round(10 * degrees);
+    const double turns = std::fabs(tenths) <= 1800 ? 0 : std::round(tenths / 3600);
+    const std::string within = number_text((tenths - 3600 * turns) / 10 + 0.0) + "°";
+    if (turns == 0) return within;
+    return fmt::format("{} {} {}", within, turns < 0 ? "−" : "+",
+                       counted(static_cast<std::size_t>(std::fabs(turns)), "turn"));
 }
 
 std::string with_unit(std::string_view name, std::string_view unit) {

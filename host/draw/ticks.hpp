@@ -47,6 +47,9 @@ std::string coordinate_text(const Axis& axis, const Precise& value);
 // With a typeset minus, and "1e-5" for "1e-05".
 std::string number_text(double value, int digits = 6);
 
+// To a tenth of a degree, with any whole turns counted apart: "106° − 5 turns".
+std::string angle_text(double degrees);
+
 // "name (unit)", or the name alone.
 std::string with_unit(std::string_view name, std::string_view unit);
 
