@@ -170,6 +170,14 @@ void write_file(const fs::path& path, std::string_view bytes) {
     file.commit();
 }
 
+void check_is_no_input(const fs::path& path, const std::vector<fs::path>& inputs) {
+    std::error_code missing;
+    for (const fs::path& input : inputs) {
+        if (fs::equivalent(path, input, missing))
+            refuse(path, "this command reads it, and it would be lost; choose another name");
+    }
+}
+
 std::string checked_extension(const fs::path& path, const std::vector<std::string>& allowed) {
     std::string extension = lowercase(path.extension().string());
     if (std::ranges::count(allowed, extension) > 0) return extension;

@@ -64,6 +64,9 @@ int open_descriptor(int folder, const std::filesystem::path& name, int flags);
 // Writes a whole file in one go.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
+// Throws `InputError` when writing the path would destroy one of the inputs, under any of its names.
+void check_is_no_input(const std::filesystem::path& path, const std::vector<std::filesystem::path>& inputs);
+
 // The lower-case extension, which must be one of `allowed`; otherwise throws `InputError`.
 std::string checked_extension(const std::filesystem::path& path, const std::vector<std::string>& allowed);
 

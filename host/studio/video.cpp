@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "host/error.hpp"
+#include "host/parallel.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
 #include "host/text.hpp"
@@ -56,8 +57,10 @@ bool has_succeeded(pid_t process) {
 // Up to the output's name.
 std::string encoding_options(bool is_gif, const Footage& footage) {
     if (!is_gif) {
-        return "-vf scale=out_color_matrix=bt709 -c:v libx264 -preset fast -crf 17 -pix_fmt yuv420p -colorspace bt709 "
-               "-color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart -f mp4";
+        // The colour tags go on the frames: ffmpeg 9 takes them from there, and ignores its options for them.
+        return "-vf scale=out_color_matrix=bt709,format=yuv420p,"
+               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+               "-c:v libx264 -preset fast -crf 17 -movflags +faststart -f mp4";
     }
     // One palette for all frames makes a smaller file, but ffmpeg must hold them all to find it.
     const bool fits_memory = footage.size.pixels() * footage.frames < 2.5e8;
@@ -74,13 +77,17 @@ int frame_count(double seconds, double fps) {
     return static_cast<int>(count);
 }
 
-VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage) : path_(path) {
+VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage,
+                         const std::vector<std::filesystem::path>& inputs)
+    : path_(path) {
     const std::string extension = checked_extension(path, {".mp4", ".gif", ".png"});
     const auto [width, height] = footage.size;
     if (std::max(width, height) > longest_video_side)
         throw InputError("--size must be at most {} a side for a video, got {}x{}", longest_video_side, width, height);
     if (extension == ".png") {
         const OutputFile refuses_a_bad_folder(frame_path(1));
+        for (int number = 1; number <= footage.frames && !inputs.empty(); ++number)
+            check_is_no_input(frame_path(number), inputs);
         return;
     }
     const bool is_gif = extension == ".gif";
@@ -98,6 +105,10 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage) : p
     std::vector<std::string> words = split(fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i pipe:0 {}",
                                                        width, height, footage.fps, encoding_options(is_gif, footage)),
                                            ' ');
+    if (worker_threads() < available_threads()) {
+        const std::string threads = std::to_string(worker_threads());
+        words.insert(words.end(), {"-threads", threads, "-filter_threads", threads});
+    }
     words.emplace_back("file:/dev/fd/1");  // seekable, unlike "-"; and no name to recreate after an interrupt
     std::array<int, 2> ends{};
     if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
@@ -121,14 +132,16 @@ bool VideoWriter::end_encoder() {
 
 std::filesystem::path VideoWriter::frame_path(int number) const {
     std::string stem = path_.stem().string();
-    const std::size_t pattern = stem.rfind('%');
-    const std::size_t end = pattern == std::string::npos ? pattern : stem.find_first_not_of("0123456789", pattern + 1);
-    if (end != std::string::npos && stem[end] == 'd' && end - pattern <= 3) {
-        stem.replace(pattern, end + 1 - pattern,
-                     fmt::format("{:0{}}", number, std::stoi("0" + stem.substr(pattern + 1, end - pattern - 1))));
-    } else {
-        stem += fmt::format("-{:05}", number);
+    for (std::size_t at = stem.size(); at-- > 0;) {
+        const std::size_t end = stem[at] == '%' ? stem.find_first_not_of("0123456789", at + 1) : std::string::npos;
+        if (end == std::string::npos || stem[end] != 'd' || end - at > 3) continue;
+        // "50%done" holds no pattern: before a letter, only the likes of %04d are one.
+        if (stem[at + 1] != '0' && std::isalpha(static_cast<unsigned char>(stem[end + 1])) != 0) continue;
+        stem.replace(at, end + 1 - at,
+                     fmt::format("{:0{}}", number, std::stoi("0" + stem.substr(at + 1, end - at - 1))));
+        return path_.parent_path() / (stem + path_.extension().string());
     }
+    stem += fmt::format("-{:05}", number);
     return path_.parent_path() / (stem + path_.extension().string());
 }
 

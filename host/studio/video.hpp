@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "host/image.hpp"
 #include "host/output_file.hpp"
@@ -24,8 +25,9 @@ int frame_count(double seconds, double fps);
 // holds a pattern such as %04d.
 class VideoWriter {
   public:
-    // Checks the path, the size and ffmpeg, so make it before computing.
-    VideoWriter(const std::filesystem::path& path, Footage footage);
+    // Checks the path, the size and ffmpeg, so make it before computing. No frame may replace one of `inputs`.
+    VideoWriter(const std::filesystem::path& path, Footage footage,
+                const std::vector<std::filesystem::path>& inputs = {});
     VideoWriter(const VideoWriter&) = delete;
     VideoWriter& operator=(const VideoWriter&) = delete;
     ~VideoWriter();
