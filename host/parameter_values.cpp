@@ -34,6 +34,8 @@ class ValueChecker {
                 return axes();
             case Kind::pair:
                 return numbers(2, "two finite numbers, as in 100,52");
+            case Kind::orbit:
+                return orbit();
             case Kind::widths:
                 return numbers(1, "one or two finite numbers, as in 20 or 360,10");
         }
@@ -94,6 +96,15 @@ class ValueChecker {
             piece = takes_angles ? number(piece, form, {"deg", "rad", "pi"}) : number(piece, form, {});
         }
         return join(pieces, ",");
+    }
+
+    std::string orbit() const {
+        constexpr std::string_view form = "an angle and two rates, as in 30,2.5,-1";
+        const std::vector<std::string> pieces = split(text_, ',');
+        if (pieces.size() != 3) refuse(form);
+        return join(
+            {number(pieces[0], form, {"deg", "rad", "pi"}), number(pieces[1], form, {}), number(pieces[2], form, {})},
+            ",");
     }
 
     std::string axes() const {

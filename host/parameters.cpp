@@ -104,6 +104,8 @@ std::vector<Parameter> make_table() {
 
         {"select", "Selected", "", scene, Kind::pair, "auto", -huge, huge,
          "a point of the map, whose pendulum is shown; auto selects none"},
+        {"orbit", "Orbit", "", scene, Kind::orbit, "auto", -huge, huge,
+         "theta2, omega1 and omega2 of an orbit of the section, which is shown instead; auto shows none"},
         choice("twin", "Twin", scene, "none", {"none", "theta1", "theta2", "omega1", "omega2", "phi1", "phi2"},
                "add a second pendulum that differs in this start value"),
         {"fan", "Fan", "", scene, Kind::whole, "0", 0, 1000, "add this many neighbours, spread evenly up to the offset"},

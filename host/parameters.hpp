@@ -26,6 +26,7 @@ enum class Kind : std::uint8_t {
     size,    // N or WxH
     axes,    // two parameters' names, each perhaps with ":log"
     pair,    // two numbers or angles
+    orbit,   // an angle and two numbers
     widths,  // one or two positive numbers or angles
 };
 

@@ -54,12 +54,15 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
             axes = changes.model().default_axes;
             result.unset("axes");
         }
+    }
+    if (changes.is_set("model")) {
         for (const char* name : {"twin", "tangent"}) {
             const Parameter* named = find_parameter(text(name));
             if (text(name) == default_text(parameter(name)) || (named != nullptr && !changes.has(*named)))
                 result.unset(name);
         }
         if (changes.model().arms == 1) result.unset("flip");
+        if (changes_the("model")) result.unset("orbit");
     }
     if (axes != text("axes")) {
         for (const char* name : {"center", "span", "select"}) result.unset(name);
@@ -168,6 +171,23 @@ Recipe Recipe::with_start_selected(std::string_view fallback) const {
         result.unset(axes[i]);
     }
     result.set("select", join(point, ","));
+    return result;
+}
+
+Recipe Recipe::with_orbit_as_start() const {
+    if (is_auto("orbit")) return *this;
+    Recipe result = only([](const Parameter& each) { return each.group != Group::start && each.name != "orbit"; });
+    const std::vector<std::string> values = split(text("orbit"), ',');
+    for (const auto& [name, value] :
+         {std::pair{"theta1", std::string("0")}, {"theta2", values[0]}, {"omega1", values[1]}, {"omega2", values[2]}})
+        result.set(name, value);
+    return result;
+}
+
+Recipe Recipe::as_map() const {
+    Recipe result = *this;
+    if (!made_by.command.empty() && !resolved) result.unset("t-max");
+    result.made_by = {};
     return result;
 }
 

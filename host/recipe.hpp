@@ -70,6 +70,12 @@ class Recipe {
     // The reverse: values given to the axes become the selected point, which is otherwise `fallback`.
     Recipe with_start_selected(std::string_view fallback = "0,0") const;
 
+    // With any `orbit` as the values of the start.
+    Recipe with_orbit_as_start() const;
+
+    // For a figure's recipe, the map of its pendulum: without the command, and without that one's run time.
+    Recipe as_map() const;
+
     // The options that give this recipe, quoted for a shell, without the measure and without defaults.
     std::vector<std::string> options() const;
 

@@ -149,6 +149,7 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
 
 Recipe recipe_of_pixel(const Plan& map, Pixel pixel) {
     Recipe start = map.recipe;
+    start.unset("orbit");
     for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
         const Precise value = axis->pixel_center(index);
         start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));

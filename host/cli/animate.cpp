@@ -21,14 +21,15 @@ void run_animate(Arguments arguments) {
     const std::string path = arguments.only_output("swing.mp4");
     const double fps = arguments.number("--fps", 50, 0.01, 240);
     const double speed = arguments.number("--speed", 1, 1e-30, 1e30);
-    const auto [plan, recipe] = chosen_pendulum(arguments);
+    const auto [plan, recipe, stored] = chosen_pendulum(arguments);
+    if (recipe.text("twin") == "none" && recipe.number("fan") == 0)
+        arguments.refuse({"--offset"}, "there is no --twin and no --fan");
     Scene scene(plan, recipe);
     const int frames = frame_count(scene.t_max() / speed, fps);
-    VideoWriter video(path, {size, fps, frames});
+    VideoWriter video(path, {size, fps, frames}, arguments.inputs());
     warn(plan.warnings);
     if (!scene.warning.empty()) warn({scene.warning});
 
-    const Recipe stored = recipe.with_start_selected();
     const double em = std::max(12, std::min(size.width, size.height) / 32);
     const Theme theme = arguments.has("--light") ? paper_theme(em) : dark_theme(em);
     Progress progress("animate");
@@ -43,8 +44,8 @@ void run_animate(Arguments arguments) {
         video.add(raster.image, stored);
     }
     const std::string written = video.finish();
-    progress.finish(fmt::format("animate {} of {}x{} in {} -> {}", counted(frames, "frame"), size.width, size.height,
-                                duration_text(progress.elapsed()), written));
+    progress.finish(fmt::format("animate {} of {}x{} {} in {} -> {}", counted(frames, "frame"), size.width, size.height,
+                                start_text(recipe), duration_text(progress.elapsed()), written));
 }
 
 }  // namespace
@@ -52,7 +53,9 @@ void run_animate(Arguments arguments) {
 Command animate_command() {
     return {"animate",
             {"pendula animate [OPTIONS] -o FILE",
-             "Film one pendulum, with its trail and any twin or fan.\nIt runs for 10 s unless --t-max is given.",
+             "Film one pendulum, with its trail and any twin or fan.\n"
+             "Unless --t-max is given, a start runs for 10 s, and a pixel as long as in its map.\n"
+             "Without either, it is a map's selected pendulum or its centre, and without a map (120°, -10°).",
              {{"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
               {"--size", "N|WxH", "of the frames [720]"},
               {"--fps", "N", "frames a second [50]"},
@@ -62,8 +65,9 @@ Command animate_command() {
               from_option,
               preset_option},
              [](const Parameter& each) {
-                 return each.name == "size" || (each.name != "select" && each.group != Group::picture &&
-                                                each.group != Group::window && each.group != Group::measure);
+                 return each.name == "size" ||
+                        (each.name != "select" && each.name != "orbit" && each.group != Group::picture &&
+                         each.group != Group::window && each.group != Group::measure);
              },
              R"(Examples:
   pendula animate --theta1 120 --theta2 -10 -o swing.gif

@@ -8,6 +8,7 @@
 
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
+#include "host/output_file.hpp"
 #include "host/parallel.hpp"
 #include "host/presets.hpp"
 #include "host/recipe_file.hpp"
@@ -30,7 +31,68 @@ namespace {
 
 }  // namespace
 
-Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
+Arguments::Arguments(const Usage& usage, std::vector<std::string> words, std::string_view command) : command_(command) {
+    parse(usage, std::move(words));
+    if (has(threads_option.name)) thread_limit = engine_choice().threads;
+    for (const Option& option : usage.options) {
+        if (option.is_stored) storable_.push_back(option.name);
+        if (option.is_stored && all(option.name).size() > 1) throw InputError("{} can be given only once", option.name);
+    }
+
+    const std::optional<std::string> file = last(from_option.name);
+    const std::optional<std::string> name = last(preset_option.name);
+    if (all(from_option.name).size() + all(preset_option.name).size() > 1)
+        throw InputError("--from and --preset are both starting points; give only one");
+    base_ = file ? load_recipe(*file) : name ? preset(*name).recipe : Recipe{};
+    if (reopens_figure()) take_stored_options();
+    check_inputs_survive();
+}
+
+void Arguments::take_stored_options() {
+    for (const auto& [name, value] : base_.made_by.options) {
+        const auto option = std::ranges::find(storable_, "--" + name);
+        if (option != storable_.end()) {
+            values_.try_emplace(*option, std::vector{value});
+        } else if (name != "t-max") {
+            throw InputError("the recipe gives {} the option {}, which it does not store", command_, name);
+        } else if (!changes.is_set(name)) {
+            changes.set(name, value);
+        }
+    }
+}
+
+Invocation Arguments::invocation() const {
+    Invocation made_by{std::string(command_)};
+    for (const std::string_view option : storable_) {
+        if (const std::optional<std::string> value = last(option))
+            made_by.options[std::string(option.substr(2))] = *value;
+    }
+    if (changes.is_set("t-max")) made_by.options["t-max"] = changes.text("t-max");
+    return made_by;
+}
+
+std::vector<std::filesystem::path> Arguments::inputs() const {
+    std::vector<std::filesystem::path> files;
+    for (const std::string_view option : {"--from", "--to", "FILE..."})
+        std::ranges::copy(all(option), std::back_inserter(files));
+    return files;
+}
+
+// A command may make its own file again, as with another size.
+void Arguments::check_inputs_survive() const {
+    if (reopens_figure() || (command_ == "map" && base_.made_by.command.empty())) return;
+    for (const std::string_view option : {"-o", "--log"}) {
+        for (const std::string& output : all(option)) check_is_no_input(output, inputs());
+    }
+}
+
+void Arguments::refuse(std::initializer_list<std::string_view> options, std::string_view why) const {
+    for (const std::string_view option : options) {
+        if (is_typed(option)) throw InputError("{} has no effect, since {}", option, why);
+    }
+}
+
+void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
@@ -68,12 +130,14 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words) {
     }
 
     for (const auto& [name, option] : options) {
-        if (option->count() > 0) values_[name] = option->results();
+        if (option->count() == 0) continue;
+        values_[name] = option->results();
+        typed_.emplace(name);
     }
     for (const auto& [name, option] : settings) {
         for (const std::string& value : option->results()) changes.set(name, value);
+        if (option->count() > 0) typed_.insert("--" + std::string(name));
     }
-    if (has(threads_option.name)) thread_limit = engine_choice().threads;
 }
 
 std::vector<std::string> Arguments::all(std::string_view option) const {
@@ -87,6 +151,10 @@ std::optional<std::string> Arguments::last(std::string_view option) const {
 std::optional<std::string> Arguments::checked(const Parameter& rule) const {
     const std::optional<std::string> text = last("--" + std::string(rule.name));
     return text ? std::optional(rule.checked(*text)) : std::nullopt;
+}
+
+double Arguments::number(const Parameter& rule) const {
+    return value_of_checked(checked(rule).value_or(std::string(rule.default_text)));
 }
 
 double Arguments::number(std::string_view option, double fallback, double least, double most) const {
@@ -115,14 +183,6 @@ std::vector<int> Arguments::whole_numbers(const Option& option, double least) co
 std::string Arguments::only_output(std::string_view example) const {
     if (all("-o").size() != 1) throw InputError("this command writes one file; name it as in -o {}", example);
     return *last("-o");
-}
-
-Recipe Arguments::base_recipe() const {
-    const std::optional<std::string> file = last(from_option.name);
-    const std::optional<std::string> name = last(preset_option.name);
-    if (file && name) throw InputError("--from and --preset are both starting points; give only one");
-    if (file) return load_recipe(*file);
-    return name ? preset(*name).recipe : Recipe{};
 }
 
 EngineChoice Arguments::engine_choice() const {

@@ -1,8 +1,10 @@
 // How a command describes its options, and what it gets back. The viewer reads its options with this too.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +19,7 @@ struct Option {
     std::string_view name;        // with its dashes; without any for a positional argument, and then "..." for several
     std::string_view value_name;  // empty for a flag
     std::string_view help;
+    bool is_stored = false;  // in a figure, whose --from then gives it again
 };
 
 struct Usage {
@@ -29,15 +32,24 @@ struct Usage {
 
 class Arguments {
   public:
-    // Throws `InputError` for an unknown option or a bad value.
-    Arguments(const Usage& usage, std::vector<std::string> words);
+    // Throws `InputError` for an unknown option, a bad value, or an output that would replace an input.
+    Arguments(const Usage& usage, std::vector<std::string> words, std::string_view command = "");
 
+    // Typed, or stored in a figure that this same command made.
     bool has(std::string_view option) const { return values_.contains(option); }
+    bool is_typed(std::string_view option) const { return typed_.contains(option); }
+    void forget(std::string_view option) { values_.erase(option); }
+
+    // An option takes effect or is refused: throws `InputError` if any of these is typed. `why` follows "since".
+    void refuse(std::initializer_list<std::string_view> options, std::string_view why) const;
+
     std::vector<std::string> all(std::string_view option) const;
     std::optional<std::string> last(std::string_view option) const;
 
     // The value of an option that is checked like a parameter.
     std::optional<std::string> checked(const Parameter& rule) const;
+
+    double number(const Parameter& rule) const;  // or its default
 
     // These check that the value lies between `least` and `most`.
     double number(std::string_view option, double fallback, double least, double most) const;
@@ -51,13 +63,29 @@ class Arguments {
 
     // The recipe of --from or --preset, with the options on top.
     Recipe recipe() const { return base_recipe().overridden_by(changes); }
-    Recipe base_recipe() const;
+    const Recipe& base_recipe() const { return base_; }
+
+    // What a figure records, so that --from makes it again.
+    Invocation invocation() const;
+    bool reopens_figure() const { return !command_.empty() && base_.made_by.command == command_; }
+
+    // The files that it reads.
+    std::vector<std::filesystem::path> inputs() const;
+
     EngineChoice engine_choice() const;
 
     Recipe changes;  // the parameters given as options
 
   private:
+    void parse(const Usage& usage, std::vector<std::string> words);
+    void take_stored_options();
+    void check_inputs_survive() const;
+
+    std::string_view command_;
     std::map<std::string_view, std::vector<std::string>> values_;
+    std::set<std::string, std::less<>> typed_;
+    std::vector<std::string_view> storable_;
+    Recipe base_;
 };
 
 inline constexpr Option from_option{"--from", "FILE",

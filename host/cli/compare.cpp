@@ -79,14 +79,12 @@ Image trials_figure(const std::vector<Trial>& trials, const Recipe& recipe, int 
 }
 
 void run_compare(const Arguments& arguments) {
-    Recipe recipe = recipe_running_for(arguments, "5");
-    const auto is_given = [&](const Parameter& each) { return each.group == Group::start && recipe.is_set(each.name); };
-    if (std::ranges::none_of(parameters(), is_given)) {
-        recipe.set("theta1", "120");
-        if (recipe.model().arms == 2) recipe.set("theta2", "-10");
-    }
-    if (std::ranges::none_of(parameters(),
-                             [&](const Parameter& each) { return is_given(each) && recipe.number(each.name) != 0; })) {
+    Recipe recipe = start_running_for(arguments, "5");
+    if (lacks_start(arguments, recipe)) set_classic_start(recipe);
+    const auto moves = [&](const Parameter& each) {
+        return each.group == Group::start && recipe.number(each.name) != 0;
+    };
+    if (std::ranges::none_of(parameters(), moves)) {
         throw InputError(
             "this pendulum hangs at rest, where every method is exact; give it a start such as --theta1 120");
     }
@@ -95,10 +93,10 @@ void run_compare(const Arguments& arguments) {
     Progress progress("compare");
     const std::vector<Trial> trials = compare_methods(recipe, progress.control());
     files.append(trials_csv(trials));
-    if (files.wants_figure()) files.set_figure(trials_figure(trials, recipe, files.width), recipe);
+    files.set_figure(recipe.with_start_selected(), [&] { return trials_figure(trials, recipe, files.width); });
     const std::string written = files.commit();
-    progress.finish(fmt::format("compare {} runs in {}; errors are in rad or rad/s{}", trials.size(),
-                                duration_text(progress.elapsed()), written));
+    progress.finish(fmt::format("compare {} runs {} in {}; errors are in rad or rad/s{}", trials.size(),
+                                start_text(recipe), duration_text(progress.elapsed()), written));
     print(trials_table(trials));
 }
 

@@ -49,7 +49,7 @@ struct Study {
 Study plan_study(const Arguments& arguments) {
     if (!arguments.has("--energy"))
         throw InputError("--energy is needed: joules above hanging rest, as in --energy 1:60:20");
-    Study study{.recipe = recipe_running_for(arguments, "1000tau"),
+    Study study{.recipe = pendulum_running_for(arguments, "1000tau"),
                 .energies = ladder_of("energy", *arguments.last("--energy"), 1000),
                 .starts = arguments.whole_number("--starts", 1000, 1, 1e6)};
     std::vector<double> values{0};
@@ -150,7 +150,7 @@ void run_fraction(const Arguments& arguments) {
         }
     }
     files.append(study_table(study));
-    if (files.wants_figure()) files.set_figure(study_figure(study, files.width), study.recipe);
+    files.set_figure(study.recipe, [&] { return study_figure(study, files.width); });
     const std::string written = files.commit();
     progress.finish(fmt::format("fraction of {}, {} steps in {} on {}{}",
                                 counted(study.curves.size() * study.energies.size(), "surface"), count_text(steps),

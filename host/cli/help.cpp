@@ -21,6 +21,8 @@ std::string value_name(const Parameter& parameter) {
             return "X,Y";
         case Kind::pair:
             return parameter.group == Group::picture ? "LOW,HIGH" : "X,Y";
+        case Kind::orbit:
+            return "ANGLE,N,N";
         case Kind::widths:
             return "S|SX,SY";
         default:

@@ -47,7 +47,7 @@ void run(std::vector<std::string> words) {
                          suggestion(words[0], names));
     }
     if (std::ranges::any_of(words, asks_for_help)) return print(help_text(command->usage));
-    command->run(Arguments(command->usage, {words.begin() + 1, words.end()}));
+    command->run(Arguments(command->usage, {words.begin() + 1, words.end()}, command->name));
 }
 
 }  // namespace

@@ -24,16 +24,40 @@ Recipe recipe_of(Arguments arguments) {
         }
         arguments.changes.set("measure", *measure);
     }
-    return arguments.recipe();
+    return arguments.base_recipe().as_map().overridden_by(arguments.changes);
 }
 
 std::string title(const Plan& plan) {
     return fmt::format("{} {}x{}", plan.recipe.measure().name, plan.window.x.pixels, plan.window.y.pixels);
 }
 
+// Such as "theta1 100° ± 10°, theta2 52° ± 10°".
+std::string window_text(const Window& window) {
+    const auto side = [](const Axis& axis) {
+        const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
+        return fmt::format("{} {}{} ± {}{}", axis.parameter->name, axis.center.text(24),
+                           axis.is_angle() || axis.is_log ? unit : "", (axis.span / 2).text(4),
+                           axis.is_log ? " decades" : unit);
+    };
+    return side(window.x) + ", " + side(window.y);
+}
+
+// A decimal comma, as in --span 1,5, gives a valid window that nobody meant.
+void remark_on_shape(const Plan& plan) {
+    const auto& [x, y] = plan.window;
+    if (x.parameter->unit != y.parameter->unit || x.is_log != y.is_log || x.pixels == 1 || y.pixels == 1) return;
+    const double tallness = (y.span / x.span).to_double() * x.pixels / y.pixels;
+    if (plan.recipe.is_auto("span") || std::max(tallness, 1 / tallness) < 1.2) return;
+    note(
+        fmt::format("note: the pixels are not square, but {} times as {}: --span {} gives a width and a height, and "
+                    "decimals take a point",
+                    rounded_text(std::max(tallness, 1 / tallness), 2), tallness > 1 ? "tall as wide" : "wide as tall",
+                    plan.recipe.text("span")));
+}
+
 std::string numerics(const Plan& plan) {
     const std::string prefix =
-        plan.shared_prefix ? fmt::format("shared prefix to {:.3g} s, then ", plan.prefix_seconds()) : "";
+        plan.shared_prefix ? fmt::format("shared prefix to {} s, then ", rounded_text(plan.prefix_seconds(), 3)) : "";
     return fmt::format("{}{}, dt {:.3g} s", prefix, precision_name(plan.job.precision), plan.job.schedule.dt);
 }
 
@@ -67,11 +91,11 @@ CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
     return cost;
 }
 
-void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, bool as_json) {
+void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, const Arguments& arguments) {
     CostEstimate cost = cost_of(plan, *engine.engine, files);
     while (engine.engine->warm_up(plan.job, cost.seconds)) cost = cost_of(plan, *engine.engine, files);
     const double memory = files.memory_needed(*engine.engine);
-    if (as_json) {
+    if (arguments.has("--json")) {
         JsonFields fields = plan_fields(plan, *engine.engine, files);
         fields.insert(
             fields.end(),
@@ -85,6 +109,7 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
         plan.job.schedule.steps, plan.job.schedule.t_max, plan.mirror.holds() ? ", mirrored" : "", engine.description(),
         cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps),
         bytes_text(memory), join(files.names(), ", ")));
+    if (arguments.has("--check")) print("check     follows the map, and takes time of its own\n");
 }
 
 // Explains a picture that is emptier or stranger than its maker may expect.
@@ -115,9 +140,15 @@ void make_map(const Arguments& arguments, Crew& crew) {
     }
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);
+    if (!files.has_picture_settings()) {
+        arguments.refuse({"--palette", "--range", "--figure", "--dpi"}, "a .npy file holds values, and no picture");
+        if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
+            warn({"a .npy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
+    }
     const OpenEngine engine = open_engine(choice);
     warn(plan.warnings);
-    if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments.has("--json"));
+    remark_on_shape(plan);
+    if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments);
 
     RenderStats stats;
     double elapsed = 0;
@@ -128,8 +159,9 @@ void make_map(const Arguments& arguments, Crew& crew) {
     }
     warn(files.warnings);
     remark_on(plan, stats);
-    note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", title(plan), numerics(plan), join(files.names(), ", "))
-                           : fmt::format("{}, {}, {} steps in {} on {} -> {}", title(plan), numerics(plan),
+    const std::string heading = title(plan) + " of " + window_text(plan.window);
+    note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", heading, numerics(plan), join(files.names(), ", "))
+                           : fmt::format("{}, {}, {} steps in {} on {} -> {}", heading, numerics(plan),
                                          count_text(static_cast<double>(stats.steps)), duration_text(elapsed),
                                          (crew.size > 1 ? fmt::format("{} ranks, the first on ", crew.size) : "") +
                                              engine.description(),

@@ -14,9 +14,11 @@ namespace {
 void run_section(const Arguments& arguments) {
     if (!arguments.has("--energy"))
         throw InputError("--energy is needed: joules above hanging rest, as in --energy 12");
-    const Recipe recipe = recipe_running_for(arguments, "3000tau");
-    Section section(recipe, arguments.number("--energy", 0, 1e-60, 1e60),
-                    arguments.whole_number("--orbits", default_orbits, 1, 1e5));
+    Recipe recipe = pendulum_running_for(arguments, section_t_max.default_text);
+    recipe.unset("precision");
+    if (arguments.reopens_figure() && !arguments.is_typed("--energy"))
+        recipe.set("orbit", arguments.recipe().text("orbit"));
+    Section section(recipe, arguments.number(section_energy), static_cast<int>(arguments.number(section_orbits)));
     TableFiles files(arguments);
     if (files.empty()) throw InputError("-o is needed: a .png figure or a .csv table");
     warn(section.warnings);
@@ -26,7 +28,7 @@ void run_section(const Arguments& arguments) {
     if (section.point_count() == 0)
         throw InputError("no orbit reaches the section by --t-max {}; try a longer one", recipe.text("t-max"));
     if (files.wants_table()) section.write_csv([&](std::string_view text) { files.append(text); });
-    if (files.wants_figure()) files.set_figure(section_figure(section, recipe, files.width), recipe);
+    files.set_figure(recipe, [&] { return section_figure(section, recipe, files.width); });
     const std::string written = files.commit();
     progress.finish(fmt::format("section at {:g} J, f64, dt {:.3g} s, {} points of {} orbits in {}{}", section.energy(),
                                 section.job.schedule.dt, section.point_count(), section.passages.size(),
@@ -40,12 +42,13 @@ Command section_command() {
             {"pendula section --energy E [OPTIONS] -o FILE",
              "Draw the Poincaré section at one energy: (theta2, p2) as theta1 swings up through 0.\nOrbits run for "
              "3000tau unless --t-max is given.",
-             {{"--energy", "E", "joules above hanging rest"},
-              {"--orbits", "N", "spread evenly over the section [128]"},
+             {{"--energy", "E", "joules above hanging rest", true},
+              {"--orbits", "N", "spread evenly over the section [128]", true},
               {"-o", "FILE", "a .png figure, coloured by orbit, or a .csv table; repeatable"},
               width_option,
               from_option,
-              preset_option},
+              preset_option,
+              threads_option},
              [](const Parameter& each) {
                  return (each.group == Group::pendulum && each.name != "damping") || each.name == "t-max" ||
                         each.name == "dt";

@@ -10,12 +10,17 @@
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
+#include "host/error.hpp"
 
 namespace pendula::cli {
 namespace {
 
 void run_spectrum(const Arguments& arguments) {
-    const TracePlan plan = plan_spectrum(recipe_running_for(arguments, "500"));
+    const Recipe recipe = start_running_for(arguments, "500");
+    if (lacks_start(arguments, recipe))
+        throw InputError("this pendulum hangs at rest; give it a start, as in --theta1 130 --theta2 -10");
+    if (!arguments.has("-o")) arguments.refuse({"--every"}, "no -o names a .csv table");
+    const TracePlan plan = plan_spectrum(recipe);
     const Schedule& schedule = plan.job.schedule;
     const RowTimes times = row_times(arguments, schedule.t_max, schedule.t_max / 1000);
     TableFiles files(arguments, {".csv"});
@@ -39,8 +44,9 @@ void run_spectrum(const Arguments& arguments) {
     files.append(rows);
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
-    note(fmt::format("spectrum in 1/s over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
-                     schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.sample.setup.damping, files.commit()));
+    note(fmt::format("spectrum in 1/s {} over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
+                     start_text(recipe), schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.sample.setup.damping,
+                     files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
     print_json({{"backend", "cpu"},
                 {"precision", "f64"},

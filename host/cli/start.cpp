@@ -2,26 +2,64 @@
 
 #include "host/analysis/methods.hpp"
 #include "host/error.hpp"
+#include "host/text.hpp"
 
 namespace pendula::cli {
 namespace {
 
 ChosenPendulum chosen_pixel(const Arguments& arguments) {
     const std::vector<int> index = arguments.whole_numbers(pixel_option, -1e9);
-    Recipe recipe = arguments.recipe();
+    const Recipe recipe = arguments.recipe();
     Plan map;
+    Recipe stored;
 
     // Watching a pixel for longer or shorter must not change its steps.
     if (arguments.has(from_option.name) && arguments.changes.is_set("t-max")) {
         Arguments unchanged = arguments;
         unchanged.changes.unset("t-max");
         map = make_plan(unchanged.recipe());
+        stored = map.recipe;
         map = running_for(map, seconds(recipe, "t-max"));
     } else {
         map = make_plan(recipe);
+        stored = map.recipe;
     }
     const Pixel pixel{index[0], index[1]};
-    return {plan_replay(map, pixel), recipe_of_pixel(map, pixel)};
+    ChosenPendulum chosen{plan_replay(map, pixel), recipe_of_pixel(map, pixel), stored};
+    chosen.stored.set("select",
+                      map.window.x.pixel_center(pixel.col).text() + "," + map.window.y.pixel_center(pixel.row).text());
+    chosen.stored.unset("orbit");
+    return chosen;
+}
+
+bool has_own_start(const Recipe& recipe) {
+    return std::ranges::any_of(parameters(),
+                               [&](const Parameter& each) { return recipe.is_axis(each) && recipe.is_set(each.name); });
+}
+
+// A map's t_max is how long its pixels are waited for, and says nothing about how long one should be watched.
+bool has_own_run_time(const Arguments& arguments) {
+    const Recipe& base = arguments.base_recipe();
+    const bool is_of_a_run = base.made_by.command.empty() || base.made_by.command == "trace";
+    const bool names_a_start = has_own_start(base) || !base.is_auto("select");
+    return arguments.has(from_option.name) && base.is_set("t-max") && !base.resolved && is_of_a_run &&
+           (names_a_start || (base.is_auto("center") && base.is_auto("span")));
+}
+
+Recipe start_of(const Arguments& arguments) {
+    Recipe recipe =
+        arguments.base_recipe().with_orbit_as_start().overridden_by(arguments.changes).with_selected_start();
+    const auto [x, y] = make_window(recipe);
+    for (const Axis* axis : {&x, &y}) {
+        if (!recipe.is_set(axis->parameter->name)) recipe.set(axis->parameter->name, axis->center.text());
+    }
+    recipe.resolved.reset();
+    return recipe;
+}
+
+Recipe running_for(const Arguments& arguments, Recipe recipe, std::string_view t_max) {
+    if (!arguments.changes.is_set("t-max")) t_max.empty() ? recipe.unset("t-max") : recipe.set("t-max", t_max);
+    return recipe;
 }
 
 }  // namespace
@@ -32,13 +70,35 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method,
         return chosen_pixel(arguments);
     }
     for (const Parameter& each : parameters()) {
-        if (each.group != Group::window || !arguments.changes.is_set(each.name)) continue;
+        if ((each.group != Group::window && each.name != "shortcuts") || !arguments.changes.is_set(each.name)) continue;
         throw InputError("--{} describes a map, so it needs --pixel; a start is given with --theta1 and --theta2",
                          each.name);
     }
-    Recipe recipe = arguments.recipe().with_selected_start();
-    if (!recipe.is_set("t-max")) recipe.set("t-max", "10");
-    return {plan_trace(recipe, method, tolerance), recipe};
+    Recipe recipe = start_of(arguments);
+    if (!has_own_run_time(arguments)) {
+        recipe = running_for(arguments, recipe, "10");
+        if (!arguments.changes.is_set("transient")) recipe.unset("transient");
+    }
+    if (lacks_start(arguments, recipe)) {
+        if (arguments.has(from_option.name) || arguments.has(preset_option.name)) {
+            throw InputError(
+                "the pendulum at this map's centre hangs at rest; choose another with --pixel COL,ROW, or with "
+                "--theta1 and --theta2");
+        }
+        set_classic_start(recipe);
+    }
+    return {plan_trace(recipe, method, tolerance), recipe, recipe.with_start_selected()};
+}
+
+std::string start_text(const Recipe& recipe) {
+    std::vector<std::string> values;
+    for (const Parameter& each : parameters()) {
+        const bool is_telling = each.group == Group::start && recipe.has(each) && recipe.number(each.name) != 0;
+        if (!is_telling && !recipe.is_axis(each)) continue;
+        values.push_back(
+            fmt::format("{} {:g}{}", each.name, recipe.number(each.name), each.kind == Kind::angle ? "°" : ""));
+    }
+    return "from " + join(values, ", ");
 }
 
 bool is_of_one_run(const Parameter& each) {
@@ -52,10 +112,30 @@ std::string methods_help() {
     return text;
 }
 
-Recipe recipe_running_for(const Arguments& arguments, std::string_view t_max) {
-    Recipe recipe = arguments.recipe().with_selected_start();
-    if (!arguments.changes.is_set("t-max")) recipe.set("t-max", t_max);
-    return recipe;
+Recipe pendulum_running_for(const Arguments& arguments, std::string_view t_max) {
+    const auto is_kept = [](const Parameter& each) {
+        return each.group == Group::pendulum || each.group == Group::numerics;
+    };
+    return running_for(arguments, start_of(arguments).only(is_kept), t_max);
+}
+
+Recipe start_running_for(const Arguments& arguments, std::string_view t_max) {
+    return running_for(arguments, start_of(arguments).only(is_of_one_run), t_max);
+}
+
+bool lacks_start(const Arguments& arguments, const Recipe& recipe) {
+    const Recipe& base = arguments.base_recipe();
+    return !arguments.reopens_figure() && std::ranges::none_of(parameters(), [&](const Parameter& each) {
+        if (each.group != Group::start || !recipe.has(each)) return false;
+        const Precise value = recipe.numbers(each.name)[0].precise();
+        return arguments.changes.is_set(each.name) || (base.is_axis(each) && base.is_set(each.name)) ||
+               (each.kind == Kind::angle ? value.wrapped() : value).to_double() != 0;
+    });
+}
+
+void set_classic_start(Recipe& recipe) {
+    recipe.set("theta1", "120");
+    if (recipe.model().arms == 2) recipe.set("theta2", "-10");
 }
 
 }  // namespace pendula::cli

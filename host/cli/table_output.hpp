@@ -7,15 +7,17 @@
 #include <vector>
 
 #include "host/cli/arguments.hpp"
+#include "host/draw/figure.hpp"
 #include "host/output_file.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
+#include "host/reserved_memory.hpp"
 #include "host/text.hpp"
 #include "host/trace.hpp"
 
 namespace pendula::cli {
 
-inline constexpr Option width_option{"--width", "N", "of a .png figure, in pixels [1600]"};
+inline constexpr Option width_option{"--width", "N", "of a .png figure, in pixels [1600]", true};
 
 inline RowTimes row_times(const Arguments& arguments, double t_max, double default_interval) {
     return {t_max, arguments.number("--every", default_interval, 1e-30, 1e30)};
@@ -24,11 +26,17 @@ inline RowTimes row_times(const Arguments& arguments, double t_max, double defau
 class TableFiles {
   public:
     explicit TableFiles(const Arguments& arguments, const std::vector<std::string>& extensions = {".csv", ".png"})
-        : width(arguments.whole_number(width_option.name, 1600, 600, 16000)), names_(arguments.all("-o")) {
+        : width(static_cast<int>(arguments.number(figure_width))),
+          names_(arguments.all("-o")),
+          made_by_(arguments.invocation()) {
         for (const std::string& name : names_) {
             auto& group = checked_extension(name, extensions) == ".csv" ? tables_ : figures_;
             group.push_back(&files_.emplace_back(name));
         }
+        if (!wants_figure()) arguments.refuse({width_option.name}, "no -o names a .png figure");
+        const Size largest{width, width};
+        if (wants_figure())
+            for_figure_.emplace(largest.pixels() * sizeof(Rgb) + png_encoding_bytes(largest), "a figure of this width");
     }
 
     bool empty() const { return files_.empty(); }
@@ -39,9 +47,12 @@ class TableFiles {
         for (OutputFile* file : tables_) file->append(text);
     }
 
-    // `recipe` is that of its pendulum.
-    void set_figure(const Image& image, const Recipe& recipe) {
-        const std::string png = encode_png(image, to_toml(recipe.with_start_selected()));
+    // Draws the figure, if one is wanted. `recipe` is that of its pendulum.
+    void set_figure(Recipe recipe, const std::function<Image()>& draw) {
+        if (!wants_figure()) return;
+        for_figure_.reset();
+        recipe.made_by = made_by_;
+        const std::string png = encode_png(draw(), to_toml(recipe));
         for (OutputFile* file : figures_) file->append(png);
     }
 
@@ -55,6 +66,8 @@ class TableFiles {
 
   private:
     std::vector<std::string> names_;
+    Invocation made_by_;
+    std::optional<ReservedMemory> for_figure_;
     std::list<OutputFile> files_;
     std::vector<OutputFile*> tables_, figures_;
 };

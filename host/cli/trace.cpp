@@ -12,17 +12,36 @@
 namespace pendula::cli {
 namespace {
 
-void run_trace(const Arguments& arguments) {
+void run_trace(Arguments arguments) {
+    // A figure's stored options give way to typed ones that contradict them.
+    const auto is_typed_start = [&](const Parameter& each) {
+        return each.group == Group::start && arguments.changes.is_set(each.name);
+    };
+    if (!arguments.is_typed("--pixel") &&
+        (arguments.is_typed("--method") || std::ranges::any_of(parameters(), is_typed_start)))
+        arguments.forget("--pixel");
+    if (!arguments.is_typed("--method") && arguments.is_typed("--pixel")) arguments.forget("--method");
+
     const Method* method = find_method(arguments.last("--method").value_or("engine"));
-    if (arguments.has("--tolerance") && (method == nullptr || !method->is_adaptive))
-        throw InputError("--tolerance belongs to --method dopri5");
+    if (method == nullptr || !method->is_adaptive) {
+        if (arguments.is_typed("--tolerance")) throw InputError("--tolerance belongs to --method dopri5");
+        arguments.forget("--tolerance");
+    } else {
+        arguments.refuse({"--dt"}, "this --method chooses its own steps; give --tolerance");
+    }
     const ChosenPendulum chosen =
         chosen_pendulum(arguments, method, arguments.number("--tolerance", default_tolerance, 1e-15, 1));
     const TracePlan& plan = chosen.plan;
+    if (method != nullptr || !chosen.recipe.measure().suits(*plan.model)) {
+        arguments.refuse({"--measure", "--flip", "--tangent", "--transient", "--perturb", "--threshold"},
+                         method != nullptr ? "only --method engine computes a measure" : "this model has no flip time");
+    }
     const Schedule& schedule = plan.job.schedule;
     const RowTimes times = row_times(arguments, schedule.t_max, 0.01);
     TableFiles files(arguments);
     const bool as_json = arguments.has("--json");
+    if (files.wants_figure() && !files.wants_table() && !as_json)
+        arguments.refuse({"--every"}, "no -o names a .csv table");
     warn(plan.warnings);
 
     std::optional<double> value;
@@ -34,15 +53,14 @@ void run_trace(const Arguments& arguments) {
         const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
         const auto trajectory = plan.trajectory();
         energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
-        if (files.wants_figure())
-            files.set_figure(trace_figure(plan, *trajectory, chosen.recipe, files.width), chosen.recipe);
+        files.set_figure(chosen.stored, [&] { return trace_figure(plan, *trajectory, chosen.recipe, files.width); });
         value = plan.value(control.part(0.6, 0.4));
         elapsed = progress.elapsed();
     }
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
-    note(fmt::format("trace {:g} s, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
-                     precision_name(plan.job.precision), steps_text(plan), times.size(),
+    note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
+                     start_text(chosen.recipe), precision_name(plan.job.precision), steps_text(plan), times.size(),
                      value ? "; " + value_text(plan.job, *value) : "", energy_change, files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},
@@ -64,13 +82,14 @@ Command trace_command() {
         "trace",
         {"pendula trace [OPTIONS]",
          "Follow one pendulum, and write its motion as a table or a figure.\n"
-         "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.",
+         "A start runs for 10 s in f64, accurate to 1e-5 rad over the first 5 s. A pixel takes its map's very steps.\n"
+         "Without either, it is a map's selected pendulum or its centre, and without a map (120°, -10°).",
          {{"-o", "FILE",
            "a .csv table or a .png figure; repeatable [the table on standard output, unless --json is there]"},
           {"--every", "SECONDS", "time between rows [0.01 s]"},
           pixel_option,
-          {"--method", "NAME", "the integrator, from the list below [engine]"},
-          {"--tolerance", "N", "of dopri5 [1e-10]"},
+          {"--method", "NAME", "the integrator, from the list below [engine]", true},
+          {"--tolerance", "N", "of dopri5 [1e-10]", true},
           width_option,
           from_option,
           preset_option,
@@ -81,7 +100,7 @@ Examples:
   pendula trace --theta1 120 --theta2 -10 --t-max 10 --every 0.01 -o swing.csv
   pendula trace --from flip.png --pixel 800,300 -o pixel.csv
 )"},
-        run_trace};
+        [](const Arguments& arguments) { run_trace(arguments); }};
 }
 
 }  // namespace pendula::cli
