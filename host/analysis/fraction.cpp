@@ -6,10 +6,40 @@
 
 #include "host/analysis/section.hpp"
 #include "host/error.hpp"
+#include "host/identity.hpp"
+#include "kernels/cpu/target.hpp"
 #include "kernels/numbers/scalar.hpp"
 
 namespace pendula {
 namespace {
+
+// Lengths of runs, in the time in which the arms typically turn by a radian. Each is `stage_ratio` times the last.
+constexpr double stage_ratio = 4;
+constexpr double shortest_telling_run = 200;
+constexpr double shortest_automatic_run = 1000;
+constexpr double longest_automatic_run = 16000;
+constexpr double most_automatic_steps = 2e7;  // an orbit, in a run beyond the shortest
+
+// A regular orbit's tangent grows in step with time. These are logarithms of the growth beyond that.
+constexpr double most_regular_excess = 3;
+constexpr double least_chaotic_excess = 10;
+
+// RK4 is not symplectic. Its drift of the energy, as a share, feeds the shear between neighbouring regular orbits, so
+// that they look chaotic once drift × length passes about 10.
+constexpr double most_drift_by_length = 1;
+
+// Converting units leaves noise in the last digits, which chaos would turn into other verdicts.
+double tidied(double value, int digits = 9) {
+    return value_of_checked(fmt::format("{:.{}g}", value, digits));
+}
+
+// Wilson's 95 % bound for a share; `side` is −1 or 1.
+double bound_of(double share, int count, double side) {
+    const double pull = square(1.959964) / count;
+    const double bound =
+        (share + pull / 2 + side * std::sqrt(pull * share * (1 - share) + square(pull) / 4)) / (1 + pull);
+    return share == (1 + side) / 2 ? share : bound;
+}
 
 double determinant_of(const Matrix& mass) {
     return mass[0][0] * mass[1][1] - square(mass[0][1]);
@@ -43,40 +73,131 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
 }
 
 EnergySurface::EnergySurface(const Recipe& recipe, double energy)
-    : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
-    check_energy_surface(recipe, setup_, energy, "a chaotic fraction");
-    Recipe growth = recipe.only([](const Parameter& each) { return each.group != Group::measure; });
-    growth.set("measure", "lyapunov");
-    job = job_at_energy(growth, setup_, energy, 1e-2, warnings);
-    job.settings.transient = job.schedule.t_max / 2;
+    : model_(&recipe.model()), may_stop_early_(!recipe.is_set("t-max")) {
+    const Setup setup = make_setup(recipe.only([](const Parameter& each) { return each.group == Group::pendulum; }));
+    check_energy_surface(recipe, setup, energy, "a chaotic fraction");
+    const Matrix mass = Mechanics(*model_, setup).mass({});
+    unit_ = std::sqrt((mass[0][0] + mass[1][1]) / (energy + model_->scales(setup).potential_range / 3));
+    energy_ = tidied(energy * square(unit_ / setup.l1) / setup.m1);
+    setup_ = in_units(setup, setup.l1, setup.m1, unit_);
+    for (const Parameter& each : parameters()) {
+        if (each.member != nullptr) setup_.*each.member = tidied(setup_.*each.member);
+    }
+
+    const Recipe trial{{"model", model_->name},
+                       {"measure", "lyapunov"},
+                       {"m1", recipe.text("m1")},
+                       {"m2", recipe.text("m2")},
+                       {"t-max", "200"}};
+    usual_ = job_at_energy(trial, setup_, energy_, 1e-2, warnings);
+    drift_ = measured_drift();
+
+    longest_ = may_stop_early_ ? longest_automatic_run : tidied(seconds(recipe, "t-max") / unit_);
+    if (!recipe.is_auto("dt")) given_step_ = tidied(seconds(recipe, "dt") / unit_);
+    if (!recipe.is_auto("precision"))
+        given_precision_ = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+
+    // Left to itself, it runs no longer than it can afford, or than a given step or precision allows.
+    const auto step = [&] { return given_step_.value_or(step_for(longest_)); };
+    const auto is_step_coarse = [&] { return step() > 1.05 * step_for(longest_); };
+    const auto is_f32_coarse = [&] { return given_precision_ == Precision::f32 && !fits_f32(longest_, step()); };
+    while (may_stop_early_ && longest_ > shortest_automatic_run &&
+           (longest_ / step() > most_automatic_steps || is_step_coarse() || is_f32_coarse()))
+        longest_ /= stage_ratio;
+
+    if (longest_ / step() > most_steps) {
+        throw InputError(
+            "runs of {:g} s take {:.3g} steps at this energy; the limit is {:g}, so give a shorter --t-max",
+            longest_ * unit_, longest_ / step(), most_steps);
+    }
+    if (is_step_coarse()) {
+        warnings.push_back(fmt::format("--dt {} can make regular orbits look chaotic at {:g} J; auto would use {:.2g}",
+                                       recipe.text("dt"), energy, step_for(longest_) * unit_));
+    }
+    if (is_f32_coarse())
+        warnings.emplace_back("--precision f32 can make regular orbits look chaotic; auto would use f64");
 }
 
-// Over the second half of a run, a regular orbit's tangent doubles, give or take its swing between angles and rates.
-// A chaotic one's grows without bound.
-Fraction EnergySurface::chaotic_fraction(Engine& engine, int starts, std::uint64_t seed, const Control& control) const {
-    std::vector<Sample> samples;
-    for (const Coordinates& start : draw_starts(Mechanics(*model_, setup_), energy_, starts, seed))
-        samples.push_back({starting_at(setup_, start)});
-    std::vector<double> exponents(samples.size());
-    Fraction result{.steps = engine.run(job, {.list = samples}, exponents, control)};
+std::vector<Sample> EnergySurface::samples(int count, std::uint64_t seed) const {
+    std::vector<Sample> list;
+    for (const Coordinates& start : draw_starts(Mechanics(*model_, setup_), energy_, count, seed))
+        list.push_back({starting_at(setup_, start)});
+    return list;
+}
 
-    const double typical_rate = std::max(model_->scales(setup_).fastest_rate / 4,
-                                         std::sqrt(energy_ / Mechanics(*model_, setup_).mass({})[1][1]));
-    const double most_regular_growth = 2 + std::fabs(std::log(typical_rate));
-    const bool is_too_short = job.schedule.t_max * typical_rate < 100 * most_regular_growth;  // to rule out weak chaos
-    for (const double exponent : exponents) {
-        if (std::isnan(exponent)) throw integration_failure(job.schedule.dt);
-        const double growth = exponent * job.schedule.t_max / 2;
-        if (growth > most_regular_growth || is_too_short)
-            ++(growth > 2 * most_regular_growth ? result.chaotic : result.undecided);
+// The planner's formula allows for the whole of the potential, and so would waste most of the work at a low energy.
+double EnergySurface::measured_drift() const {
+    Job job = usual_;
+    job.precision = Precision::f64;
+    double largest = 1e-12;
+    for (const Sample& sample : samples(16, 0)) {
+        const auto trajectory = cpu_targets().front().replay(job, sample, {}, {});
+        const double start = trajectory->at(0).energy;
+        largest = std::fmax(largest, std::fabs(trajectory->at(job.schedule.t_max).energy - start) / energy_);
     }
-    result.chaotic /= starts;
-    result.undecided /= starts;
+    return largest / job.schedule.t_max;
+}
 
-    const double pull = square(1.959964) / starts;
-    const double half_width = std::sqrt(pull * result.chaotic * (1 - result.chaotic) + square(pull) / 4);
-    result.low = std::clamp((result.chaotic + pull / 2 - half_width) / (1 + pull), 0.0, result.chaotic);
-    result.high = std::clamp((result.chaotic + pull / 2 + half_width) / (1 + pull), result.chaotic, 1.0);
+// The drift goes as the step's fifth power.
+double EnergySurface::step_for(double length) const {
+    return tidied(usual_.schedule.dt * std::min(2.0, std::pow(most_drift_by_length / (drift_ * square(length)), 0.2)),
+                  2);
+}
+
+bool EnergySurface::fits_f32(double length, double step) const {
+    constexpr double drift_a_step = 6e-10;  // from rounding
+    return usual_.precision == Precision::f32 && drift_a_step * length / step * length <= most_drift_by_length;
+}
+
+Job EnergySurface::job_for(double length) const {
+    Job job = usual_;
+    const double step = given_step_.value_or(step_for(length));
+    job.precision = given_precision_.value_or(fits_f32(length, step) ? Precision::f32 : Precision::f64);
+    job.schedule.pause_every = std::max(4U, usual_.schedule.pause_every / 2);  // as the step may be twice the usual
+    reschedule(job, length, step);
+    return job;
+}
+
+// A sticky orbit looks regular for a long time, so every start that is not plainly chaotic runs again, for longer.
+Fraction EnergySurface::chaotic_fraction(Engine& engine, int starts, std::uint64_t seed, const Control& control) const {
+    std::vector<double> lengths{longest_};
+    while (lengths.front() >= shortest_telling_run) lengths.insert(lengths.begin(), lengths.front() / stage_ratio);
+
+    // Under a heavy tip, any tangent swings by about this much as the inner arm whips through.
+    const double swing = -std::log(model_->scales(setup_).conditioning);
+    std::vector<Sample> unsettled = samples(starts, seed);
+    Fraction result;
+    for (const double length : lengths) {
+        const Job job = job_for(length);
+        const double share = std::pow(length / longest_, 1.4);  // of the work, as the step shrinks too
+        std::vector<double> exponents(unsettled.size());
+        result.steps += engine.run(job, {.list = unsettled}, exponents, control.part(share / 7, share * 6 / 7));
+
+        const double suspected_before = result.chaotic + result.undecided;
+        std::vector<Sample> left;
+        int undecided = 0;
+        for (std::size_t i = 0; i < exponents.size(); ++i) {
+            if (std::isnan(exponents[i])) throw integration_failure(job.schedule.dt * unit_);
+            const double excess = exponents[i] * length - std::log1p(length) - swing;
+            if (excess > least_chaotic_excess) continue;
+            left.push_back(unsettled[i]);
+            undecided += excess > most_regular_excess ? 1 : 0;
+        }
+        unsettled = std::move(left);
+        result.chaotic = static_cast<double>(starts - std::ssize(unsettled)) / starts;
+        result.undecided = 1.0 * undecided / starts;
+        result.seconds = length * unit_;
+
+        // What is still to come has been seen to stay under the last stage's rise; after a short run, under a multiple.
+        const double rise = std::max(0.0, result.chaotic + result.undecided - suspected_before);
+        double open = result.undecided + rise * std::max(1.0, 3 * shortest_automatic_run / length);
+        if (length == longest_ && length < shortest_telling_run) open = result.undecided = 1 - result.chaotic;
+        result.low = bound_of(result.chaotic, starts, -1);
+        result.high = bound_of(std::min(1.0, result.chaotic + open), starts, 1);
+
+        const bool is_settled = open <= (bound_of(result.chaotic, starts, 1) - result.low) / 4;
+        if (unsettled.empty() || (may_stop_early_ && length >= shortest_automatic_run && is_settled)) break;
+    }
     return result;
 }
 

@@ -14,21 +14,28 @@
 namespace pendula::cli {
 namespace {
 
-// "A:B:N" is N values from A to B; a single number is itself.
+// "A:B:N" is N values from A to B, and a single number is itself. Commas join several of either.
 std::vector<double> ladder_of(std::string_view option, std::string_view text, double most_values) {
-    const std::vector<std::string> pieces = split(text, ':');
-    if (pieces.size() != 1 && pieces.size() != 3)
-        throw InputError("--{} must be one number, or FIRST:LAST:COUNT as in 1:60:20, got {}", option, in_quotes(text));
     const Parameter value{option, "", "", Group::numerics, Kind::number, "", -1e60, 1e60, ""};
-    const double first = std::stod(value.checked(pieces[0]));
-    if (pieces.size() == 1) return {first};
-    const double last = std::stod(value.checked(pieces[1]));
     const std::string count_name = fmt::format("{}'s count", option);
-    const int count = std::stoi(
-        Parameter{count_name, "", "", Group::numerics, Kind::whole, "", 1, most_values, ""}.checked(pieces[2]));
-    std::vector<double> values(count);
-    for (int i = 0; i < count; ++i)
-        values[i] = std::stod(fmt::format("{:.12g}", std::lerp(first, last, i / std::max(1.0, count - 1.0))));
+    const Parameter counter{count_name, "", "", Group::numerics, Kind::whole, "", 1, most_values, ""};
+    std::vector<double> values;
+    for (const std::string& item : split(text, ',')) {
+        const std::vector<std::string> pieces = split(item, ':');
+        if (pieces.size() != 1 && pieces.size() != 3) {
+            throw InputError("--{} must be numbers as in 1,2,5, or FIRST:LAST:COUNT as in 1:60:20, got {}", option,
+                             in_quotes(text));
+        }
+        const double first = value_of_checked(value.checked(pieces[0]));
+        const double last = value_of_checked(value.checked(pieces[pieces.size() / 2]));
+        const int count = pieces.size() == 1 ? 1 : std::stoi(counter.checked(pieces[2]));
+        for (int i = 0; i < count; ++i) {
+            const double between = std::lerp(first, last, i / std::max(1.0, count - 1.0));
+            values.push_back(pieces.size() == 1 ? first : value_of_checked(fmt::format("{:.12g}", between)));
+        }
+    }
+    if (static_cast<double>(values.size()) > most_values)
+        throw InputError("--{} takes at most {:g} values, got {}", option, most_values, values.size());
     return values;
 }
 
@@ -49,7 +56,7 @@ struct Study {
 Study plan_study(const Arguments& arguments) {
     if (!arguments.has("--energy"))
         throw InputError("--energy is needed: joules above hanging rest, as in --energy 1:60:20");
-    Study study{.recipe = pendulum_running_for(arguments, "1000tau"),
+    Study study{.recipe = pendulum_running_for(arguments, ""),
                 .energies = ladder_of("energy", *arguments.last("--energy"), 1000),
                 .starts = arguments.whole_number("--starts", 1000, 1, 1e6)};
     std::vector<double> values{0};
@@ -60,6 +67,8 @@ Study plan_study(const Arguments& arguments) {
             throw InputError("--sweep must be a mass, a length or the like with its values, as in m2=0.5:2:4, got {}",
                              in_quotes(*sweep));
         }
+        if (arguments.changes.is_set(study.swept->name))
+            throw InputError("--{0} has no effect, since --sweep varies {0}", study.swept->name);
         values = ladder_of("sweep", sides[1], 100);
     }
     for (const double value : values) {
@@ -73,13 +82,13 @@ Study plan_study(const Arguments& arguments) {
 
 std::string study_table(const Study& study) {
     std::string text = (study.swept != nullptr ? std::string(study.swept->name) + "," : "") +
-                       "energy_j,chaotic,low_95,high_95,undecided,starts\n";
+                       "energy_j,chaotic,low_95,high_95,undecided,starts,energy_above_rest_j,longest_run_s\n";
     for (const Curve& curve : study.curves) {
         for (std::size_t i = 0; i < study.energies.size(); ++i) {
             const Fraction& share = curve.fractions[i];
             if (study.swept != nullptr) text += fmt::format("{},", curve.swept_value);
-            text += fmt::format("{},{:.6g},{:.6g},{:.6g},{:.6g},{}\n", study.energies[i], share.chaotic, share.low,
-                                share.high, share.undecided, study.starts);
+            text += fmt::format("{},{:.6g},{:.6g},{:.6g},{:.6g},{},{},{:.6g}\n", study.energies[i], share.chaotic,
+                                share.low, share.high, share.undecided, study.starts, study.energies[i], share.seconds);
         }
     }
     return text;
@@ -92,7 +101,7 @@ Image study_figure(const Study& study, int width) {
     const bool is_over_sweep = study.energies.size() == 1 && study.curves.size() > 1;
     if (is_over_sweep) caption.push_back("E = " + number_text(study.energies[0]) + " J above rest");
     caption.push_back(fmt::format("{} starts a point", study.starts));
-    caption.emplace_back("bars: 95 % interval; faint: undecided share");
+    caption.emplace_back("bars: 95 % interval, with what longer runs may add; faint: undecided share");
 
     std::vector<double> x = study.energies;
     std::vector<std::vector<Fraction>> lines;
@@ -131,60 +140,63 @@ void run_fraction(const Arguments& arguments) {
     const int seed = arguments.whole_number("--seed", 1, 0, 2e9);
     TableFiles files(arguments);
     const OpenEngine engine = open_engine(arguments.engine_choice());
-    warn(study.curves.back().surfaces.back().warnings);
+    std::vector<std::string> warnings;
+    for (const Curve& curve : study.curves) {
+        for (const EnergySurface& surface : curve.surfaces)
+            warnings = surface.warnings.empty() ? warnings : surface.warnings;
+    }
+    warn(warnings);
 
     Progress progress("fraction");
     const Control control = progress.control();
-    double all_steps = 0;
-    for (const Curve& curve : study.curves) {
-        for (const EnergySurface& surface : curve.surfaces)
-            all_steps += static_cast<double>(surface.job.schedule.steps) * study.starts;
-    }
-    double steps = 0;
+    const std::size_t surfaces = study.curves.size() * study.energies.size();
+    const double share = 1 / static_cast<double>(surfaces);
+    double steps = 0, done = 0;
     for (Curve& curve : study.curves) {
         for (const EnergySurface& surface : curve.surfaces) {
-            const double share = static_cast<double>(surface.job.schedule.steps) * study.starts / all_steps;
             curve.fractions.push_back(
-                surface.chaotic_fraction(*engine.engine, study.starts, seed, control.part(steps / all_steps, share)));
+                surface.chaotic_fraction(*engine.engine, study.starts, seed, control.part(done, share)));
             steps += static_cast<double>(curve.fractions.back().steps);
+            done += share;
         }
     }
     files.append(study_table(study));
     files.set_figure(study.recipe, [&] { return study_figure(study, files.width); });
     const std::string written = files.commit();
-    progress.finish(fmt::format("fraction of {}, {} steps in {} on {}{}",
-                                counted(study.curves.size() * study.energies.size(), "surface"), count_text(steps),
-                                duration_text(progress.elapsed()), engine.description(), written));
+    progress.finish(fmt::format("fraction of {}, {} steps in {} on {}{}", counted(surfaces, "surface"),
+                                count_text(steps), duration_text(progress.elapsed()), engine.description(), written));
     if (files.empty()) print(study_table(study));
 }
 
 }  // namespace
 
 Command fraction_command() {
-    return {"fraction",
-            {"pendula fraction --energy A:B:N [OPTIONS]",
-             "Measure the chaotic share of energy surfaces, from starts drawn uniformly on each.\nOrbits run for "
-             "1000tau unless --t-max is given.",
-             {{"--energy", "A:B:N", "N energies from A to B, or a single one, in joules above hanging rest"},
-              {"--sweep", "NAME=A:B:N", "repeat for N values of a parameter of the pendulum"},
-              {"--starts", "N", "on each surface [1000]"},
-              {"--seed", "N", "of the starts [1]"},
-              {"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
-              width_option,
-              from_option,
-              preset_option,
-              backend_option,
-              devices_option,
-              threads_option,
-              simd_option},
-             [](const Parameter& each) {
-                 return each.group == Group::pendulum || (each.group == Group::numerics && each.name != "shortcuts");
-             },
-             R"(Examples:
+    return {
+        "fraction",
+        {"pendula fraction --energy A:B:N [OPTIONS]",
+         "Measure the chaotic share of energy surfaces, from starts drawn uniformly on each.\nOrbits that look regular "
+         "run on until "
+         "the share has settled, unless --t-max is given.",
+         {{"--energy", "A:B:N", "N energies from A to B, or a list as in 1,2,5, in joules above hanging rest", true},
+          {"--sweep", "NAME=A:B:N", "repeat for N values, or a list, of a parameter of the pendulum", true},
+          {"--starts", "N", "on each surface [1000]", true},
+          {"--seed", "N", "of the starts [1]", true},
+          {"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
+          width_option,
+          from_option,
+          preset_option,
+          backend_option,
+          devices_option,
+          threads_option,
+          simd_option},
+         [](const Parameter& each) {
+             return each.group == Group::pendulum || (each.group == Group::numerics && each.name != "shortcuts");
+         },
+         R"(Examples:
   pendula fraction --energy 2:80:20 -o fraction.png -o fraction.csv
   pendula fraction --energy 2:80:20 --sweep m2=0.5:2:4 -o masses.png
 )"},
-            run_fraction};
+        run_fraction};
 }
 
 }  // namespace pendula::cli
