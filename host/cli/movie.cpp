@@ -18,26 +18,29 @@ void run_movie(const Arguments& arguments) {
     const int frames = frame_count(arguments.number("--seconds", 10, 1e-3, 1e5), fps);
 
     Recipe changes = arguments.changes;
-    if (!changes.is_set("size")) changes.set("size", "1920x1080");
+    const Footage footage{Recipe{{"size", changes.is_set("size") ? changes.text("size") : "1920x1080"}}.size(), fps,
+                          frames};
+    changes.unset("size");
     if (!changes.is_set("samples")) changes.set("samples", "2");
-    changes.set("size", fmt::format("{}x{}", changes.size().width, changes.size().height));
     const auto end_of = [&](const Recipe& stored) {
-        Recipe recipe = stored.overridden_by(changes);
+        const Recipe recipe = framed(stored.overridden_by(changes), footage.size);
         const std::optional<ValueRange> colours = resolved_of(stored).range;  // the picture's own
         return colours && !changes.is_set("t-max") ? with_auto_range(recipe, *colours) : recipe;
     };
-    const Recipe target = load_recipe(*last);
-    Recipe whole_map = target;
-    for (const char* name : {"center", "span", "t-max", "range"}) whole_map.unset(name);
-    const Journey journey(end_of(arguments.has("--from") ? arguments.base_recipe() : whole_map), end_of(target));
+    const Recipe target = load_recipe(*last).as_map();
+    const Journey journey(end_of(arguments.has("--from") ? arguments.base_recipe().as_map() : whole_map_around(target)),
+                          end_of(target));
+    if (!uses_keys(journey, footage))
+        arguments.refuse({"--keys"}, "every frame is computed in a sweep, and in a zoom with so few of them");
 
-    const Footage footage{changes.size(), fps, frames};
     const OpenEngine engine = open_engine(arguments.engine_choice());
-    VideoWriter video(path, footage);
+    VideoWriter video(path, footage, arguments.inputs());
     if (arguments.has("--dry-run")) {
         double seconds = estimated_seconds(journey, footage, *engine.engine);
         const Job job = outline_plan(journey.at(1)).job;
         while (engine.engine->warm_up(job, seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
+        if (arguments.has("--json"))
+            return print_json({{"frames", std::uint64_t(frames)}, {"estimated_seconds", seconds}});
         return print(fmt::format(
             "movie     {} of {}x{}\nengine    {}\ntime      about {} estimated for the maps, and more to encode\n",
             counted(frames, "frame"), footage.size.width, footage.size.height, engine.description(),

@@ -5,32 +5,100 @@
 #include <tuple>
 
 #include "host/error.hpp"
+#include "host/paint.hpp"
 #include "host/survey.hpp"
 
 namespace pendula {
 namespace {
 
-const Axis& axis_of(const Plan& plan, std::size_t index) {
-    return index == 0 ? plan.window.x : plan.window.y;
+const Axis& axis_of(const Window& window, std::size_t index) {
+    return index == 0 ? window.x : window.y;
 }
 
 Precise middle_of(const Axis& axis) {
     return axis.is_log ? axis.center.log10() : axis.center;
 }
 
+// Of `axis`, which an angle reaches by the short way round from `near`.
+Journey::Reach reach_of(const Axis& axis, const Axis& near) {
+    return {axis.is_angle() ? near.center + (axis.center - near.center).wrapped() : middle_of(axis), axis.span};
+}
+
+// The least that holds both.
+Journey::Reach hull_of(const Journey::Reach& a, const Journey::Reach& b) {
+    const auto edge = [&](double side) {
+        const Precise one = a.center + a.span * (side / 2), other = b.center + b.span * (side / 2);
+        return (one - other).to_double() * side > 0 ? one : other;
+    };
+    return {(edge(-1) + edge(1)) / 2, edge(1) - edge(-1)};
+}
+
+// Two angles widen in proportion, so that their pixels keep their shape.
+Journey::View hull_of(const Journey::View& a, const Journey::View& b, const Window& like) {
+    Journey::View hull{hull_of(a[0], b[0]), hull_of(a[1], b[1])};
+    if (!like.x.is_angle() || !like.y.is_angle()) return hull;
+    const Precise tallness = like.y.span / like.x.span;
+    if ((hull[1].span - hull[0].span * tallness).to_double() > 0) hull[0].span = hull[1].span / tallness;
+    hull[1].span = hull[0].span * tallness;
+    return hull;
+}
+
+// `like` tells which axes have a log scale.
+Recipe with_window(Recipe recipe, const Journey::View& view, const Window& like) {
+    const auto center = [&](std::size_t axis) {
+        return (axis_of(like, axis).is_log ? view.at(axis).center.power_of_ten() : view.at(axis).center).text(40);
+    };
+    recipe.set("center", center(0) + "," + center(1));
+    recipe.set("span", view[0].span.text(15) + "," + view[1].span.text(15));
+    return recipe;
+}
+
 }  // namespace
+
+Recipe framed(const Recipe& map, Size frame) {
+    auto [x, y] = make_window(map);
+    if (x.is_angle() && y.is_angle()) {
+        const bool is_wider = 1.0 * frame.width * y.pixels > 1.0 * frame.height * x.pixels;
+        const Precise widening = Precise(1.0 * frame.width * y.pixels) / (1.0 * frame.height * x.pixels);
+        is_wider ? x.span = x.span* widening : y.span = y.span / widening;
+    }
+    Recipe result = map;
+    result.set("size", fmt::format("{}x{}", frame.width, frame.height));
+    result.set("span", x.span.text(15) + "," + y.span.text(15));
+    return result;
+}
+
+Recipe whole_map_around(const Recipe& part) {
+    Recipe whole = part;
+    for (const char* name : {"center", "span", "size", "range", "t-max"}) whole.unset(name);
+    // Only a run that was lengthened for its depth starts shorter.
+    if (seconds(part, "t-max") <= seconds(whole, "t-max") || seconds(part, "transient") >= seconds(whole, "t-max"))
+        whole.set("t-max", part.text("t-max"));
+
+    const Window usual = make_window(whole), inner = make_window(part);
+    return with_window(whole,
+                       hull_of({reach_of(usual.x, usual.x), reach_of(usual.y, usual.y)},
+                               {reach_of(inner.x, usual.x), reach_of(inner.y, usual.y)}, usual),
+                       usual);
+}
 
 Journey::Journey(const Recipe& from, const Recipe& to)
     : from_(outline_plan(from)), to_(outline_plan(to)), is_log_(from.measure().is_log()) {
+    MapIdentity first_map = identity_of(from), last_map = identity_of(to);
     for (const Parameter& each : parameters()) {
         const bool shapes_physics = each.group == Group::pendulum || each.group == Group::start ||
                                     each.group == Group::measure || each.name == "axes";
-        if (!shapes_physics || !from.uses(each) || from.text(each.name) == to.text(each.name)) continue;
+        if (!shapes_physics || !from.uses(each)) continue;
+        const bool is_turned = each.kind == Kind::angle && from.number(each.name) != to.number(each.name);
+        if (first_map[each.name] == last_map[each.name] && !is_turned) continue;
         if (each.kind == Kind::choice || each.kind == Kind::axes || from.is_auto(each.name) || to.is_auto(each.name)) {
             throw InputError("a movie cannot change {} gradually, and --from has {} where --to has {}", each.name,
                              from.text(each.name), to.text(each.name));
         }
         swept_.push_back(&each);
+    }
+    for (const std::string_view name : {"dt", "precision"}) {
+        if (first_map[name] != last_map[name]) left_to_auto_.push_back(name);
     }
     if (from.text("palette") != to.text("palette")) {
         throw InputError("--from has the palette {} and --to has {}; choose one with --palette", from.text("palette"),
@@ -38,30 +106,27 @@ Journey::Journey(const Recipe& from, const Recipe& to)
     }
 
     auto& [first, middle, last] = waypoints_;
-    double widths_apart = 0;
-    bool is_moving =
-        is_sweep() || from_.job.schedule.t_max != to_.job.schedule.t_max || from.text("range") != to.text("range");
+    std::array<bool, 2> holds_the_other{true, true};  // whether each end holds the other's centre
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const Axis& a = axis_of(from_, axis);
-        const Axis& b = axis_of(to_, axis);
-        const Precise offset = a.is_angle() ? (b.center - a.center).wrapped() : middle_of(b) - middle_of(a);
-        first.at(axis) = {middle_of(a), a.span};
-        last.at(axis) = {middle_of(a) + offset, b.span};
-        widths_apart =
-            std::max(widths_apart, std::fabs(offset.to_double()) / std::max(a.span.to_double(), b.span.to_double()));
-        is_moving = is_moving || widths_apart > 1e-9 || std::fabs((a.span / b.span).to_double() - 1) > 1e-9;
+        const Axis& a = axis_of(from_.window, axis);
+        const Axis& b = axis_of(to_.window, axis);
+        first.at(axis) = reach_of(a, a);
+        last.at(axis) = reach_of(b, a);
+        const double offset = std::fabs((last.at(axis).center - first.at(axis).center).to_double());
+        holds_the_other[0] = holds_the_other[0] && offset <= (0.5 + 1e-9) * a.span.to_double();
+        holds_the_other[1] = holds_the_other[1] && offset <= (0.5 + 1e-9) * b.span.to_double();
+        moves_window_ =
+            moves_window_ || offset > 1e-9 * a.span.to_double() || std::fabs((a.span / b.span).to_double() - 1) > 1e-9;
     }
-    if (!is_moving)
+    const bool is_recoloured =
+        from.is_auto("range") != to.is_auto("range") || (!from.is_auto("range") && from_.range != to_.range);
+    if (!moves_window_ && !is_sweep() && !is_recoloured && from_.job.schedule.t_max == to_.job.schedule.t_max)
         throw InputError(
             "the movie would begin and end on the same map; give --to another window, or other parameters");
 
-    middle = first;
-    for (std::size_t axis = 0; axis < 2 && widths_apart > 1; ++axis) {
-        const auto& [a, b] = std::tie(first.at(axis), last.at(axis));
-        middle.at(axis) = {(a.center + b.center) / 2,
-                           ((a.span - b.span).to_double() > 0 ? a.span : b.span) * (widths_apart + 1)};
-    }
-    leg_stages_ = {widths_apart > 1 ? stages_between(first, middle) : 0, stages_between(middle, last)};
+    const bool pulls_back = !holds_the_other[0] && !holds_the_other[1];
+    middle = pulls_back ? hull_of(first, last, from_.window) : first;
+    leg_stages_ = {pulls_back ? stages_between(first, middle) : 0, stages_between(middle, last)};
 }
 
 // The centre moves in step with the span, so that one point of the picture stays where it is, and a target that is
@@ -79,18 +144,8 @@ Journey::Reach Journey::reach_at(std::size_t axis, double progress) const {
     return {last.center + (first.center - last.center) * left, span};
 }
 
-Recipe Journey::with_window(Recipe recipe, const View& reaches) const {
-    const auto center = [&](std::size_t axis) {
-        return (axis_of(from_, axis).is_log ? reaches.at(axis).center.power_of_ten() : reaches.at(axis).center)
-            .text(40);
-    };
-    recipe.set("center", center(0) + "," + center(1));
-    recipe.set("span", reaches[0].span.text(15) + "," + reaches[1].span.text(15));
-    return recipe;
-}
-
 Recipe Journey::at(double progress) const {
-    Recipe recipe = with_window(from_.recipe, {reach_at(0, progress), reach_at(1, progress)});
+    Recipe recipe = with_window(from_.recipe, {reach_at(0, progress), reach_at(1, progress)}, from_.window);
     for (const Parameter* each : swept_) {
         const auto value = [&](const Plan& end) {
             return each->kind == Kind::time ? Precise(seconds(end.recipe, each->name))
@@ -99,9 +154,7 @@ Recipe Journey::at(double progress) const {
         recipe.set(each->name, (value(from_) + (value(to_) - value(from_)) * progress).text(35));
     }
     recipe.set("t-max", fmt::format("{:.9g}", std::lerp(from_.job.schedule.t_max, to_.job.schedule.t_max, progress)));
-    for (const char* name : {"dt", "precision"}) {
-        if (recipe.text(name) != to_.recipe.text(name)) recipe.unset(name);
-    }
+    for (const std::string_view name : left_to_auto_) recipe.unset(name);
     recipe.unset("range");
     recipe.unset("figure");
     recipe.resolved.reset();
@@ -117,9 +170,9 @@ Recipe Journey::covering(double first, double last) const {
         const double shift = ((b.center - a.center) / a.span).to_double();
         const double low = std::min(-0.5, shift - ratio / 2), high = std::max(0.5, shift + ratio / 2);  // in spans of a
         reaches.at(axis) = {a.center + a.span * ((low + high) / 2), a.span * (high - low)};
-        pixels.at(axis) = std::ceil(axis_of(from_, axis).pixels * (high - low) / std::min(ratio, 1.0) - 1e-6);
+        pixels.at(axis) = std::ceil(axis_of(from_.window, axis).pixels * (high - low) / std::min(ratio, 1.0) - 1e-6);
     }
-    Recipe recipe = with_window(at(first), reaches);
+    Recipe recipe = with_window(at(first), reaches, from_.window);
     recipe.set("size", fmt::format("{:.0f}x{:.0f}", pixels[0], pixels[1]));
     return recipe;
 }
@@ -134,6 +187,25 @@ int Journey::stages_between(const View& first, const View& last) {
         most = std::max({most, doublings, 2 * widths});
     }
     return static_cast<int>(std::min(std::ceil(most - 1e-9), 1e6));
+}
+
+double Journey::intervals_between(double first, double last) const {
+    constexpr double most_time_change = 0.025;  // as a share of t_max
+    constexpr double most_colour_change = 0.1;  // as a share of the palette
+    const auto t_max_at = [&](double progress) {
+        return std::lerp(from_.job.schedule.t_max, to_.job.schedule.t_max, progress);
+    };
+    double intervals = std::fabs(std::log(t_max_at(last) / t_max_at(first))) / most_time_change;
+    if (!ranges_.empty() && !palette_of(from_.recipe).has_bands) {
+        const auto scaled = [&](ValueRange range) {
+            return is_log_ ? ValueRange{std::log(range.low), std::log(range.high)} : range;
+        };
+        const ValueRange a = scaled(range_at(first)), b = scaled(range_at(last));
+        const double width = std::min(std::fabs(a.high - a.low), std::fabs(b.high - b.low));
+        intervals = std::max(
+            intervals, std::max(std::fabs(b.low - a.low), std::fabs(b.high - a.high)) / width / most_colour_change);
+    }
+    return std::max(1.0, std::ceil(intervals));
 }
 
 void Journey::survey(int stages, Engine& engine, const Control& control) {

@@ -7,22 +7,41 @@
 #include "host/paint.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
+#include "host/reserved_memory.hpp"
 #include "host/studio/resample.hpp"
 #include "host/survey.hpp"
 
 namespace pendula {
 namespace {
 
-// One stage's map, painted as at its start and as at its end. Neighbours agree where they meet, so blending the two
-// lets t_max and the colours change without a jump.
+// One stage's map, painted as at evenly spaced points from its start to its end. t_max and the colours differ little
+// between neighbours, so blending those lets them change without a jump.
 struct KeyFrame {
     Window window;
-    std::array<Image, 2> paintings;
+    std::vector<Image> paintings;
 };
 
-// A key frame costs four frames.
-bool uses_keys(const Journey& journey, const Footage& footage) {
-    return !journey.is_sweep() && footage.frames > 4 * journey.stages();
+// An event's time does not depend on t_max, so one run serves all paintings. An average does.
+bool is_one_run(const Recipe& first, const Recipe& last) {
+    return first.measure().kind == ValueKind::event_time || first.text("t-max") == last.text("t-max");
+}
+
+struct StagePlan {
+    double first, last;  // progress
+    int intervals = 0;   // between its key frame's paintings; 0 when every frame is computed instead
+    int runs = 0;        // that the key frame takes
+};
+
+StagePlan stage_of(const Journey& journey, const Footage& footage, int index) {
+    constexpr double most_intervals = 8;
+    constexpr int frames_a_run = 4;  // in cost
+    const int stages = journey.stages();
+    const StagePlan stage{1.0 * index / stages, (index + 1.0) / stages};
+    const double intervals = journey.intervals_between(stage.first, stage.last);
+    if (journey.is_sweep() || !journey.moves_window() || !(intervals <= most_intervals)) return stage;
+    const int runs = is_one_run(journey.at(stage.first), journey.at(stage.last)) ? 1 : static_cast<int>(intervals) + 1;
+    if (footage.frames <= frames_a_run * runs * stages) return stage;
+    return {stage.first, stage.last, static_cast<int>(intervals), runs};
 }
 
 class Filming {
@@ -36,27 +55,30 @@ class Filming {
         return std::move(paint({recipe_at(progress)}, control)[0]);
     }
 
-    KeyFrame key_frame(double first, double last, const Control& control) {
-        std::vector<Recipe> ends;
-        for (const double progress : {first, last}) {
-            ends.push_back(with_range(journey_.covering(first, last), progress));
-            ends.back().set("t-max", journey_.at(progress).text("t-max"));
+    KeyFrame key_frame(const StagePlan& stage, const Control& control) {
+        std::vector<Recipe> recipes;
+        for (int point = 0; point <= stage.intervals; ++point) {
+            const double progress = std::lerp(stage.first, stage.last, 1.0 * point / stage.intervals);
+            recipes.push_back(with_range(journey_.covering(stage.first, stage.last), progress));
+            recipes.back().set("t-max", journey_.at(progress).text("t-max"));
         }
-        KeyFrame key{make_window(ends[0])};
-        if (load(ends[0], key.paintings[0]) && load(ends[1], key.paintings[1])) {
+        KeyFrame key{make_window(recipes[0])};
+        if (std::ranges::all_of(recipes,
+                                [&](const Recipe& each) { return load(each, key.paintings.emplace_back()); })) {
             ++stats.keys_reused;
             return key;
         }
 
-        // An event's time does not depend on t_max, so one run serves both ends. An average does.
-        const bool is_one_run =
-            ends[0].measure().kind == ValueKind::event_time || ends[0].text("t-max") == ends[1].text("t-max");
-        std::vector<Image> images = is_one_run ? paint(ends, control) : paint({ends[0]}, control.part(0, 0.5));
-        if (!is_one_run) images.push_back(std::move(paint({ends[1]}, control.part(0.5, 0.5))[0]));
-        for (std::size_t end = 0; end < 2; ++end) {
-            write_file(path_of(ends[end]), encode_png(images[end], to_toml(ends[end])));
-            key.paintings.at(end) = std::move(images[end]);
-        }
+        key.paintings.clear();
+        const Size size = key.window.size();
+        std::optional<ReservedMemory> for_encoding(std::in_place, png_encoding_bytes(size), "a key frame");
+        if (stage.runs == 1) key.paintings = paint(recipes, control);
+        for (int run = 0; stage.runs > 1 && run < stage.runs; ++run)
+            key.paintings.push_back(
+                std::move(paint({recipes[run]}, control.part(1.0 * run / stage.runs, 1.0 / stage.runs))[0]));
+        for_encoding.reset();
+        for (std::size_t i = 0; i < recipes.size(); ++i)
+            write_file(path_of(recipes[i]), encode_png(key.paintings[i], to_toml(recipes[i])));
         return key;
     }
 
@@ -108,25 +130,52 @@ class Filming {
     Engine& engine_;
 };
 
+// The frame at a share of the way through a key frame's stage. At first, the `earlier` key frame fades out.
+Image cut_frame(const KeyFrame& key, const KeyFrame& earlier, const Window& view, double into_stage) {
+    constexpr double fade = 0.15;  // of a stage
+    const double position = into_stage * static_cast<double>(key.paintings.size() - 1);
+    const std::size_t before = std::min(static_cast<std::size_t>(position), key.paintings.size() - 2);
+    std::vector<Exposure> exposures{{&key.paintings[before], &key.paintings[before + 1],
+                                     position - static_cast<double>(before), placement(key.window, view), 1}};
+    if (!earlier.paintings.empty() && into_stage < fade) {
+        const Box place = placement(earlier.window, view);
+        const bool covers = place.inset(-0.5, -0.5, -0.5, -0.5).holds({0, 0}) && place.right() > view.x.pixels - 0.5 &&
+                            place.bottom() > view.y.pixels - 0.5;
+        exposures[0].weight = covers ? into_stage / fade : 1;
+        if (covers)
+            exposures.push_back(
+                {&earlier.paintings.back(), &earlier.paintings.back(), 0, place, 1 - into_stage / fade});
+    }
+    return resampled(exposures, view.size());
+}
+
 }  // namespace
+
+bool uses_keys(const Journey& journey, const Footage& footage) {
+    for (int index = 0; index < std::min(journey.stages(), footage.frames); ++index) {
+        if (stage_of(journey, footage, index).runs > 0) return true;
+    }
+    return false;
+}
 
 double estimated_seconds(const Journey& journey, const Footage& footage, Engine& engine) {
     constexpr int probes = 5;
-    const int stages = journey.stages();
     double seconds = 0;
     for (int probe = 0; probe < probes; ++probe) {
-        const double progress = (probe + 0.5) / probes, stage = std::floor(progress * stages);
-        const Plan plan = make_plan(uses_keys(journey, footage) ? journey.covering(stage / stages, (stage + 1) / stages)
-                                                                : journey.at(progress));
-        seconds += estimate_cost(plan, engine, static_cast<int>(plan.recipe.number("samples"))).seconds / probes;
+        const double progress = (probe + 0.5) / probes;
+        const StagePlan stage = stage_of(journey, footage, static_cast<int>(progress * journey.stages()));
+        const Plan plan = make_plan(stage.runs > 0 ? journey.covering(stage.first, stage.last) : journey.at(progress));
+        const int maps = stage.runs > 0 ? stage.runs * journey.stages() : footage.frames;
+        seconds += estimate_cost(plan, engine, static_cast<int>(plan.recipe.number("samples"))).seconds * maps / probes;
     }
-    return seconds * (uses_keys(journey, footage) ? stages : footage.frames);
+    return seconds;
 }
 
 MovieStats film(Journey journey, const Footage& footage, const std::filesystem::path& key_folder, Engine& engine,
                 VideoWriter& video, const Control& control) {
-    constexpr double fade = 0.15;  // of a stage, in which the last key frame gives way to the next
     const int stages = journey.stages();
+    journey.survey(std::clamp(stages, journey.is_sweep() || !journey.moves_window() ? 8 : 1, 200), engine,
+                   control.part(0, 0));
     Filming filming(journey, key_folder, engine);
     filming.stats.uses_keys = uses_keys(journey, footage);
     if (filming.stats.uses_keys) {
@@ -134,39 +183,27 @@ MovieStats film(Journey journey, const Footage& footage, const std::filesystem::
         std::filesystem::create_directory(key_folder, ignored);
         const OutputFile refuses_a_bad_folder(key_folder / "key.png");
     }
-    journey.survey(std::clamp(stages, journey.is_sweep() ? 8 : 1, 200), engine, control.part(0, 0));
 
-    KeyFrame earlier;
-    KeyFrame key;
-    int key_stage = -1;
+    KeyFrame earlier, key;
+    int key_index = -1;
     for (int frame = 0; frame < footage.frames; ++frame) {
         const double progress = frame / std::max(1.0, footage.frames - 1.0);
-        if (!filming.stats.uses_keys) {
+        const int index = std::min(static_cast<int>(progress * stages), stages - 1);
+        if (index != std::exchange(key_index, index)) {
+            const StagePlan stage = stage_of(journey, footage, index);
+            earlier = std::exchange(key, {});
+            if (!earlier.paintings.empty())
+                earlier.paintings.erase(earlier.paintings.begin(), earlier.paintings.end() - 1);
+            if (stage.runs > 0) key = filming.key_frame(stage, control.part(stage.first, 0.6 / stages));
+        }
+        if (key.paintings.empty()) {
             video.add(filming.frame_at(progress, control.part(1.0 * frame / footage.frames, 1.0 / footage.frames)),
                       filming.recipe_at(progress));
             continue;
         }
-
-        const int stage = std::min(static_cast<int>(progress * stages), stages - 1);
-        if (stage != std::exchange(key_stage, stage)) {
-            earlier = std::exchange(key, filming.key_frame(1.0 * stage / stages, (stage + 1.0) / stages,
-                                                           control.part(1.0 * stage / stages, 0.6 / stages)));
-        }
-        const double into_stage = progress * stages - stage;
-        control.report((stage + 0.6 + 0.4 * into_stage) / stages);
-
-        const Window view = make_window(journey.at(progress));
-        std::vector<Exposure> exposures{
-            {key.paintings.data(), &key.paintings[1], into_stage, placement(key.window, view), 1}};
-        if (stage > 0 && into_stage < fade) {
-            const Box place = placement(earlier.window, view);
-            const bool covers = place.inset(-0.5, -0.5, -0.5, -0.5).holds({0, 0}) &&
-                                place.right() > view.x.pixels - 0.5 && place.bottom() > view.y.pixels - 0.5;
-            exposures[0].weight = covers ? into_stage / fade : 1;
-            if (covers)
-                exposures.push_back({&earlier.paintings[1], &earlier.paintings[1], 0, place, 1 - into_stage / fade});
-        }
-        video.add(resampled(exposures, footage.size), filming.recipe_at(progress));
+        const double into_stage = progress * stages - index;
+        control.report((index + 0.6 + 0.4 * into_stage) / stages);
+        video.add(cut_frame(key, earlier, make_window(journey.at(progress)), into_stage), filming.recipe_at(progress));
     }
     return filming.stats;
 }

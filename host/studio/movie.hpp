@@ -1,5 +1,6 @@
-// Films a journey. A sweep computes every frame. A zoom computes one large key frame for each doubling, and cuts its
-// frames from those; they are kept in a folder, so that another run finds them.
+// Films a journey. A sweep computes every frame, and so does any stretch in which t_max or the colours change fast. A
+// zoom computes one large key frame for each doubling, and cuts its frames from those; they are kept in a folder, so
+// that another run finds them.
 #pragma once
 
 #include <filesystem>
@@ -14,6 +15,9 @@ struct MovieStats {
     int keys_reused = 0;
     bool uses_keys = false;
 };
+
+// Before the journey's survey this may still say yes in vain.
+bool uses_keys(const Journey& journey, const Footage& footage);
 
 // For computing its maps, with no key frame at hand.
 double estimated_seconds(const Journey& journey, const Footage& footage, Engine& engine);
