@@ -1,6 +1,6 @@
 # The viewer's state and commands need no window, so they are built, and tested, everywhere.
-add_library(pendula_explorer STATIC state/explorer.cpp state/exports.cpp state/map_renderer.cpp state/map_view.cpp
-    state/navigation.cpp state/playback.cpp state/section_view.cpp)
+add_library(pendula_explorer STATIC state/explorer.cpp state/explorer_files.cpp state/exports.cpp state/map_renderer.cpp state/map_view.cpp
+    state/model_switch.cpp state/navigation.cpp state/playback.cpp state/section_view.cpp)
 target_link_libraries(pendula_explorer PUBLIC pendula)
 
 if(PENDULA_SANITIZE OR NOT PENDULA_VIEWER)

@@ -25,7 +25,7 @@ void draw_frame(App& app) {
 
     if (app.shows_panels) draw_toolbar(app, {0, 0, all.width, top});
     if (app.has_controls) draw_controls(app, {0, top, left, panes.height});
-    app.shows_section ? draw_section_pane(app, main) : draw_map_pane(app, main);
+    app.explorer.shows_section ? draw_section_pane(app, main) : draw_map_pane(app, main);
     draw_pendulum_pane(app, panes.inset(main.width, 0, 0, 0));
     if (app.shows_panels) draw_status_line(app, {0, all.height - bottom, all.width, bottom});
     draw_notice(app, main);

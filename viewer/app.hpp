@@ -23,6 +23,7 @@ struct ExportForm {
     bool is_open = false;
     std::string size, samples = "3", dpi = "auto", path;
     bool is_figure = false;
+    bool is_of_section = false;
 };
 
 struct App {
@@ -34,7 +35,9 @@ struct App {
     ScreenCanvas canvas;
     Textures textures;
 
-    bool shows_panels = true, shows_plots = true, shows_section = false, shows_help = false;
+    bool shows_panels = true, shows_help = false;
+    bool has_plots_with_panels = true, has_plots_alone = false;
+    bool& shows_plots() { return shows_panels ? has_plots_with_panels : has_plots_alone; }
     std::optional<bool> shows_controls;  // by default, when the window is wide enough
     Camera camera;
     MapGesture gesture;

@@ -32,10 +32,11 @@ void EventLog::frame_drawn(const App& app, double seconds) {
     note("view", view);
     note("picture", picture ? sharpness.at(static_cast<int>(picture->sharpness)) : "none");
     note("selected", explorer.recipe().text("select"));
+    note("orbit", explorer.recipe().text("orbit"));
     note("value", explorer.playback.value() ? fmt::format("{}", *explorer.playback.value()) : "none");
     note("clock", fmt::format("{} {:.4f}", explorer.playback.is_playing ? "playing" : "paused",
                               scene != nullptr ? scene->time : 0));
-    note("section", app.shows_section && explorer.section.drawing() ? "shown" : "none");
+    note("section", app.explorer.shows_section && explorer.section.drawing() ? "shown" : "none");
     note("notice", explorer.notice.seconds_left > 0 ? explorer.notice.text : "none");
     note("input", app.window.has_waiting_input() ? "waiting" : "none");
     note("frame", fmt::format("{:.6f}", seconds));

@@ -1,23 +1,16 @@
-#include <chrono>
 #include <cmath>
-#include <thread>
 
 #include "host/cli/arguments.hpp"
 #include "host/cli/program.hpp"
 #include "host/cli/report.hpp"
 #include "host/error.hpp"
 #include "host/recipe_file.hpp"
+#include "host/stopwatch.hpp"
 #include "host/text.hpp"
 #include "viewer/event_log.hpp"
 
 namespace pendula::viewer {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 cli::Usage usage() {
     return {"pendula-view [FILE...] [OPTIONS]",
@@ -40,7 +33,7 @@ cli::Usage usage() {
 }
 
 // Draws only while something moves, and leaves the cores to the map while that is being computed.
-void wait_for_next_frame(App& app, Clock::time_point last_frame, int& frames_owed) {
+void wait_for_next_frame(App& app, const Stopwatch& since_frame, int& frames_owed) {
     const Explorer& explorer = app.explorer;
     const bool is_computing = explorer.map.is_busy() || explorer.exports.is_busy() || explorer.section.is_busy();
     double timeout = 3600;
@@ -48,37 +41,37 @@ void wait_for_next_frame(App& app, Clock::time_point last_frame, int& frames_owe
     if (ImGui::GetIO().WantTextInput) timeout = 0.4;  // the caret blinks
     if (is_computing) timeout = 0.2;
     if (explorer.playback.needs_frames() || frames_owed > 0)
-        timeout = (is_computing ? 1.0 / 25 : 1.0 / 62) - seconds_since(last_frame);
+        timeout = (is_computing ? 1.0 / 25 : 1.0 / 62) - since_frame.seconds();
 
     frames_owed = app.window.wait(timeout) ? 2 : std::max(0, frames_owed - 1);  // ImGui settles a frame after input
 }
 
+// Files that are being written keep the window open and alive, so that their progress shows.
 void run_frames(App& app, std::optional<EventLog>& log) {
-    Clock::time_point last_frame = Clock::now();
-    for (int frames_owed = 2; !app.window.is_closing(); wait_for_next_frame(app, last_frame, frames_owed)) {
-        const double elapsed = seconds_since(std::exchange(last_frame, Clock::now()));
+    Explorer& explorer = app.explorer;
+    Stopwatch since_frame;
+    for (int frames_owed = 2; !app.window.is_closing() || explorer.exports.is_busy();) {
+        const double elapsed = std::exchange(since_frame, {}).seconds();
         if (const double em = std::round(16 * app.window.display_scale() * app.magnification); em != app.theme.em) {
             app.theme = dark_theme(em);
             apply_style(app.theme);
         }
-        app.explorer.update(elapsed);
-        if (app.window.size().pixels() == 0) continue;
-        app.window.begin_frame();
-        draw_frame(app);
-        app.window.end_frame(app.theme.background);
-        if (log) log->frame_drawn(app, seconds_since(last_frame));
+        if (app.window.is_closing()) {
+            explorer.tell("Closing once the files are written; Ctrl+E can stop that");
+        } else {
+            explorer.export_failure.reset();
+        }
+        explorer.update(elapsed);
+        if (app.window.size().pixels() > 0) {
+            app.window.begin_frame();
+            draw_frame(app);
+            app.window.end_frame(app.theme.background);
+            if (log) log->frame_drawn(app, since_frame.seconds());
+        }
+        if (!app.window.is_closing() || explorer.exports.is_busy()) wait_for_next_frame(app, since_frame, frames_owed);
     }
-}
-
-void finish_exports(Explorer& explorer) {
-    if (explorer.exports.is_busy()) cli::note("Finishing the export; Ctrl-C abandons it.");
-    std::optional<std::string> error;
-    for (bool was_busy = true; was_busy; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
-        was_busy = explorer.exports.is_busy();
-        for (const std::string& path : explorer.exports.update()) cli::print(path + "\n");
-        if (const std::optional<std::string> failure = explorer.exports.take_error()) error = failure;
-    }
-    if (error) throw std::runtime_error(*error);
+    explorer.update(0);
+    if (explorer.export_failure) throw std::runtime_error(*explorer.export_failure);
 }
 
 void run(const std::vector<std::string>& words) {
@@ -113,7 +106,6 @@ void run(const std::vector<std::string>& words) {
     explorer.list_files(files, arguments.changes);
     App app{.window = window, .explorer = explorer, .magnification = magnification};
     run_frames(app, log);
-    finish_exports(explorer);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ void toggle(App& app, const char* name, const char* off, const char* on) {
 }
 
 void copy_command(App& app) {
-    app.window.copy(app.shows_section ? app.explorer.section_command() : app.explorer.map_command());
+    app.window.copy(app.explorer.command());
     app.explorer.tell("Copied the command for this view");
 }
 
@@ -56,7 +56,7 @@ const std::vector<Shortcut>& shortcuts() {
         {"Map", "H", "Home: the whole map", 'H', 0, [](App& app) { app.explorer.home(); }},
         {"Map", "M", "Next measure", 'M', 0, [](App& app) { app.explorer.next_measure(); }},
         {"Map", "C", "Next palette", 'C', 0, [](App& app) { app.explorer.next_palette(); }},
-        {"Map", "S", "Switch between the map and the Poincaré section", 'S', 0, [](App& app) { app.shows_section = !app.shows_section; }},
+        {"Map", "S", "Switch between the map and the Poincaré section", 'S', 0, [](App& app) { app.explorer.shows_section = !app.explorer.shows_section; }},
 
         {"Pendulum", "Drag a bob", "Set the start; in 3-D, turn the camera"},
         {"Pendulum", "Space", "Play or pause", ' ', 0, [](App& app) { app.explorer.playback.toggle_pause(); }},
@@ -67,10 +67,10 @@ const std::vector<Shortcut>& shortcuts() {
         {"Pendulum", "↓", "Slower", GLFW_KEY_DOWN, 0, [](App& app) { app.explorer.playback.change_speed(0.5); }},
         {"Pendulum", "T", "A twin that starts a little apart", 'T', 0, [](App& app) { toggle(app, "twin", "none", "theta1"); }},
         {"Pendulum", "N", "A fan of neighbours", 'N', 0, [](App& app) { toggle(app, "fan", "0", "200"); }},
-        {"Pendulum", "P", "Show or hide the plots", 'P', 0, [](App& app) { app.shows_plots = !app.shows_plots; }},
+        {"Pendulum", "P", "Show or hide the plots", 'P', 0, [](App& app) { app.shows_plots() = !app.shows_plots(); }},
 
-        {"Files", "Ctrl+S", "Save the view as a new PNG, with its recipe", 'S', ctrl, [](App& app) { app.shows_section ? app.explorer.save_section() : app.explorer.save(); }},
-        {"Files", "Ctrl+E", "Export the map at any size", 'E', ctrl, open_export_dialog},
+        {"Files", "Ctrl+S", "Save the view as a new PNG, with its recipe", 'S', ctrl, [](App& app) { app.explorer.save(); }},
+        {"Files", "Ctrl+E", "Export the map or the section at any size", 'E', ctrl, open_export_dialog},
         {"Files", "Ctrl+T", "Save the trajectory as CSV", 'T', ctrl, [](App& app) { app.explorer.export_trajectory(); }},
         {"Files", "Ctrl+C", "Copy the view as a command", 'C', ctrl, copy_command},
         {"Files", "Drop files", "Open PNGs or recipes"},

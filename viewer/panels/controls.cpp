@@ -18,7 +18,8 @@ void choice_control(App& app, const Parameter& parameter, const std::string& val
     if (!ImGui::BeginCombo("##value", value.c_str())) return;
     close_on_escape();
     for (const std::string& choice : parameter.choices) {
-        const Parameter* named = parameter.name == "twin" || parameter.name == "tangent" ? find_parameter(choice) : nullptr;
+        const Parameter* named =
+            parameter.name == "twin" || parameter.name == "tangent" ? find_parameter(choice) : nullptr;
         if (named != nullptr && !app.explorer.recipe().has(*named)) continue;
         if (ImGui::Selectable(choice.c_str(), choice == value)) app.explorer.change(parameter.name, choice);
     }
@@ -94,8 +95,8 @@ void draw_controls(App& app, Box box) {
                                      is_everyday ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             continue;
         for (const Parameter& each : parameters()) {
-            const bool is_set_elsewhere = each.name == "size" || each.name == "select" || each.name == "figure" ||
-                                          each.name == "dpi" ||
+            const bool is_set_elsewhere = each.name == "size" || each.name == "select" || each.name == "orbit" ||
+                                          each.name == "figure" || each.name == "dpi" ||
                                           (each.name == "flip" && app.explorer.recipe().model().arms == 1);
             if (each.group == group && app.explorer.recipe().has(each) && !is_set_elsewhere) control(app, each);
         }

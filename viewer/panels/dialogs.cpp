@@ -28,6 +28,13 @@ void help_group(App& app, std::string_view group) {
     ImGui::Spacing();
 }
 
+bool start_export(Explorer& explorer, const ExportForm& form) {
+    if (form.is_of_section) return explorer.export_section(form.size, form.path);
+    return explorer.export_map(
+        {{"size", form.size}, {"samples", form.samples}, {"dpi", form.dpi}, {"figure", form.is_figure ? "on" : "off"}},
+        form.path);
+}
+
 }  // namespace
 
 void draw_help(App& app) {
@@ -44,16 +51,18 @@ void draw_help(App& app) {
 }
 
 void open_export_dialog(App& app) {
-    const Recipe larger =
-        app.explorer.recipe().overridden_by({{"size", std::to_string(4 * app.explorer.recipe().size().width)}});
-    app.export_form.is_open = true;
-    app.export_form.size = larger.text("size");
-    app.export_form.path = app.explorer.recipe().text("measure") + "-export.png";
+    const Recipe& view = app.explorer.recipe();
+    ExportForm& form = app.export_form;
+    form.is_open = true;
+    form.is_of_section = app.explorer.shows_section;
+    form.size = form.is_of_section ? "3200"
+                                   : view.overridden_by({{"size", std::to_string(4 * view.size().width)}}).text("size");
+    form.path = (form.is_of_section ? "section" : view.text("measure")) + "-export.png";
 }
 
 void draw_export_dialog(App& app) {
     ExportForm& form = app.export_form;
-    if (!begin_dialog("Export the map", form.is_open)) return;
+    if (!begin_dialog(form.is_of_section ? "Export the section" : "Export the map", form.is_open)) return;
     const auto field = [&](const char* label, std::string& text, const char* hint) {
         ImGui::AlignTextToFramePadding();
         ImGui::TextUnformatted(label);
@@ -63,12 +72,16 @@ void draw_export_dialog(App& app) {
         ImGui::InputText(fmt::format("##{}", label).c_str(), &text, ImGuiInputTextFlags_AutoSelectAll);
         tooltip(hint);
     };
-    field("Size", form.size, "A width, which keeps the shape, or WxH");
-    field("Samples", form.samples, "Antialiasing: N × N pendulums a pixel");
-    field("File", form.path, "A .png picture, .npy values, a .toml recipe or a .zarr store");
-
-    field("Dots an inch", form.dpi, "The print density stored in a PNG; auto stores none");
-    ImGui::Checkbox("As a figure, with axes and a colour bar", &form.is_figure);
+    if (form.is_of_section) {
+        field("Width", form.size, "Of the figure, in pixels");
+        field("File", form.path, "A .png figure or a .csv table");
+    } else {
+        field("Size", form.size, "A width, which keeps the shape, or WxH");
+        field("Samples", form.samples, "Antialiasing: N × N pendulums a pixel");
+        field("File", form.path, "A .png picture, .npy values, a .toml recipe or a .zarr store");
+        field("Dots an inch", form.dpi, "The print density stored in a PNG; auto stores none");
+        ImGui::Checkbox("As a figure, with axes and a colour bar", &form.is_figure);
+    }
 
     std::error_code error;
     const bool exists = std::filesystem::exists(form.path, error);
@@ -77,12 +90,7 @@ void draw_export_dialog(App& app) {
     ImGui::Spacing();
     const bool is_confirmed =
         ImGui::Button(exists ? "Replace###export" : "Export###export") || (!exists && was_pressed(ImGuiKey_Enter));
-    if (is_confirmed && app.explorer.export_map({{"size", form.size},
-                                                 {"samples", form.samples},
-                                                 {"dpi", form.dpi},
-                                                 {"figure", form.is_figure ? "on" : "off"}},
-                                                form.path))
-        form.is_open = false;
+    if (is_confirmed && start_export(app.explorer, form)) form.is_open = false;
     ImGui::SameLine();
     if (ImGui::Button("Close")) form.is_open = false;
     if (app.explorer.exports.is_busy()) {

@@ -40,18 +40,21 @@ void draw_readouts(App& app, Box box, const Scene& scene) {
     };
     write(0, 0, fmt::format("t = {:.3f} s", scene.time), theme.text);
     if (std::isnan(scene.pose.energy)) return;
-    const auto angle = [](double radians) {
-        return number_text(std::round(10 * radians * degrees_per_radian) / 10 + 0.0, 9);
-    };
+    const int lines_an_arm = scene.plan.model->is_planar ? 1 : 2;
     for (int arm = 0; arm < scene.plan.model->arms; ++arm) {
-        const char* index = arm == 0 ? "₁" : "₂";
         const ArmCoordinates& at = scene.pose.arms.at(arm);
-        const std::string phi = scene.plan.model->is_planar ? "" : fmt::format("   φ{} = {}°", index, angle(at.phi));
-        write(0, 1 + arm, fmt::format("θ{} = {}°{}", index, angle(at.theta), phi), theme.series.at(arm));
+        for (int line = 0; line < lines_an_arm; ++line) {
+            const std::string angle = angle_text((line == 0 ? at.theta : at.phi) * degrees_per_radian);
+            write(0, 1 + arm * lines_an_arm + line,
+                  fmt::format("{}{} = {}", line == 0 ? "θ" : "φ", arm == 0 ? "₁" : "₂", angle), theme.series.at(arm));
+        }
     }
     const double grain = round_step(1e-5 * std::max(scene.plan.model->scales(scene.plan.sample.setup).energy, 1e-200));
-    write(1, 0, "E = " + number_text(std::round(scene.pose.energy / grain) * grain + 0.0, 7) + " J", theme.text);
-    if (box.width < 15 * theme.em) return;
+    const std::string energy =
+        "E = " + number_text(std::round((scene.pose.energy - scene.rest_energy) / grain) * grain + 0.0, 7) +
+        " J above rest";
+    if (box.width < 17 * theme.em) return write(0, 1 + scene.plan.model->arms * lines_an_arm, energy, theme.text);
+    write(1, 0, energy, theme.text);
     write(
         1, 1,
         (scene.plan.job.damped ? "change " : "drift ") + number_text(scene.pose.energy - scene.start.energy, 2) + " J",
@@ -138,7 +141,7 @@ void draw_pendulum_pane(App& app, Box pane) {
     const Box box = pane.inset(0, 0.3 * em, 0.5 * em, 0.4 * em);
     const double timeline = 2.5 * em;
     const double transport = !app.shows_panels ? 0 : box.width > 22.3 * em ? 2 * em : 3.8 * em;  // in one row or two
-    const bool has_plots = app.shows_plots && app.shows_panels && box.height > 24 * em && box.width > 15 * em;
+    const bool has_plots = app.shows_plots() && box.height > 24 * em && box.width > 15 * em;
     const double plots =
         has_plots ? std::max(0.36 * box.height, box.height - timeline - transport - 1.1 * box.width) : 0;
     app.stage_box = box.inset(0, 0.5 * em, 0, timeline + transport + plots);

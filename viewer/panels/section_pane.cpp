@@ -11,13 +11,14 @@ namespace {
 void energy_slider(App& app, Box box) {
     SectionView& view = app.explorer.section;
     const std::string label =
-        view.drawing() ? fmt::format("Energy: {:.3g} J above rest", view.drawing()->section->energy()) : "Energy";
+        view.drawing() ? fmt::format("Energy: {} J above rest", number_text(view.drawing()->section->energy()))
+                       : "Energy";
     ImGui::SetCursorScreenPos(vec(box.at(0, 0)));
     ImGui::SetNextItemWidth(static_cast<float>(box.width));
-    auto position = static_cast<float>(std::sqrt(view.energy_share));  // gives the low energies room
+    auto position = static_cast<float>(std::sqrt(view.energy_share()));  // gives the low energies room
     if (ImGui::SliderFloat("##energy", &position, 0.05F, 2, label.c_str(),
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-        view.energy_share = position * position;
+        view.set_energy_share(position * position);
     }
     tooltip("Order gives way to chaos as the energy rises, and returns when it is very high");
 }
@@ -46,7 +47,8 @@ void draw_section_pane(App& app, Box box) {
                     "Each dot: the inner arm swings up through θ₁ = 0. Click to watch an orbit.",
                     {app.theme.small(), app.theme.faint});
 
-    if (view.clicked) app.canvas.mark(inner.at(view.clicked->x, view.clicked->y), em);
+    if (const std::optional<Spot> marker = app.explorer.orbit_marker())
+        app.canvas.mark(inner.at(marker->x, marker->y), em);
     mouse_area("orbits", inner);
     if (!ImGui::IsItemHovered()) return;
     const double degrees = section.across.value_at((mouse().x - inner.x) / inner.width);
@@ -54,9 +56,7 @@ void draw_section_pane(App& app, Box box) {
     const std::optional<Coordinates> start = section.start_at(degrees, momentum);
     app.readout = fmt::format("θ₂ = {}°    p₂ = {} kg m²/s{}", number_text(degrees, 4), number_text(momentum, 4),
                               start ? "" : "    out of reach at this energy");
-    if (!start || !ImGui::IsItemClicked()) return;
-    app.explorer.show_orbit(*start);
-    view.clicked = {(mouse().x - inner.x) / inner.width, (mouse().y - inner.y) / inner.height};
+    if (start && ImGui::IsItemClicked()) app.explorer.show_orbit(*start);
 }
 
 }  // namespace pendula::viewer

@@ -11,13 +11,15 @@ std::string numerics_text(const Explorer& explorer) {
     const PicturePtr picture = explorer.map.current();
     const Plan& plan = picture ? *picture->plan : explorer.outline();
     const Engine& engine = *explorer.map.engine().engine;
-    const std::string prefix = plan.shared_prefix ? fmt::format("prefix {:.3g} s  ·  ", plan.prefix_seconds()) : "";
+    const std::string prefix =
+        plan.shared_prefix ? fmt::format("prefix {} s  ·  ", number_text(plan.prefix_seconds(), 3)) : "";
     return fmt::format("{} ({})  ·  {}{}  ·  dt {} s", engine.backend(), engine.description(), prefix,
                        precision_name(plan.job.precision), number_text(plan.job.schedule.dt, 3));
 }
 
 std::string activity_text(const Explorer& explorer) {
-    if (explorer.exports.is_busy()) return fmt::format("exporting {:.0f} %", 100 * explorer.exports.progress());
+    if (explorer.exports.is_busy())
+        return fmt::format("exporting {:.0f} %", 100 * explorer.exports.progress(explorer.map));
     if (!explorer.map.is_busy()) return explorer.section.is_busy() ? "computing" : "done";
     const PicturePtr picture = explorer.map.current();
     const bool is_sharp = picture && picture->sharpness != Sharpness::coarse;
@@ -32,13 +34,15 @@ void draw_status_line(App& app, Box box) {
     const Box line = box.inset(0.75 * theme.em, 0, 0.75 * theme.em, 0);
     const Explorer& explorer = app.explorer;
     if (explorer.exports.is_busy() || explorer.map.is_busy()) {
-        const double share = explorer.exports.is_busy() ? explorer.exports.progress() : explorer.map.progress();
+        const double share =
+            explorer.exports.is_busy() ? explorer.exports.progress(explorer.map) : explorer.map.progress();
         app.canvas.fill({box.x, box.y, share * box.width, 2 * theme.hairline()}, {theme.series[0]});
     }
 
     const std::string left = !app.readout.empty() ? app.readout
-                             : app.shows_section  ? "Click a point to watch its orbit. The slider sets the energy."
-                                                  : "Click the map to watch a pendulum. Scroll to zoom, drag to pan.";
+                             : app.explorer.shows_section
+                                 ? "Click a point to watch its orbit. The slider sets the energy."
+                                 : "Click the map to watch a pendulum. Scroll to zoom, drag to pan.";
     const double free_width = line.width - app.canvas.text_width(left, theme.small()) - theme.em;
     app.canvas.text(line.at(0, 0.5), left, {theme.small(), app.readout.empty() ? theme.faint : theme.text});
     std::string right = numerics_text(explorer) + "  ·  " + activity_text(explorer);

@@ -14,10 +14,7 @@ void presets_menu(App& app) {
         ImGui::TextDisabled(are_pendulums ? "Pendulums" : "Maps");
         for (const Preset& preset : presets()) {
             if (preset.recipe.is_auto("select") == are_pendulums) continue;
-            if (ImGui::Selectable(std::string(preset.name).c_str())) {
-                app.explorer.load(preset.recipe);
-                app.shows_section = false;
-            }
+            if (ImGui::Selectable(std::string(preset.name).c_str())) app.explorer.load(preset.recipe);
             ImGui::SameLine(static_cast<float>(7 * app.theme.em));
             ImGui::TextDisabled("%s", std::string(preset.description).c_str());
         }
@@ -51,7 +48,7 @@ void draw_toolbar(App& app, Box box) {
         shortcut_button(app, "Measure", "M");
         ImGui::SameLine();
     }
-    shortcut_button(app, "Section", "S", app.shows_section);
+    shortcut_button(app, "Section", "S", app.explorer.shows_section);
     next_group();
     shortcut_button(app, "Save", "Ctrl+S");
     ImGui::SameLine();

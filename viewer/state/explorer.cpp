@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "host/error.hpp"
-#include "host/recipe_file.hpp"
 #include "host/text.hpp"
 #include "host/zoom/depth.hpp"
 #include "viewer/state/navigation.hpp"
@@ -36,12 +35,33 @@ std::optional<Pixel> selected_pixel(const Recipe& recipe, const Window& window) 
     return Pixel{static_cast<int>(std::lround(col)), static_cast<int>(std::lround(row))};
 }
 
-std::string command_line(std::string_view start, const Recipe& recipe, bool (*is_option)(const Parameter&)) {
-    return std::string(trimmed(fmt::format("pendula {} {}", start, join(recipe.only(is_option).options(), " "))));
+// The run of the section's orbit that the recipe names.
+Recipe orbit_run(const Recipe& view) {
+    Recipe run = view.with_selected_start().with_orbit_as_start().only(
+        [](const Parameter& each) { return each.group == Group::pendulum || each.group == Group::start; });
+    if (std::isfinite(tau_of(run))) run.set("t-max", "1000tau");
+    return run;
+}
+
+// A pitch has four digits, so a span has more than a pixel can show.
+std::string span_text(const Recipe& view) {
+    std::vector<std::string> sides = split(view.text("span"), ',');
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        const double span = value_of_checked(sides[side]);
+        if (span == value_of_checked(rounded_text(span, 5))) continue;  // short, as if typed
+        const double pixel = span / (side == 0 ? view.size().width : view.size().height);
+        int digits = 2;
+        while (std::fabs(value_of_checked(rounded_text(span, digits)) - span) > pixel) ++digits;
+        sides[side] = rounded_text(span, digits);
+    }
+    return join(sides, ",");
 }
 
 std::string staging_of(const Recipe& recipe) {
-    return join(recipe.only([](const Parameter& each) { return each.group == Group::scene && each.name != "select"; })
+    return join(recipe
+                    .only([](const Parameter& each) {
+                        return each.group == Group::scene && each.name != "select" && each.name != "orbit";
+                    })
                     .options(),
                 " ");
 }
@@ -71,19 +91,28 @@ Explorer::Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake&
     recipe_ = place_.timed(place_.asked);
     outline_ = outline_plan(recipe_);
     select(recipe_);
-    playback.is_playing = !recipe.is_auto("select");
+    show_as_saved(recipe);
+}
+
+void Explorer::show_as_saved(const Recipe& recipe) {
+    playback.is_playing = !recipe.is_auto("select") || !recipe.is_auto("orbit");
+    if (recipe.made_by.command == "section") section.open(recipe);
+    shows_section = recipe.made_by.command == "section";
 }
 
 Explorer::Place Explorer::place_of(Recipe recipe) {
+    recipe = recipe.as_map();
+    const std::optional<ValueRange> colours = resolved_of(recipe).range;
     if (!recipe.is_set("samples")) recipe.set("samples", "2");
     if (!recipe.is_set("measure")) recipe.set("measure", usual_measure(recipe.model()).name);
-    return {with_selection(recipe), !recipe.is_set("t-max") || recipe.text("t-max") == t_max_for_depth(recipe)};
+    return {with_selection(recipe), !recipe.is_set("t-max") || recipe.text("t-max") == t_max_for_depth(recipe),
+            colours};
 }
 
 void Explorer::check(const Recipe& recipe) {
     const Place place = place_of(recipe);
     outline_plan(place.timed(place.asked));
-    start_trace(place.asked);
+    start_trace(place.asked.with_orbit_as_start());
 }
 
 Recipe Explorer::Place::timed(Recipe view) const {
@@ -91,8 +120,7 @@ Recipe Explorer::Place::timed(Recipe view) const {
     return view;
 }
 
-template <class Command>
-bool Explorer::attempt(const Command& command) {
+bool Explorer::attempt(const std::function<void()>& command) {
     try {
         command();
         return true;
@@ -113,11 +141,13 @@ void Explorer::update(double seconds) {
     playback.update(seconds);
     if (const Scene* scene = playback.scene(); scene != earlier && !scene->warning.empty()) tell(scene->warning, true);
     section.update();
-    for (const std::string& path : exports.update()) {
+    for (const std::string& path : exports.update(map)) {
         print_(path);
         tell("Saved " + path);
     }
-    for (const auto& error : {warnings.take(), map.take_error(), playback.take_error(), exports.take_error()}) {
+    const std::optional<std::string> failure = exports.take_error();
+    if (failure) export_failure = failure;
+    for (const auto& error : {warnings.take(), map.take_error(), playback.take_error(), failure}) {
         if (error) tell(*error, true);
     }
 }
@@ -126,11 +156,13 @@ void Explorer::update(double seconds) {
 void Explorer::adopt(Place place, Size pane) {
     place.asked = with_selection(place.asked);
     Recipe view = place.timed(fitted(place.asked, pane));
+    if (place.colours) view = with_auto_range(view, *place.colours);
     Plan outline = outline_plan(view);
-    start_trace(view);  // the selected pendulum must be valid too
+    start_trace(view.with_orbit_as_start());  // the selected pendulum must be valid too
 
     const bool is_other_pendulum =
-        view.text("select") != recipe_.text("select") || physics_key(view) != physics_key(recipe_) ||
+        view.text("select") != recipe_.text("select") || view.text("orbit") != recipe_.text("orbit") ||
+        physics_key(view) != physics_key(recipe_) ||
         (!(place.follows_depth && place_.follows_depth) && view.text("t-max") != recipe_.text("t-max"));
     const bool is_restaged = staging_of(view) != staging_of(recipe_);
     if (!outline.warnings.empty() && outline.warnings != outline_.warnings) tell(outline.warnings.front(), true);
@@ -148,7 +180,8 @@ void Explorer::adopt(Place place, Size pane) {
 // A point on a pixel's centre replays that pixel. Any other is a start of its own, though in a deep zoom it too
 // needs the map's prefix.
 void Explorer::select(const Recipe& view) {
-    orbit_.reset();
+    if (!view.is_auto("orbit"))
+        return playback.select([run = orbit_run(view)](const Control&) { return plan_trace(run); }, view);
     const std::optional<Pixel> pixel = selected_pixel(view, make_window(view));
     const PicturePtr picture = map.current();
     const auto known = picture && !picture->is_preview && picture->view == view_key(view) ? picture->plan : nullptr;
@@ -186,6 +219,8 @@ void Explorer::travel(int steps) {
 }
 
 void Explorer::resize(Size pane) {
+    if (const PicturePtr picture = map.current(); picture && !picture->is_preview)
+        place_.colours = picture->fitting_range;
     attempt([&] { adopt(place_, pane); });
 }
 
@@ -193,6 +228,11 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
     Place place{base, place_.follows_depth};
     if (place.follows_depth) place.asked.unset("t-max");
     place.asked = place.asked.overridden_by(changes);
+    const auto changes_the_motion = [&](const Parameter& each) {
+        return changes.is_set(each.name) && (each.group == Group::pendulum || each.group == Group::start);
+    };
+    if (!base.is_auto("orbit") && std::ranges::any_of(parameters(), changes_the_motion))
+        place.asked.set("orbit", "auto");
     if (changes.is_set("axes") && changes.text("axes") != base.text("axes")) {  // the selected pendulum stays
         const Recipe pendulum = base.with_selected_start();
         for (const Parameter& each : parameters()) {
@@ -204,20 +244,28 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
     return place;
 }
 
+void Explorer::switch_model(std::string_view name) {
+    const Recipe origin = model_switch_.origin_of(place_.asked);
+    Recipe changes{{"model", name}};
+    if (!origin.measure().suits(changes.model())) changes.set("measure", usual_measure(changes.model()).name);
+    adopt(with_changes(changes, origin), recipe_.size());
+    model_switch_.record(origin, place_.asked);
+}
+
 void Explorer::change(std::string_view name, std::string_view text) {
     attempt([&] {
-        Place place = place_;
+        const Place before = place_;
+        Place place{place_.asked, place_.follows_depth};
         if (trimmed(text).empty() || (name == "t-max" && lowercase(trimmed(text)) == "auto")) {
             place.asked.unset(name);
             place.follows_depth = place.follows_depth || name == "t-max";
+            adopt(place, recipe_.size());
+        } else if (name == "model") {
+            switch_model(text);
         } else {
-            Recipe changes{{name, text}};
-            if (name == "model" && !recipe_.measure().suits(changes.model()))
-                changes.set("measure", usual_measure(changes.model()).name);
-            place = with_changes(changes, name == "center" || name == "span" ? recipe_ : place_.asked);
+            adopt(with_changes({{name, text}}, name == "center" || name == "span" ? recipe_ : place_.asked),
+                  recipe_.size());
         }
-        const Place before = place_;
-        adopt(place, recipe_.size());
         notice.seconds_left = notice.is_error && outline_.warnings.empty() ? 0 : notice.seconds_left;
         if (parameter(name).group != Group::scene) remember(before);
     });
@@ -247,27 +295,9 @@ void Explorer::load(const Recipe& recipe) {
         remember(place_);
         adopt(place, recipe_.size());
         select(place.timed(place.asked));  // in its own window, where the point may be a pixel
-        playback.is_playing = !recipe.is_auto("select");
+        model_switch_.forget();
+        show_as_saved(recipe);
     });
-}
-
-void Explorer::list_files(std::vector<std::filesystem::path> files, const Recipe& overrides) {
-    files_ = std::move(files);
-    overrides_ = overrides;
-    page_ = 0;
-}
-
-void Explorer::open(std::vector<std::filesystem::path> files) {
-    list_files(std::move(files), {});
-    turn_page(0);
-}
-
-void Explorer::turn_page(int pages) {
-    const auto count = static_cast<int>(files_.size());
-    if (count == 0) return tell("Open several files, by argument or by dropping them here, to step through them");
-    page_ = (page_ + pages + count) % count;
-    tell(fmt::format("{} ({} of {})", files_[page_].filename().string(), page_ + 1, count));
-    attempt([&] { load(load_recipe(files_[page_]).overridden_by(overrides_)); });
 }
 
 void Explorer::zoom(Spot fixed, double factor) {
@@ -295,16 +325,15 @@ void Explorer::click(Pixel pixel) {
         const auto& [x, y] = outline_.window;
         Recipe view = recipe_;
         view.set("select", point_text(outline_.window, x.pixel_center(pixel.col), y.pixel_center(pixel.row)));
-        place_.asked.set("select", view.text("select"));
+        if (!view.is_auto("orbit")) view.set("orbit", "auto");
+        place_.asked = place_.asked.overridden_by(
+            view.only([](const Parameter& each) { return each.name == "select" || each.name == "orbit"; }));
         recipe_ = view;
         select(view);
         playback.is_playing = true;
         const std::string measure =
             view.text("measure") == "flip" ? "trace" : "trace --measure " + view.text("measure");
-        print_(command_line(
-                   measure, view,
-                   [](const Parameter& each) { return each.group != Group::picture && each.group != Group::scene; }) +
-               fmt::format(" --pixel {},{}", pixel.col, pixel.row));
+        print_trace(measure, view, fmt::format(" --pixel {},{}", pixel.col, pixel.row));
     });
 }
 
@@ -319,62 +348,33 @@ void Explorer::drag_arm(int arm, double degrees) {
 
 void Explorer::show_orbit(const Coordinates& start) {
     attempt([&] {
-        Recipe orbit =
-            recipe_.with_selected_start().only([](const Parameter& each) { return each.group == Group::pendulum; });
-        orbit.set("theta2", fmt::format("{:.10g}rad", start[1].theta));
-        orbit.set("omega1", fmt::format("{:.10g}", start[0].omega));
-        orbit.set("omega2", fmt::format("{:.10g}", start[1].omega));
-        orbit.set("t-max", "1000tau");
-        playback.select([orbit](const Control&) { return plan_trace(orbit); }, recipe_);
+        Place place = place_;
+        place.asked.set("orbit",
+                        fmt::format("{:.10g}rad,{:.10g},{:.10g}", start[1].theta, start[0].omega, start[1].omega));
+        adopt(place, recipe_.size());
         playback.is_playing = true;
-        orbit_ = orbit;
-        print_(command_line("trace", orbit, [](const Parameter&) { return true; }));
+        print_trace("trace", orbit_run(recipe_), "");
     });
 }
 
 std::optional<Spot> Explorer::marker() const {
-    if (orbit_) return std::nullopt;
+    if (!recipe_.is_auto("orbit")) return std::nullopt;
     const auto [x, y] = selected_point(recipe_);
     return Spot{outline_.window.x.position_of(x), outline_.window.y.position_of(y)};
 }
 
+std::optional<Spot> Explorer::orbit_marker() const {
+    if (recipe_.is_auto("orbit") || !section.drawing()) return std::nullopt;
+    const std::vector<TypedNumber> orbit = recipe_.numbers("orbit");
+    return section.drawing()->section->place_of(
+        joined({0, orbit[0].value() / degrees_per_radian}, {orbit[1].value(), orbit[2].value()}));
+}
+
 std::string Explorer::setting(const Parameter& parameter) const {
-    if (orbit_ && parameter.group == Group::start) return fmt::format("{:.6g}", orbit_->number(parameter.name));
+    if (!recipe_.is_auto("orbit") && parameter.group == Group::start)
+        return rounded_text(recipe_.with_orbit_as_start().number(parameter.name), 6);
+    if (parameter.name == "span" && !recipe_.is_auto("span")) return span_text(recipe_);
     return (recipe_.is_axis(parameter) ? recipe_.with_selected_start() : recipe_).text(parameter.name);
-}
-
-std::string Explorer::map_command() const {
-    Recipe view = recipe_;
-    if (const PicturePtr picture = map.current(); picture && view.is_auto("range") && !palette_of(view).has_bands) {
-        view.set("range", fmt::format("{},{}", picture->fitting_range.low, picture->fitting_range.high));
-    }
-    return command_line("map " + view.text("measure"), view,
-                        [](const Parameter& each) { return each.group != Group::scene; });
-}
-
-void Explorer::save_section() {
-    if (section.drawing()) exports.save_section(section.drawing()->section, section.drawing()->recipe);
-}
-
-std::string Explorer::section_command() const {
-    if (!section.drawing()) return "";
-    return command_line(fmt::format("section --energy {}", section.drawing()->section->energy()),
-                        section.drawing()->recipe, [](const Parameter&) { return true; }) +
-           " -o section.png";
-}
-
-void Explorer::save() {
-    attempt([&] { exports.save_view(recipe_, map); });
-}
-
-bool Explorer::export_map(std::initializer_list<std::pair<std::string_view, std::string_view>> changes,
-                          const std::filesystem::path& path) {
-    return attempt(
-        [&] { exports.export_map(recipe_.overridden_by(changes), map, path, OutputFile::IfExists::replace); });
-}
-
-void Explorer::export_trajectory() {
-    if (playback.scene() != nullptr) exports.export_trajectory(playback.scene()->plan);
 }
 
 }  // namespace pendula::viewer

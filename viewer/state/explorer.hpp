@@ -10,6 +10,7 @@
 #include "host/draw/canvas.hpp"
 #include "viewer/state/exports.hpp"
 #include "viewer/state/map_view.hpp"
+#include "viewer/state/model_switch.hpp"
 #include "viewer/state/playback.hpp"
 #include "viewer/state/section_view.hpp"
 #include "viewer/state/warnings.hpp"
@@ -41,14 +42,18 @@ class Explorer {
     // The view, at the pane's size.
     const Recipe& recipe() const { return recipe_; }
     const Plan& outline() const { return outline_; }
-    std::string map_command() const;
-    std::string section_command() const;
+
+    // That makes the map or the section, whichever is shown.
+    std::string command() const;
 
     // As the controls show it: for an axis, the selected pendulum's value.
     std::string setting(const Parameter& parameter) const;
 
     // The selected point, in pixels of the map; nothing while the pendulum comes from the section.
     std::optional<Spot> marker() const;
+
+    // The orbit that is shown, as shares of the section's width and height, if it lies on that.
+    std::optional<Spot> orbit_marker() const;
 
     void resize(Size pane);
     void change(std::string_view name, std::string_view text);
@@ -75,8 +80,8 @@ class Explorer {
     void drag_arm(int arm, double degrees);
     void show_orbit(const Coordinates& start);
 
-    void save();
-    void save_section();
+    void save();  // the map or the section, whichever is shown
+    bool export_section(std::string_view width, const std::filesystem::path& path);
     bool export_map(std::initializer_list<std::pair<std::string_view, std::string_view>> changes,
                     const std::filesystem::path& path);
     void export_trajectory();
@@ -91,11 +96,14 @@ class Explorer {
     SectionView section;
     Exports exports;
     Notice notice;
+    bool shows_section = false;                 // in place of the map
+    std::optional<std::string> export_failure;  // the latest
 
   private:
     struct Place {
         Recipe asked;  // as it was given; the view is this, fitted to the pane
         bool follows_depth = true;
+        std::optional<ValueRange> colours;  // an automatic range, kept whatever the pane's size
 
         // With the t_max that its depth calls for, unless the user has fixed one.
         Recipe timed(Recipe view) const;
@@ -103,14 +111,18 @@ class Explorer {
 
     static Place place_of(Recipe recipe);
 
-    template <class Command>
-    bool attempt(const Command& command);
+    // False, after a notice, if it throws.
+    bool attempt(const std::function<void()>& command);
 
     void remember(const Place& place);
     void adopt(Place place, Size pane);
     void move_to(const Recipe& view) { adopt({view, place_.follows_depth}, recipe_.size()); }
     Place with_changes(const Recipe& changes, const Recipe& base) const;
     void select(const Recipe& view);
+    void show_as_saved(const Recipe& recipe);
+    void switch_model(std::string_view name);
+    void queue_section(std::string_view width, const std::filesystem::path& path, OutputFile::IfExists if_exists);
+    void print_trace(const std::string& start, const Recipe& recipe, const std::string& end);
 
     // Moves a setting on to the next of its choices that can be shown; false if there is none.
     bool next_choice(std::string_view name);
@@ -120,7 +132,7 @@ class Explorer {
     Recipe recipe_;
     Plan outline_;
     std::vector<Place> earlier_, later_;
-    std::optional<Recipe> orbit_;  // from the section, while that is shown
+    ModelSwitch model_switch_;
 
     std::vector<std::filesystem::path> files_;
     Recipe overrides_;

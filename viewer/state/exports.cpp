@@ -6,17 +6,15 @@
 #include "host/map_files.hpp"
 #include "host/png.hpp"
 #include "host/recipe_file.hpp"
+#include "host/store/zarr.hpp"
 
 namespace pendula::viewer {
 
 namespace {
 
-// Returns the name that it got.
-std::string write_new_file(const std::string& name, std::string_view bytes) {
-    OutputFile file(name, OutputFile::IfExists::pick_new_name);
-    file.append(bytes);
-    file.commit();
-    return file.path().string();
+Recipe resumed(const Recipe& recipe, const std::filesystem::path& path) {
+    const std::optional<std::filesystem::path> store = store_among({path});
+    return store ? resuming(recipe, *store) : recipe;
 }
 
 // The viewer has opened with this choice, so it can fail only if the GPUs have gone since.
@@ -30,39 +28,58 @@ OpenEngine engine_for(const EngineChoice& choice) {
 
 }  // namespace
 
-void Exports::save_section(std::shared_ptr<const Section> section, const Recipe& recipe) {
-    quick_.waiting.emplace_back([section = std::move(section), recipe](const Control&, const auto& publish) {
-        publish(write_new_file(fmt::format("section-{}J.png", section->energy()),
-                               encode_png(section_figure(*section, recipe, 1600), to_toml(recipe))));
+void Exports::export_section(const SectionView::Drawing& drawing, const Recipe& recipe, int width,
+                             const std::filesystem::path& path, OutputFile::IfExists if_exists) {
+    const bool is_table = checked_extension(path, {".png", ".csv"}) == ".csv";
+    const auto file = std::make_shared<OutputFile>(path, if_exists);
+    quick_.waiting.emplace_back([=](const Control&, const auto& publish) {
+        if (is_table) {
+            drawing.section->write_csv([&](std::string_view text) { file->append(text); });
+        } else {
+            file->append(encode_png(section_figure(*drawing.section, drawing.recipe, width), to_toml(recipe)));
+        }
+        file->commit();
+        publish(file->path().string());
     });
 }
 
-void Exports::save_view(const Recipe& recipe, const MapView& view) {
-    const std::string name = descriptive_name(outline_plan(recipe));
-    const PicturePtr picture = view.current();
-    if (!picture || !picture->is_final || view.is_busy() || picture->tile.samples != recipe.number("samples")) {
-        return export_map(recipe, view, name, OutputFile::IfExists::pick_new_name);
-    }
+bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
+    const PicturePtr picture = view.is_showing(recipe) ? view.current() : nullptr;
+    const bool is_done = picture && picture->is_final;
+    const bool will_serve = recipe.number("samples") <= most_screen_samples;
+    if (!is_done && will_serve && view.is_showing(recipe) && view.is_busy()) return false;
 
-    Plan plan = *picture->plan;
-    plan.recipe = recipe;
-    plan.recipe.resolved = picture->plan->recipe.resolved;
-    plan.set_range(picture->fitting_range);
-    quick_.waiting.emplace_back([name, plan, picture, colours = view.painting().colours,
-                                 image = view.painting().layers.back().image](const Control&, const auto& publish) {
-        publish(write_new_file(name, encode_map(*image, plan, *colours, picture->counts.failed > 0)));
+    const std::string name = descriptive_name(outline_plan(recipe));
+    if (!is_done || !will_serve) {
+        queue_map(recipe, picture, name, OutputFile::IfExists::pick_new_name);
+        return true;
+    }
+    quick_.waiting.emplace_back([name, recipe, picture](const Control&, const auto& publish) {
+        Recipe planned = recipe;
+        planned.resolved = picture->plan->recipe.resolved;
+        const Plan plan = outline_plan(with_auto_range(planned, picture->fitting_range));
+        const ColourScale colours(plan, plan.range.value_or(ValueRange{}));
+        Image image(plan.window.size());
+        colours.paint(picture->tile, image);
+        OutputFile file(name, OutputFile::IfExists::pick_new_name);
+        file.append(encode_map(image, plan, colours, picture->counts.failed > 0));
+        file.commit();
+        publish(file.path().string());
     });
+    return true;
 }
 
 void Exports::export_map(const Recipe& recipe, const MapView& view, const std::filesystem::path& path,
                          OutputFile::IfExists if_exists) {
-    const MapFiles refuses_what_it_cannot_write(outline_plan(recipe), {path}, if_exists);
-    const std::optional<ValueRange> range =
-        view.current() ? std::optional(view.current()->fitting_range) : std::nullopt;
+    const MapFiles refuses_what_it_cannot_write(outline_plan(resumed(recipe, path)), {path}, if_exists);
+    queue_map(recipe, view.current(), path, if_exists);
+}
+
+void Exports::queue_map(const Recipe& recipe, const PicturePtr& on_screen, const std::filesystem::path& path,
+                        OutputFile::IfExists if_exists) {
+    const Recipe coloured = on_screen ? with_auto_range(recipe, on_screen->fitting_range) : recipe;
     slow_.waiting.emplace_back([=, choice = choice_](const Control& control, const auto& publish) {
-        Plan plan = make_plan(recipe, control.part(0, 0));
-        if (range && recipe.is_auto("range")) plan.set_range(*range);
-        MapFiles files(plan, {path}, if_exists);
+        MapFiles files(make_plan(resumed(coloured, path), control.part(0, 0)), {path}, if_exists);
         files.write(*engine_for(choice).engine, control);
         publish(files.names().front());
     });
@@ -80,7 +97,8 @@ void Exports::export_trajectory(const TracePlan& plan) {
     });
 }
 
-std::vector<std::string> Exports::update() {
+std::vector<std::string> Exports::update(const MapView& view) {
+    std::erase_if(unsaved_views_, [&](const Recipe& recipe) { return start_saving(recipe, view); });
     std::vector<std::string> finished;
     for (Queue* queue : {&quick_, &slow_}) {
         std::ranges::move(queue->writer.take(), std::back_inserter(finished));
@@ -91,12 +109,18 @@ std::vector<std::string> Exports::update() {
     return finished;
 }
 
+double Exports::progress(const MapView& view) const {
+    if (slow_.is_busy()) return slow_.writer.progress();
+    return unsaved_views_.empty() ? quick_.writer.progress() : view.progress();
+}
+
 std::optional<std::string> Exports::take_error() {
     const std::optional<std::string> error = quick_.writer.take_error();
     return error ? error : slow_.writer.take_error();
 }
 
 void Exports::cancel() {
+    unsaved_views_.clear();
     slow_.waiting.clear();
     slow_.writer.cancel();
 }

@@ -12,8 +12,6 @@
 namespace pendula::viewer {
 namespace {
 
-constexpr int most_samples = 4;  // on screen, which keeps them all
-
 // Where the old picture's pixels lie in the plan's, if they are the very same pendulums under the very same steps.
 std::optional<Rect> reusable_part(const Plan& plan, int samples, const PicturePtr& old) {
     if (!old || old->tile.samples != samples || plan.shared_prefix || old->plan->shared_prefix) return std::nullopt;
@@ -103,7 +101,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
                               const std::function<void(PicturePtr)>& publish) {
     if (const PicturePtr early = preview(recipe, control)) publish(early);
     const auto plan = std::make_shared<const Plan>(make_plan(recipe, control));
-    const int samples = std::min(static_cast<int>(recipe.number("samples")), most_samples);
+    const int samples = std::min(static_cast<int>(recipe.number("samples")), most_screen_samples);
     const bool is_pan = reusable_part(*plan, 1, sharp_).has_value();
     ValueRange range;
     const auto show = [&](Tile tile, Sharpness sharpness) {

@@ -9,6 +9,8 @@
 
 namespace pendula::viewer {
 
+inline constexpr int most_screen_samples = 4;  // along a pixel's side; a picture keeps them all
+
 enum class Sharpness : std::uint8_t { coarse, sharp, smooth };
 
 struct Picture {

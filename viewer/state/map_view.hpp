@@ -42,6 +42,7 @@ class MapView {
     // The value at a pixel's centre, or under it while the picture is coarse.
     std::optional<double> value_at(Pixel pixel) const;
 
+    bool is_showing(const Recipe& recipe) const { return view_key(recipe) == view_; }
     bool is_busy() const { return computer_.is_busy() || painter_.is_busy(); }
     double progress() const { return computer_.progress(); }
     std::optional<std::string> take_error() { return computer_.take_error(); }

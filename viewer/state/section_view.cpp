@@ -6,26 +6,57 @@
 
 namespace pendula::viewer {
 
+namespace {
+
+Recipe pendulum_of(const Recipe& recipe) {
+    return recipe.with_selected_start().only([](const Parameter& each) { return each.group == Group::pendulum; });
+}
+
+double potential_range(const Recipe& pendulum) {
+    return pendulum.model().scales(make_setup(pendulum)).potential_range;
+}
+
+}  // namespace
+
+void SectionView::set_energy_share(double share) {
+    energy_share_ = share;
+    opened_.reset();
+}
+
+void SectionView::open(const Recipe& figure) {
+    const auto option = [&](const Parameter& rule) {
+        const auto found = figure.made_by.options.find(std::string(rule.name));
+        return rule.checked(found != figure.made_by.options.end() ? found->second : rule.default_text);
+    };
+    const Recipe pendulum = pendulum_of(figure);
+    opened_ = {join(pendulum.options(), " "), value_of_checked(option(section_energy)),
+               std::stoi(option(section_orbits)), option(section_t_max)};
+    if (potential_range(pendulum) > 0) energy_share_ = opened_->energy / potential_range(pendulum);
+    drawing_.reset();
+    shown_.clear();
+}
+
 void SectionView::show(const Recipe& recipe, Size size) {
-    const Recipe pendulum =
-        recipe.with_selected_start().only([](const Parameter& each) { return each.group == Group::pendulum; });
-    const std::string wanted =
-        fmt::format("{} {} {}x{}", join(pendulum.options(), " "), energy_share, size.width, size.height);
-    if (std::exchange(shown_, wanted) != wanted) {
-        problem_.clear();
-        clicked.reset();
-        computer_.submit([pendulum, size, share = energy_share](const Control& control, const auto& publish) {
+    const Recipe pendulum = pendulum_of(recipe);
+    const std::string name = join(pendulum.options(), " ");
+    if (opened_ && opened_->pendulum != name) opened_.reset();
+    const std::string wanted = fmt::format("{} {} {}x{}", name, energy_share_, size.width, size.height);
+    if (std::exchange(shown_, wanted) == wanted) return;
+
+    problem_.clear();
+    computer_.submit(
+        [pendulum, size, share = energy_share_, opened = opened_](const Control& control, const auto& publish) {
             const double energy =
-                std::stod(fmt::format("{:.3g}", share * pendulum.model().scales(make_setup(pendulum)).potential_range));
-            for (const char* t_max : {"150tau", "2000tau"}) {
+                opened ? opened->energy : value_of_checked(rounded_text(share * potential_range(pendulum), 3));
+            for (const std::string& t_max :
+                 opened ? std::vector{opened->t_max} : std::vector<std::string>{"150tau", "2000tau"}) {
                 Recipe run = pendulum;
                 run.set("t-max", t_max);
-                auto section = std::make_shared<Section>(run, energy, default_orbits);
+                auto section = std::make_shared<Section>(run, energy, opened ? opened->orbits : default_orbits);
                 section->follow_orbits(control);
                 publish({section, std::make_shared<const Image>(section->paint(size, dark_theme(15))), run});
             }
         });
-    }
 }
 
 void SectionView::update() {

@@ -23,6 +23,13 @@ class SectionView {
     // Computes afresh when the pendulum, the energy or the size has changed.
     void show(const Recipe& recipe, Size size);
 
+    // Of the potential's range.
+    double energy_share() const { return energy_share_; }
+    void set_energy_share(double share);
+
+    // The very section of a figure, until the pendulum or the energy changes. Throws `InputError` for a bad option.
+    void open(const Recipe& figure);
+
     // Takes in what the thread has finished.
     void update();
 
@@ -30,10 +37,16 @@ class SectionView {
     const std::string& problem() const { return problem_; }
     bool is_busy() const { return computer_.is_busy(); }
 
-    std::optional<Spot> clicked;  // as shares of the picture's width and height
-    double energy_share = 0.19;   // of the potential's range
-
   private:
+    struct Opened {
+        std::string pendulum;
+        double energy;  // J
+        int orbits;
+        std::string t_max;
+    };
+
+    double energy_share_ = 0.19;
+    std::optional<Opened> opened_;
     std::string shown_;
     std::optional<Drawing> drawing_;
     std::string problem_;
