@@ -7,7 +7,7 @@
 namespace pendula::testing {
 namespace {
 
-class SameBits : public ::testing::TestWithParam<std::tuple<const char*, const char*>> {};
+class SameBits : public ::testing::TestWithParam<std::tuple<std::string, const char*>> {};
 
 TEST_P(SameBits, OnEveryEngine) {
     const auto [settings, precision] = GetParam();
@@ -17,25 +17,29 @@ TEST_P(SameBits, OnEveryEngine) {
         EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->description();
 }
 
-const std::array kinds_of_map{
-    "span=360,360",
-    "model=compound flip=inner omega1=2 omega2=-3 damping=0.3",
-    "axes=theta1,m2:log span=360,1 theta2=100 flip=outer",
-    "dt=0.2 span=360,360",  // some pixels fail
-    "measure=lyapunov transient=0.777",
-    "measure=lyapunov axes=omega1,damping theta1=100",
-    "measure=divergence perturb=1",
-    "measure=divergence perturb=5 threshold=170 damping=0.1",
-    "measure=energy-error",
-    "model=single damping=0.2",
-    "model=spring stiffness=8 l2=0.7",
-    "model=spring measure=lyapunov",
-    "model=spherical measure=lyapunov phi1=20 damping=0.1",
-    "model=spherical measure=divergence phi2=-40 perturb=3",
-};
+std::vector<std::string> kinds_of_map() {
+    std::vector<std::string> kinds = every_kind_of_map();
+    for (std::string& kind : kinds) kind += recipe_of(kind).model().is_planar ? "" : "phi1=20 phidot2=1";
+    kinds.insert(kinds.end(),
+                 {"model=compound flip=inner omega1=2 omega2=-3 damping=0.3",
+                  "axes=theta1,m2:log span=360,1 theta2=100 flip=outer",
+                  "dt=0.2 span=360,360",  // some pixels fail
+                  "measure=lyapunov transient=0.777 tangent=all", "measure=lyapunov axes=omega1,damping theta1=100",
+                  "measure=divergence perturb=5 threshold=170 damping=0.1"});
+    return kinds;
+}
 
 INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
-                         ::testing::Combine(::testing::ValuesIn(kinds_of_map), ::testing::Values("f32", "f64")));
+                         ::testing::Combine(::testing::ValuesIn(kinds_of_map()), ::testing::Values("f32", "f64")));
+
+TEST(Engines, RefuseTooLittleRoomForTheValues) {
+    const Plan plan = plan_of("size=4 t-max=1");
+    const std::vector samples(3, sample_at(plan, {0, 0}));
+    std::vector<double> values(3, -1);
+    for (const auto& engine : tested_engines())
+        EXPECT_THROW(engine->run(plan.job, {.list = samples}, std::span(values).first(2), {}), std::invalid_argument);
+    EXPECT_THAT(values, ::testing::Each(-1));
+}
 
 TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
     for (const char* settings :

@@ -76,6 +76,22 @@ std::string refusal(Action action) {
     return "(accepted)";
 }
 
+// Settings for each kernel that exists: every model's code with every measure that suits it, damped and not.
+inline std::vector<std::string> every_kind_of_map() {
+    std::vector<std::string> kinds;
+    for (const ModelEntry& model : models()) {
+        if (&model != &*std::ranges::find(models(), model.index, &ModelEntry::index)) continue;  // a variant's code
+        for (const MeasureEntry& measure : measures()) {
+            if (!measure.suits(model)) continue;
+            const std::string kind = fmt::format("model={} measure={}{} ", model.name, measure.name,
+                                                 lists(measure.parameters, "perturb") ? " perturb=10" : "");
+            kinds.push_back(kind);
+            if (measure.allows_damping) kinds.push_back(kind + "damping=0.3 ");
+        }
+    }
+    return kinds;
+}
+
 // Draws the same numbers on every platform, which the standard's distributions do not.
 class Dice {
   public:

@@ -47,14 +47,22 @@ TEST(Spring, HasTwoNormalModes) {
 TEST(Spherical, IsTheCompoundPendulumInAPlane) {
     const std::string start = " m2=2 l2=0.7 theta1=120 theta2=-10 omega2=1 damping=0.1 t-max=3";
     EXPECT_LT(separation(pose_at("model=spherical" + start, 3), pose_at("model=compound" + start, 3)), 1e-6);
-    for (const char* measure : {" measure=lyapunov", " measure=divergence perturb=5"}) {
-        const double planar = value_of_start("model=compound" + start + measure);
-        if (std::string_view(measure).ends_with("5")) {
-            EXPECT_NEAR(value_of_start("model=spherical" + start + measure), planar, 1e-6);
-        } else {  // the norms differ by a factor of the order of the rates
-            EXPECT_NEAR(value_of_start("model=spherical" + start + measure), planar, std::log(10) / 3);
-        }
+    const std::string twins = start + " measure=divergence perturb=5";
+    EXPECT_NEAR(value_of_start("model=spherical" + twins), value_of_start("model=compound" + twins), 1e-6);
+
+    // In a plane, a change (δθ, δω) moves a rod's vector by δθ, and its rate by δω across and ω δθ along.
+    const auto planar_at = [&](double shift) {
+        return pose_at(fmt::format("model=compound{} dt=0.0005 theta1={}", start, 120 + shift * degrees_per_radian), 3)
+            .arms;
+    };
+    const Coordinates low = planar_at(-1e-7), high = planar_at(1e-7);
+    double gap = 0;
+    for (const int arm : {0, 1}) {
+        const double turn = high.at(arm).theta - low.at(arm).theta;
+        gap = std::hypot(gap, std::hypot(turn, high.at(arm).omega - low.at(arm).omega, high.at(arm).omega * turn));
     }
+    EXPECT_NEAR(value_of_start("model=spherical measure=lyapunov tangent=theta1" + start), std::log(gap / 2e-7) / 3,
+                1e-4);
 }
 
 TEST(Spherical, PassesThroughThePoleOfItsAngles) {
@@ -110,10 +118,21 @@ TEST(Spherical, TangentMatchesATwinsSeparation) {
     const std::vector<double> a = state(1.9999999), b = state(2.0000001);
     double gap = 0;
     for (std::size_t i = 0; i < a.size(); ++i) gap = std::hypot(gap, a[i] - b[i]);
-    EXPECT_NEAR(
-        value_of_start(
-            "model=spherical measure=lyapunov theta1=2rad theta2=20 phi1=30 phi2=-50 phidot1=1 t-max=2 dt=0.0005"),
-        std::log(gap / 2e-7) / 2, 1e-4);
+    EXPECT_NEAR(value_of_start("model=spherical measure=lyapunov tangent=theta1 theta1=2rad theta2=20 phi1=30 phi2=-50 "
+                               "phidot1=1 t-max=2 dt=0.0005"),
+                std::log(gap / 2e-7) / 2, 1e-4);
+}
+
+TEST(Models, ATangentStartsAlongTheValueThatItNames) {
+    const std::string start = " theta1=100 theta2=40 omega1=0 omega2=0 t-max=2 dt=0.0005 ";
+    for (const auto& [name, value] : {std::pair{"theta2", 40.0}, {"omega1", 0.0}, {"omega2", 0.0}}) {
+        const double unit = value == 0 ? 1 : degrees_per_radian;
+        const Coordinates low = pose_at(fmt::format("{}{}={}", start, name, value - 1e-7 * unit), 2).arms;
+        const Coordinates high = pose_at(fmt::format("{}{}={}", start, name, value + 1e-7 * unit), 2).arms;
+        const double gap = std::hypot(std::hypot(high[0].theta - low[0].theta, high[0].omega - low[0].omega),
+                                      std::hypot(high[1].theta - low[1].theta, high[1].omega - low[1].omega));
+        EXPECT_NEAR(value_of_start(start + "measure=lyapunov tangent=" + name), std::log(gap / 2e-7) / 2, 1e-4) << name;
+    }
 }
 
 TEST(Models, SpectraSumToTheDampingOfEachFreedom) {

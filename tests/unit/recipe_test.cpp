@@ -30,6 +30,8 @@ TEST(Recipe, BadSettingsAreNamed) {
         {"measure=energy-error damping=0.1", "needs --damping 0"},
         {"measure=energy-error g=0", "needs a positive --g"},
         {"measure=lyapunov transient=20", "shorter than --t-max"},
+        {"theta2=pi/0 axes=m1,m2", "an angle such as"},
+        {"axes=g:log,m1 center=0,1", "positive on a log scale"},
         {"range=0,10", "log scale"},
         {"span=1e-25 center=100,50", "too narrow"},
     };
@@ -59,12 +61,12 @@ TEST(Recipe, BadFilesNameTheLine) {
     EXPECT_THAT(refusal([] { from_toml("m1 = 1\ntmax = 3"); }),
                 HasSubstr("line 2: there is no setting 'tmax'; did you mean t-max?"));
     EXPECT_THAT(refusal([] { from_toml("m1 = \n"); }), HasSubstr("line 1 is not valid TOML"));
-    EXPECT_THAT(refusal([] { from_toml("format = 99\nnovelty = 1"); }), HasSubstr("format 1, not '99'"));
+    EXPECT_THAT(refusal([] { from_toml("format = 99\nnovelty = 1"); }), HasSubstr("up to format 2, not '99'"));
 }
 
 TEST(Recipe, StoredNumericsHoldUntilASettingChanges) {
     Recipe recipe = plan_of("size=8").recipe;
-    recipe.resolved = Resolved{0.004, Precision::f64, {}};  // as another version might have chosen
+    recipe.resolved->numerics = {0.004, Precision::f64};  // as another version might have chosen
     const std::string text = to_toml(recipe);
     EXPECT_EQ(make_plan(from_toml(text)).job.schedule.dt, 0.004);
     EXPECT_EQ(make_plan(from_toml(text).overridden_by(recipe_of("size=9"))).job.schedule.dt, 0.005);
@@ -109,12 +111,48 @@ TEST(Fuzz, MangledRecipesArePlannedOrRefused) {
     EXPECT_LT(accepted, 1000);
 }
 
+TEST(Fuzz, AMangledPrefixIsRunOrRefused) {
+    const std::string valid = to_toml(plan_of("center=113.907073430841,40 span=1e-9 t-max=5 size=2").recipe);
+    const std::size_t first = valid.find("resolved.dt"), last = valid.find("surfaces") + 100;
+    Dice dice(6);
+    int accepted = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+        const std::string text =
+            valid.substr(0, first) + mutated(valid.substr(first, last - first), dice) + valid.substr(last);
+        accepted += static_cast<int>(refusal([&] {
+                                         const Plan plan = outline_plan(from_toml(text));
+                                         if (plan.job.schedule.steps < 10000) render_field(plan, *open_cpu_engine(1));
+                                     }) == "(accepted)");
+    }
+    EXPECT_GT(accepted, 5);
+    EXPECT_LT(accepted, 500);
+}
+
+TEST(Fuzz, AMangledNumberIsReadAsItIsWrittenBack) {
+    Dice dice(7);
+    int accepted = 0;
+    for (int trial = 0; trial < 3000; ++trial) {
+        const std::optional<TypedNumber> number = TypedNumber::parse(mutated("-3.5e1*pi/4", dice));
+        if (!number) continue;
+        ++accepted;
+        EXPECT_EQ(value_of_checked(number->text()), number->value()) << number->text();
+    }
+    EXPECT_GT(accepted, 100);
+}
+
+// The only harmless damage lies after the last chunk.
 TEST(Fuzz, ADamagedPngIsNeverMisread) {
     const std::string valid = encode_png(Image({5, 4}), "m1 = 2");
+    const auto read = [](const std::string& bytes) {
+        std::istringstream file(bytes);
+        return refusal([&] { EXPECT_EQ(recipe_in_png(file), "m1 = 2"); });
+    };
+    EXPECT_EQ(read(valid), "(accepted)");
+    EXPECT_EQ(read(valid + "more"), "(accepted)");
     Dice dice(4);
     for (int trial = 0; trial < 3000; ++trial) {
-        std::istringstream file(mutated(valid, dice));
-        refusal([&] { EXPECT_EQ(recipe_in_png(file), "m1 = 2"); });
+        const std::string bytes = mutated(valid, dice);
+        EXPECT_EQ(read(bytes) == "(accepted)", bytes.starts_with(valid)) << "trial " << trial;
     }
 }
 

@@ -1,5 +1,6 @@
 // Windows, shortcuts and tiles never change a value.
 #include "host/check.hpp"
+#include "host/map_files.hpp"
 #include "host/survey.hpp"
 #include "tests/support/maps.hpp"
 
@@ -54,27 +55,27 @@ TEST(Render, TilesFollowAGrowingEngineAndCoverEachPixelOnce) {
     }
 }
 
+void expect_same_under_shortcuts(const std::string& settings) {
+    EXPECT_EQ(plan_of(settings).mirror.holds(), recipe_of(settings).measure().has_mirror) << settings;
+    const Field plain = field_of(settings + " shortcuts=none");
+    for (const char* shortcuts : {"all", "skip", "mirror"})
+        EXPECT_TRUE(same_bits(plain, field_of(settings + " shortcuts=" + shortcuts))) << settings << ", " << shortcuts;
+}
+
 TEST(Render, ShortcutsChangeNothing) {
+    for (const std::string& kind : every_kind_of_map()) expect_same_under_shortcuts(kind + "size=13x9 t-max=4");
     Dice dice(2);
-    const std::array maps{"size=33x17 span=360,360",
-                          "size=12 damping=0.4",
-                          "size=9 center=180,0 flip=inner",
-                          "size=10x7 axes=theta2,omega1",
-                          "size=7x8 axes=l1,theta1 theta2=180 flip=inner",
-                          "size=8 measure=lyapunov",
-                          "size=1x1"};
-    for (const char* map : maps) {
-        const std::string settings = dice.pendulum() + map + " t-max=4";
-        ASSERT_TRUE(plan_of(settings).mirror.holds()) << settings;
-        const Field plain = field_of(settings + " shortcuts=none");
-        for (const char* shortcuts : {"all", "skip", "mirror"}) {
-            EXPECT_TRUE(same_bits(plain, field_of(settings + " shortcuts=" + shortcuts))) << settings << shortcuts;
-        }
-    }
+    for (const char* map :
+         {"size=33x17 span=360,360", "size=9 center=180,0 flip=inner", "size=10x7 axes=theta2,omega1",
+          "size=7x8 axes=l1,theta1 theta2=180 flip=inner", "size=8 measure=lyapunov tangent=all", "size=1x1"})
+        expect_same_under_shortcuts(dice.pendulum() + map + " t-max=4");
+    expect_same_under_shortcuts("model=spherical measure=lyapunov tangent=phi2 phi1=30 size=8 t-max=4");
 }
 
 TEST(Render, MirrorIsOffWhereItDoesNotHold) {
-    for (const char* settings : {"omega1=0.1", "center=1,0", "measure=divergence", "axes=theta1,m2 theta2=30"}) {
+    for (const char* settings :
+         {"omega1=0.1", "center=1,0", "measure=divergence", "axes=theta1,m2 theta2=30",
+          "model=spherical measure=lyapunov phi1=30", "model=spherical measure=lyapunov axes=theta1,phi2"}) {
         EXPECT_FALSE(plan_of(settings).mirror.holds()) << settings;
     }
 }
@@ -115,6 +116,24 @@ TEST(Render, FailedPixelsAreCounted) {
     EXPECT_EQ(stats.failed, std::ranges::count_if(field.cells, [](double value) { return std::isnan(value); }));
 }
 
+TEST(Render, WhatLiesOutsideTheMapIsRefused) {
+    const Plan plan = plan_of("size=4 t-max=1");
+    const auto engine = open_cpu_engine();
+    for (const Rect region : {Rect{}, Rect{1, 1, 2, 0}, Rect{3, 0, 2, 1}, Rect{-1, 0, 2, 1}})
+        EXPECT_THROW(render(plan, *engine, region, 1, [](const Tile&) {}), std::invalid_argument);
+    EXPECT_THROW(render(plan, *engine, whole(plan), 0, [](const Tile&) {}), std::invalid_argument);
+    EXPECT_THROW(render_pixels(plan, *engine, {{4, 0}}), std::invalid_argument);
+}
+
+TEST(MapFiles, WritesOnce) {
+    const std::filesystem::path path = ::testing::TempDir() + fmt::format("pendula-{}.npy", getpid());
+    MapFiles files(plan_of("size=4 t-max=1"), {path});
+    files.write(*open_cpu_engine());
+    EXPECT_THROW(files.write(*open_cpu_engine()), std::logic_error);
+    EXPECT_EQ(file_size(path), 128 + 16 * sizeof(float));
+    std::filesystem::remove(path);
+}
+
 TEST(Accuracy, DefaultsAreCheap) {
     const Job job = plan_of("").job;
     EXPECT_EQ(job.precision, Precision::f32);
@@ -128,7 +147,7 @@ TEST(Accuracy, HardCasesGetF64) {
 }
 
 TEST(Accuracy, PanningKeepsTheNumerics) {
-    EXPECT_EQ(plan_of("span=30 center=10,0").recipe.resolved, plan_of("span=30 center=170,-99").recipe.resolved);
+    EXPECT_EQ(plan_of("span=30 center=10,0").numerics(), plan_of("span=30 center=170,-99").numerics());
 }
 
 TEST(Accuracy, CoarseSettingsAreObeyedWithAWarning) {
@@ -148,9 +167,22 @@ TEST(Accuracy, CheckTellsGoodStepsFromBad) {
     EXPECT_LT(bad.horizon, 4);
 }
 
-TEST(Survey, APosterGetsThePreviewsColours) {
+// Against the quantiles of a map that shares no pendulum with the survey.
+TEST(Survey, TheColoursSpanNearlyAllOfAMap) {
     const auto engine = open_cpu_engine();
-    EXPECT_EQ(survey_range(plan_of("size=100 t-max=3"), *engine), survey_range(plan_of("size=5000 t-max=3"), *engine));
+    for (const char* settings : {"center=130,20 span=90 t-max=3", "measure=lyapunov center=120,130 span=70 t-max=2"}) {
+        const ValueRange range = survey_range(plan_of(fmt::format("size=5000 {}", settings)), *engine);
+        std::vector<double> values = field_of(fmt::format("size=70 {}", settings)).cells;
+        std::erase_if(values, [](double value) { return std::isinf(value); });
+        std::ranges::sort(values);
+        const auto quantile = [&](double share) {
+            return values[std::lround(share * static_cast<double>(values.size() - 1))];
+        };
+        EXPECT_LT(range.low, quantile(0.015)) << settings;
+        EXPECT_GT(range.high, quantile(0.985)) << settings;
+        EXPECT_LT(range.high, 1.1 * values.back()) << settings;
+        EXPECT_TRUE(range.low == 0 || range.low > 0.9 * values.front()) << settings;
+    }
 }
 
 }  // namespace

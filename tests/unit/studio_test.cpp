@@ -19,6 +19,47 @@ TEST(Journey, ZoomsAtASteadyRateWithItsTargetInView) {
     EXPECT_EQ(journey.at(0.5).number("t-max"), 150);
 }
 
+// Whether the view holds all of the window, where angles may be whole turns apart.
+bool holds(const Window& view, Window window) {
+    for (const auto& [axis, around] : {std::pair{&window.x, &view.x}, {&window.y, &view.y}}) {
+        if (axis->is_angle()) axis->center = around->center + (axis->center - around->center).wrapped();
+    }
+    const Box box = placement(window, view);
+    return box.x > -1e-6 && box.y > -1e-6 && box.right() < view.x.pixels + 1e-6 && box.bottom() < view.y.pixels + 1e-6;
+}
+
+TEST(Journey, AnyTwoEndsFitAnyFrameAndTheTargetOnceSeenStaysInView) {
+    Dice dice(8);
+    for (int trial = 0; trial < 60; ++trial) {
+        const bool are_angles = trial % 2 == 0;
+        const auto end = [&] {
+            const double x = dice.between(-180, 180), y = dice.between(are_angles ? -180 : 1, 180);
+            const double width = std::pow(10, dice.between(-3, 2)), height = std::pow(10, dice.between(-3, 0));
+            const std::string spans = are_angles ? fmt::format("{}", width) : fmt::format("{},{}", width, height);
+            const int columns = 20 + dice.below(50), rows = 20 + dice.below(50);
+            return recipe_of(fmt::format("axes=theta1,{} center={},{} span={} size={}x{}", are_angles ? "theta2" : "m2",
+                                         x, y, spans, columns, rows));
+        };
+        const Recipe last = end();
+        const bool starts_on_all = trial % 4 < 2;
+        const Recipe first = starts_on_all ? whole_map_around(last) : end();
+        const Size frame{20 + dice.below(50), 20 + dice.below(50)};
+        const Journey journey(framed(first, frame), framed(last, frame));
+        const Window target = make_window(last);
+        EXPECT_TRUE(holds(make_window(journey.at(0)), make_window(first))) << trial;
+        EXPECT_TRUE(holds(make_window(journey.at(1)), target)) << trial;
+
+        Window point = target;
+        point.x.span = point.y.span = 0;
+        bool was_seen = starts_on_all;
+        for (int step = 0; step <= 20; ++step) {
+            const bool is_seen = holds(make_window(journey.at(step / 20.0)), starts_on_all ? target : point);
+            EXPECT_TRUE(is_seen || !was_seen) << trial << ", step " << step;
+            was_seen = is_seen;
+        }
+    }
+}
+
 TEST(Journey, TakesTheShortWayRoundAndPullsBackToCrossFar) {
     EXPECT_EQ(Journey(recipe_of("center=175,0 span=20"), recipe_of("center=-175,0 span=20")).at(0.5).text("center"),
               "180,0");
@@ -51,6 +92,14 @@ std::vector<std::string> labels_of(const Ruler& ruler) {
     std::vector<std::string> labels(ruler.ticks.size());
     std::ranges::transform(ruler.ticks, labels.begin(), &Tick::label);
     return labels;
+}
+
+TEST(Numbers, ReadAsPeopleWriteThem) {
+    EXPECT_EQ(value_text(plan_of("").job, 112.3, 2), "flips at 110 s");
+    EXPECT_EQ(number_text(-1234.5, 3), "−1230");
+    EXPECT_EQ(angle_text(-1694), "106° − 5 turns");
+    EXPECT_EQ(angle_text(190.04), "−170° + 1 turn");
+    EXPECT_EQ(angle_text(180), "180°");
 }
 
 TEST(Ticks, AreRoundNumbers) {

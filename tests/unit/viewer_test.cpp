@@ -6,6 +6,7 @@
 
 #include "host/png.hpp"
 #include "host/presets.hpp"
+#include "host/recipe_file.hpp"
 #include "tests/support/maps.hpp"
 #include "viewer/state/explorer.hpp"
 #include "viewer/state/navigation.hpp"
@@ -36,11 +37,14 @@ class Viewer : public ::testing::Test {
         recipe_of("t-max=4"), {.backend = "cpu"}, [] {}, [this](const std::string& line) { printed.push_back(line); }};
 };
 
+// In pixels of the new view. A notch rounds the centre to a hundredth of one, and the pitch to four digits.
 TEST_F(Viewer, ZoomKeepsThePointUnderTheCursor) {
-    const Window before = explorer.outline().window;
-    for (int notch = 0; notch < 20; ++notch) explorer.zoom({10, 20}, 1.3);
-    EXPECT_NEAR(before.x.position_of(explorer.outline().window.x.value_at(10)), 10, 0.05);
-    EXPECT_NEAR(before.y.position_of(explorer.outline().window.y.value_at(20)), 20, 0.05);
+    for (int notch = 0; notch < 20; ++notch) {
+        const Window before = explorer.outline().window;
+        explorer.zoom({10, 20}, 1.3);
+        EXPECT_NEAR(explorer.outline().window.x.position_of(before.x.value_at(10)), 10, 0.015);
+        EXPECT_NEAR(explorer.outline().window.y.position_of(before.y.value_at(20)), 20, 0.015);
+    }
 }
 
 TEST_F(Viewer, ZoomStopsAtItsLimitAndComesBack) {
@@ -156,14 +160,103 @@ TEST_F(Viewer, InADeepZoomATypedStartHasTheMapsValue) {
 }
 
 TEST_F(Viewer, EveryModelAndPresetCanBeShown) {
+    const auto expect_shown = [&](std::string_view name) {
+        const Layer layer = shown();
+        EXPECT_FALSE(explorer.notice.is_error) << name << ": " << explorer.notice.text;
+        EXPECT_TRUE(layer.picture == explorer.map.current() && layer.picture->is_final) << name;
+        EXPECT_EQ(layer.picture->counts.failed, 0) << name;
+        EXPECT_LT(layer.picture->counts.lowest, layer.picture->counts.highest) << name;
+        EXPECT_EQ(explorer.playback.scene()->plan.model, &explorer.recipe().model()) << name;
+    };
+    explorer.resize({8, 8});
     for (const ModelEntry& model : models()) {
         explorer.change("model", model.name);
-        EXPECT_EQ(explorer.recipe().model().name, model.name) << explorer.notice.text;
+        EXPECT_EQ(explorer.recipe().model().name, model.name);
+        expect_shown(model.name);
     }
     for (const Preset& preset : presets()) {
-        explorer.notice = {};
-        explorer.load(preset.recipe);
-        EXPECT_FALSE(explorer.notice.is_error) << explorer.notice.text;
+        explorer.load(
+            preset.recipe.overridden_by(recipe_of(preset.name == "heyl" ? "samples=1 t-max=100tau" : "samples=1")));
+        expect_shown(preset.name);
+    }
+}
+
+TEST_F(Viewer, TheMeasuresAllComeInTurnWhateverThePalette) {
+    explorer.load(preset("heyl").recipe.overridden_by(recipe_of("t-max=1")));
+    for (std::size_t turn = 1; turn <= measures().size(); ++turn) {
+        explorer.next_measure();
+        EXPECT_EQ(explorer.recipe().measure().index, turn % measures().size());
+    }
+}
+
+TEST_F(Viewer, ASwitchOfModelAndBackLosesNothing) {
+    explorer.load(recipe_of("t-max=1 center=100,50 span=30 select=95,44 omega2=1 flip=inner"));
+    const Recipe before = explorer.recipe();
+    explorer.change("model", "single");
+    EXPECT_EQ(explorer.setting(parameter("theta1")), "95");
+    explorer.change("model", "spherical");
+    explorer.change("phi1", "7");
+    explorer.change("m1", "3");
+    explorer.change("model", "point");
+    EXPECT_EQ(identity_of(explorer.recipe()), identity_of(before.overridden_by(recipe_of("m1=3"))));
+    EXPECT_EQ(explorer.recipe().text("select"), "95,44");
+    explorer.change("model", "spherical");
+    EXPECT_EQ(explorer.recipe().text("phi1"), "7");
+}
+
+TEST_F(Viewer, AnotherPaneKeepsTheColours) {
+    explorer.load(preset("folds").recipe.overridden_by(recipe_of("t-max=20")));
+    const ValueRange colours = shown().picture->fitting_range;
+    explorer.resize({90, 30});
+    EXPECT_EQ(shown().picture->fitting_range, colours);
+    explorer.home();
+    EXPECT_NE(shown().picture->fitting_range, colours);
+}
+
+TEST_F(Viewer, TheSpanShowsNoDigitsFinerThanAPixel) {
+    explorer.resize({587, 587});
+    ASSERT_NE(explorer.recipe().number("span"), 360);
+    EXPECT_EQ(explorer.setting(parameter("span")), "360");
+    explorer.change("span", "123.45");
+    EXPECT_EQ(explorer.setting(parameter("span")), "123.45");
+}
+
+// Saves go to the working folder.
+class SavingViewer : public Viewer {
+  protected:
+    SavingViewer() { std::filesystem::current_path(std::filesystem::create_directory(folder) ? folder : ""); }
+    ~SavingViewer() override {
+        std::filesystem::current_path(earlier);
+        std::filesystem::remove_all(folder);
+    }
+
+    const std::filesystem::path earlier = std::filesystem::current_path();
+    const std::filesystem::path folder = ::testing::TempDir() + fmt::format("pendula-saves-{}", getpid());
+};
+
+TEST_F(SavingViewer, TheOrbitOnScreenIsSavedWithTheMap) {
+    explorer.change("samples", "1");
+    explorer.show_orbit(joined({0, 0.5}, {2, -1}));
+    explorer.save();
+    settle();
+    const Recipe saved = load_recipe(printed.back());
+    explorer.click({3, 3});
+    settle();
+    EXPECT_NE(explorer.playback.scene()->start.arms[0].omega, 2);
+    explorer.load(saved);
+    settle();
+    EXPECT_LT(separation(explorer.playback.scene()->start, {joined({0, 0.5}, {2, -1})}), 1e-9);
+}
+
+TEST_F(SavingViewer, ASaveBeforeTheMapIsDoneIsOfThatViewWhateverFollows) {
+    for (const bool moves_on : {false, true}) {
+        explorer.pan(1, 2);
+        const Recipe view = explorer.recipe();
+        explorer.save();
+        if (moves_on) explorer.zoom({3, 3}, 4);
+        settle();
+        EXPECT_EQ(identity_of(load_recipe(printed.back())), identity_of(view));
+        EXPECT_EQ(read_png(printed.back()).cells == shown().image->cells, !moves_on);
     }
 }
 

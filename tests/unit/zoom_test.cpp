@@ -93,8 +93,37 @@ TEST(Zoom, EndsAtItsLimit) {
     EXPECT_THAT(refusal([] { plan_of(graze + "span=9e-19"); }), HasSubstr("ends at 1e-18°"));
 }
 
-TEST(Zoom, CanBeChecked) {
-    EXPECT_EQ(check_map(plan_of(graze + "span=1e-9 t-max=5 size=6"), *open_cpu_engine()).agreeing, 1);
+// Near the separatrix a swing lingers at the top. Its time to get there is an elliptic integral.
+TEST(Zoom, AtTheSeparatrixTheValuesAreRightOrRefused) {
+    const Precise least_rate(std::string("6.2641839053463301078546524135"));  // √(4 g)
+    for (int decade = 6; decade <= 16; ++decade) {
+        const std::string settings =
+            fmt::format("model=single center=0,{} span=1e-{} size=4", least_rate.text(), decade);
+        Plan plan;
+        if (const std::string refused = refusal([&] { plan = plan_of(settings); }); refused != "(accepted)") {
+            EXPECT_GT(decade, 9);
+            EXPECT_THAT(refused, HasSubstr("lingers at the top"));
+            continue;
+        }
+        const Field field = render_field(plan, *open_cpu_engine());
+        for (int row = 0; row < 4; ++row) {
+            const double excess = (plan.window.y.pixel_center(row) / least_rate - 1).to_double();
+            const double time = excess > 0 ? std::log(4 / std::sqrt(2 * excess)) / std::sqrt(9.81) : not_by_t_max;
+            EXPECT_TRUE(excess > 0 ? std::fabs(field.at(1, row) / time - 1) < 0.01 : std::isinf(field.at(1, row)))
+                << decade;
+        }
+    }
+}
+
+TEST(Zoom, ACheckDoesNotTrustTheMapsPrefix) {
+    Plan plan = plan_of(graze + "span=1e-9 t-max=5 size=6");
+    EXPECT_EQ(check_map(plan, *open_cpu_engine()).agreeing, 1);
+
+    SharedPrefix wrong = *plan.shared_prefix;
+    ASSERT_EQ(wrong.grazes, 1);
+    wrong.surfaces[wrong.numbers][0][0] -= 1;  // of the overshoot, so that no pixel flips there
+    plan.shared_prefix = std::make_shared<const SharedPrefix>(wrong);
+    EXPECT_LT(check_map(plan, *open_cpu_engine()).agreeing, 0.7);
 }
 
 }  // namespace
