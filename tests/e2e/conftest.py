@@ -4,7 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+import tomllib
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PENDULA_BUILD_DIR", ROOT / "build")).resolve()
@@ -22,6 +25,22 @@ def run(*words, status=0, **options):
 
 def summary(*words):
     return json.loads(run(*words, "--json").stdout)
+
+
+def refusal(*words):
+    return run(*words, status=2).stderr
+
+
+def table(path):
+    return np.genfromtxt(path, delimiter=",", names=True, ndmin=1)
+
+
+def recipe_in(picture):
+    return tomllib.loads(Image.open(picture).text["Pendula recipe"])
+
+
+def same_picture(first, second):
+    return np.array_equal(Image.open(first), Image.open(second))
 
 
 @pytest.fixture(autouse=True)

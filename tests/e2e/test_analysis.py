@@ -5,12 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import run
+from conftest import recipe_in, refusal, run, same_picture, table
 from PIL import Image
-
-
-def table(path):
-    return np.genfromtxt(path, delimiter=",", names=True)
 
 
 def test_a_sections_orbit_is_that_of_a_trace():
@@ -38,6 +34,72 @@ def test_fractions_are_seeded_and_swept():
     assert list(rows["m2"]) == [1, 1, 2, 2] and list(rows["energy_j"]) == [1, 17, 1, 17]
     assert rows["chaotic"][0] == 0 and rows["low_95"][1] < rows["chaotic"][1] < rows["high_95"][1]
     assert run(words).stdout == Path("f.csv").read_text() != run(words, "--seed", 2).stdout
+
+
+@pytest.mark.parametrize("energy, limit", [(10, 0.13), (15, 0.565)])
+def test_sticky_orbits_are_run_on_and_a_short_run_admits_what_is_open(energy, limit):
+    run(f"fraction --energy {energy} --starts 400 -o f.csv")
+    row = table("f.csv")[0]
+    assert row["chaotic"] == pytest.approx(limit, abs=0.05) and row["low_95"] < limit < row["high_95"]
+    assert row["high_95"] - row["low_95"] < 0.16
+    for t_max in ("125tau", "250tau", "500tau", "1000tau"):
+        run(f"fraction --energy {energy} --starts 2000 --t-max {t_max} -o f.csv")
+        assert table("f.csv")["low_95"][0] < limit < table("f.csv")["high_95"][0]
+
+
+def test_long_runs_do_not_turn_regular_orbits_chaotic():
+    run("fraction --energy 1000 --starts 48 --t-max 2000tau -o f.csv")  # a drift of 1e-3 would give 0.4
+    assert table("f.csv")["chaotic"][0] < 0.2
+
+
+def test_a_run_too_short_to_tell_says_nothing():
+    run("fraction --energy 30 --t-max 1 -o f.csv")
+    assert [table("f.csv")[name][0] for name in ("low_95", "high_95", "undecided")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "words", ["fraction --energy 12 --starts 16 --t-max 60 --dt 0.005", "section --energy 12 --orbits 2 --t-max 5"]
+)
+def test_start_values_play_no_part_on_an_energy_surface(words):
+    Path("spun.toml").write_text("omega2 = 300")
+    run(words, "-o", "plain.csv")
+    run(words, "--from", "spun.toml", "-o", "spun.csv")
+    assert Path("plain.csv").read_text() == Path("spun.csv").read_text()
+
+
+def test_energies_say_which_zero_they_count_from():
+    run("trace --theta1 90 --theta2 90 --t-max 0.1 -o t.csv")
+    assert (table("t.csv")["energy_j"][0], table("t.csv")["energy_above_rest_j"][0]) == pytest.approx((0, 3 * 9.81))
+    run("fraction --energy 1,2,4:5:2 --starts 1 --t-max 1 -o f.csv")
+    assert list(table("f.csv")["energy_above_rest_j"]) == list(table("f.csv")["energy_j"]) == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "section --energy 7 --orbits 5 --t-max 20 --m2 2",
+        "fraction --energy 1,30 --sweep l2=1:2:2 --starts 8 --seed 3 --t-max 20",
+        "compare --theta1 pi/3 --omega2 1 --t-max 0.5",
+        "trace --theta1 100 --t-max 3 --method dopri5 --tolerance 1e-3",
+        "trace --size 16 --span 90 --center 130,0 --t-max 30 --pixel 3,4",
+        "trace --from map.png --pixel 3,4 --t-max 2",
+    ],
+)
+def test_every_figure_reopens(words):
+    command = words.split()[0]
+    run("map --size 16 --t-max 30 -o map.png")
+    run(words, "--width", 700, "-o", "a.png")
+    run(command, "--from", "a.png", "-o", "b.png")
+    assert same_picture("a.png", "b.png") and recipe_in("b.png")["command"] == command
+    run(command, "--from", "a.png", "--width", 600, "-o", "a.png")
+    assert Image.open("a.png").width == 600
+    run("map --from a.png --size 4 -o c.png")
+    assert "command" not in recipe_in("c.png")
+
+
+def test_a_recipe_cannot_give_a_command_any_other_option():
+    Path("r.toml").write_text('command = "section"\noptions.energy = 3\noptions.output = "elsewhere.png"')
+    assert "does not store" in refusal("section --from r.toml -o s.png")
 
 
 def test_a_comparison_covers_every_method():

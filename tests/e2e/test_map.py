@@ -27,7 +27,7 @@ def test_a_picture_reproduces_itself():
     picture = Image.open("a.png")
     assert picture.size == (33, 17)
     assert picture.info["dpi"] == pytest.approx((300, 300), abs=0.02)
-    assert "format = 1" in picture.info["Pendula recipe"]
+    assert "format = 2" in picture.info["Pendula recipe"]
     assert len(picture.getcolors(1000)) > 100
 
 

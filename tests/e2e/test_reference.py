@@ -4,14 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from conftest import ROOT, run
+from conftest import ROOT, run, table
 
 FOLDER = ROOT / "tests/reference"
 CASES = json.loads((FOLDER / "cases.json").read_text())
-
-
-def table(path):
-    return np.genfromtxt(path, delimiter=",", names=True)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

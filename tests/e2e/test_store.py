@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import zarr
-from conftest import PENDULA, run, summary
+from conftest import PENDULA, refusal, run, same_picture, summary
 from PIL import Image
 
 SLOW = "map flip --size 1100x900 --t-max 5"
@@ -27,7 +27,7 @@ def contents(folder):
 
 def assert_holds(store, words):
     run(words, "-o", "direct.npy")
-    stored, direct = zarr.open(store, "r")[:], np.load("direct.npy")
+    stored, direct = zarr.open(store, mode="r")[:], np.load("direct.npy")
     assert stored.dtype == direct.dtype and np.array_equal(stored, direct)
 
 
@@ -43,7 +43,7 @@ def assert_holds(store, words):
 def test_a_store_holds_the_maps_values(words):
     run(words, "-o", "a.zarr")
     assert_holds("a.zarr", words)
-    assert "format = 1" in zarr.open("a.zarr", "r").attrs["recipe"]
+    assert "format = 2" in zarr.open("a.zarr", mode="r").attrs["recipe"]
     assert summary("map --from a.zarr -o a.zarr/")["steps"] == 0
 
 
@@ -76,6 +76,69 @@ def test_another_maps_store_and_other_folders_are_left_untouched():
     assert "m2 1 and not 2" in run("map flip --size 50 --t-max 1 --m2 2 -o a.zarr", status=2).stderr
     assert "not a store that Pendula wrote" in run("map flip --size 50 -o foreign.zarr", status=2).stderr
     assert contents(".") == before
+
+
+def suspended_midway(*words):
+    process = subprocess.Popen([PENDULA, *SLOW.split(), "--threads", "1", *words], stderr=subprocess.PIPE, text=True)
+    while len(chunks("a.zarr")) < 2 and process.poll() is None:
+        time.sleep(0.001)
+    process.send_signal(signal.SIGSTOP)
+    return process
+
+
+def test_a_second_writer_is_refused_even_of_the_same_map():
+    first = suspended_midway("-o", "a.zarr")
+    try:
+        assert "another job is writing" in refusal(SLOW, "-o", "a.zarr")
+    finally:
+        first.send_signal(signal.SIGCONT)
+    assert first.wait(120) == 0
+    assert_holds("a.zarr", SLOW)
+    assert not list(Path("a.zarr").rglob(".pendula-*"))
+
+
+def test_of_two_maps_begun_at_once_the_store_holds_one():
+    maps = [f"map --size 256 --t-max 2 --m2 {mass}" for mass in (1, 1.1)]
+    for _ in range(20):
+        jobs = [
+            subprocess.Popen([PENDULA, *words.split(), "-o", "a.zarr"], stderr=subprocess.DEVNULL) for words in maps
+        ]
+        statuses = [job.wait(120) for job in jobs]
+        assert sorted(statuses) == [0, 2]
+        assert_holds("a.zarr", maps[statuses.index(0)])
+        shutil.rmtree("a.zarr")
+
+
+@pytest.mark.parametrize("removal", ["rm -r a.zarr", "find a.zarr -mindepth 1 -delete"])
+def test_a_job_whose_store_was_deleted_leaves_the_next_one_alone(removal):
+    old = suspended_midway("-o", "a.zarr")
+    try:
+        subprocess.run(removal.split(), check=True)
+        run(SLOW, "--m2", 2, "-o", "a.zarr")
+        before = contents("a.zarr")
+    finally:
+        old.send_signal(signal.SIGCONT)
+    assert old.wait(120) == 1 and "has been deleted" in old.stderr.read()
+    assert contents("a.zarr") == before
+
+
+def test_a_file_inside_the_store_is_refused_before_computing():
+    os.mkdir("a.zarr")
+    os.symlink("a.zarr", "link")
+    for inside in ("a.zarr/p.png", "link/p.npy"):
+        assert "inside the store" in refusal("map --size 8 -o a.zarr -o", inside)
+    assert not os.listdir("a.zarr")
+
+
+def test_a_store_takes_the_colours_that_it_is_given():
+    run("map --size 32 --t-max 3 --range 1,2 -o a.zarr")
+    run("map --size 32 --t-max 3 -o auto.png")
+    run("paint a.zarr --range auto -o a.png")
+    assert same_picture("a.png", "auto.png")
+
+    run("map --size 32 --t-max 3 --palette magma -o a.zarr -o magma.png")
+    run("paint a.zarr -o a.png")
+    assert same_picture("a.png", "magma.png")
 
 
 def test_damage_is_named_and_mended():
