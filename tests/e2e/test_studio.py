@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PENDULA, run, summary
+from conftest import PENDULA, recipe_in, run, same_picture, summary
 from PIL import Image
 
 AWKWARD = "-é \"x\" 'y' $(z) %s:;"
@@ -102,6 +103,52 @@ def test_a_sweep_passes_through_the_maps_between():
         run(common, "--m2", mass, "-o", f"{name}.png")
     run(MOVIE, "--seconds", 3, "--fps", 1, "-o", "f.png")
     assert np.array_equal(pixels("f-00002.png"), pixels("between.png"))
+
+
+def test_a_video_keeps_its_colour_tags_where_ffmpeg_ignores_the_options_for_them():
+    Path("ffmpeg").write_text(
+        "#!/bin/bash\nwords=()\n"
+        'while (($#)); do case $1 in -color_trc|-color_primaries) shift;; *) words+=("$1");; esac; shift; done\n'
+        f'exec {shutil.which("ffmpeg")} "${{words[@]}}"\n'
+    )  # as version 9 does
+    os.chmod("ffmpeg", 0o755)
+    run("animate --t-max 0.1 --size 32 -o a.mp4", env={**os.environ, "PATH": os.getcwd()})
+    tags = [stream_of("a.mp4").get(name) for name in ("color_space", "color_primaries", "color_transfer")]
+    assert tags == ["bt709", "bt709", "iec61966-2-1"]
+
+
+def window_of(picture):
+    return [np.array(recipe_in(picture)[name].split(","), float) for name in ("center", "span")]
+
+
+@pytest.mark.parametrize("size", ["32x18", "18x32"])
+def test_a_zoom_from_the_whole_map_shows_all_of_it_and_keeps_its_target_in_view(size):
+    run("map --center 150,140 --span 0.01 --t-max 1 -o t.toml")
+    run("movie --to t.toml --samples 1 --seconds 1 --fps 20 -o f.png --size", size)
+    windows = [window_of(path) for path in sorted(Path().glob("f-*.png"))]
+    assert windows[0][1].min() == pytest.approx(360) and windows[-1][1].min() == pytest.approx(0.01)
+    assert all((np.abs(center - (150, 140)) + 0.005 <= span / 2 + 1e-9).all() for center, span in windows)
+
+
+@pytest.mark.parametrize("measure", ["flip", "lyapunov"])
+def test_between_two_run_times_each_frame_is_the_map_that_its_recipe_names(measure):
+    for name, t_max in {"a": 0.5, "b": 8}.items():
+        run(f"map {measure} --size 64x36 --t-max {t_max} -o {name}.png")
+    run(MOVIE, "--seconds", 1, "--fps", 15, "-o", "f.png")
+    assert recipe_in("f-00008.png")["t_max"] == 4.25
+    run("map --from f-00008.png -o named.png")
+    assert same_picture("f-00008.png", "named.png")
+
+
+def test_a_frame_cut_from_a_key_frame_shows_no_later_flips_than_its_recipe():
+    common = "map --size 64x36 --center 150,100 --range 0.1,5 --palette viridis"
+    run(common, "--span", 2, "--t-max", 0.1, "-o", "probe.png")
+    run("map --from probe.png --t-max 9 -o probe.npy")
+    first = np.load("probe.npy").min()
+    run(common, "--span", 2, "--t-max", first / 1.1, "-o", "a.png")
+    run(common, "--span", 1.9, "--t-max", first * 1.08, "-o", "b.png")
+    assert summary(MOVIE, "--seconds", 1, "--fps", 11, "-o", "f.png")["maps_computed"] == 1
+    assert recipe_in("f-00004.png")["t_max"] < first / 1.03 and (pixels("f-00004.png") == 255).all()
 
 
 def test_awkward_names_work_for_maps_and_stores():

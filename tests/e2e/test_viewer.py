@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from benchmark.desktop import Viewer, virtual_screen
-from conftest import BUILD, run, summary
+from conftest import BUILD, run, same_picture, summary
 from PIL import Image, ImageGrab
 
-pytestmark = pytest.mark.skipif(not (BUILD / "pendula-view").exists(), reason="built without GL")
+IS_LEFT_OUT = "PENDULA_VIEWER:STRING=OFF" in (BUILD / "CMakeCache.txt").read_text()
+pytestmark = pytest.mark.skipif(IS_LEFT_OUT, reason="built with -DPENDULA_VIEWER=OFF")
 QUICK = ["--t-max", "6", "--window", "1100x600"]
 
 
@@ -113,6 +114,45 @@ def test_box_zoom_bobs_export_and_section(screen):
         viewer.wait("section", "shown", viewer.xdotool("key", "s"))
         viewer.xdotool(*viewer.point_at(220, 200), "click", 1)
         assert "--omega1" in viewer.printed_line()
+
+
+def test_a_section_is_saved_exported_and_reopened(screen):
+    with Viewer(screen, *QUICK) as viewer:
+        viewer.wait("picture", "smooth")
+        viewer.wait("section", "shown", viewer.xdotool("key", "s"))
+        orbit = viewer.wait("orbit", after=viewer.xdotool(*viewer.point_at(220, 200), "click", 1)).state
+        viewer.printed_line()
+        viewer.xdotool("key", "ctrl+s")
+        saved = viewer.printed_line()
+        viewer.xdotool("key", "ctrl+e", "sleep", 0.5, "type", "800")
+        viewer.xdotool("key", "Return")
+        assert Image.open(viewer.printed_line()).size == (800, 700)
+
+    run("section --from", saved, "-o", "again.png")
+    assert same_picture(saved, "again.png")
+    run("map lyapunov --size 16 --t-max 1 -o other.png")
+    with Viewer(screen, saved, "other.png", *QUICK[2:]) as viewer:
+        viewer.wait("section", "shown")
+        assert viewer.state("orbit") == orbit
+        since = viewer.xdotool("key", "Next")
+        viewer.wait("section", "none", since)
+        viewer.wait("picture", "sharp", since)
+
+
+def test_plots_can_be_shown_without_the_panels(screen):
+    with Viewer(screen, *QUICK) as viewer:
+        viewer.wait("picture", "smooth")
+        alone = viewer.wait("stage", after=viewer.xdotool("key", "Tab")).state
+        with_plots = viewer.wait("stage", after=viewer.xdotool("key", "p")).state
+        assert int(with_plots.split()[3]) < 0.7 * int(alone.split()[3])
+
+
+def test_quitting_during_a_save_keeps_the_window_alive_until_it_is_written(screen):
+    with Viewer(screen, "lyapunov", "--t-max", "15", "--window", "1100x600") as viewer:
+        viewer.wait("picture", "coarse")
+        viewer.wait("notice", "Closing once", viewer.xdotool("key", "ctrl+s", "key", "ctrl+q"))
+        assert Image.open(viewer.printed_line()).size == tuple(viewer.box("map")[2:])
+        assert viewer.process.wait(30) == 0
 
 
 @pytest.mark.parametrize("scale", [1, 1.5, 2])
