@@ -10,8 +10,8 @@
 namespace pendula {
 
 struct TypedNumber {
-    std::string digits;  // in a form that C++, TOML and Python all read
-    std::string unit;    // lower case, or empty; "deg", "rad" and "pi" are angles
+    std::string digits;   // in a form that C++, TOML and Python all read
+    std::string unit;     // lower case, or empty; "deg", "rad" and "pi" are angles
     std::string divisor;  // a whole number, as in pi/2; or empty
 
     // Nothing unless the text is a finite number with at most 100 characters.

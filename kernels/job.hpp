@@ -47,7 +47,7 @@ template <class Number>
 struct BasicMeasureSettings {
     std::array<bool, 2> watched{true, true};  // arms whose flip counts
     bool energy_skip = true;
-    double transient = 0;                            // s
+    double transient = 0;                             // s
     Coordinates tangent{ArmCoordinates{.theta = 1}};  // at the start
     Number cos_perturb{1}, sin_perturb{0};
     Number cos_threshold{1}, sin_threshold{0};

@@ -63,7 +63,8 @@ Command animate_command() {
               {"--light", "", "draw on white"},
               pixel_option,
               from_option,
-              preset_option},
+              preset_option,
+              threads_option},
              [](const Parameter& each) {
                  return each.name == "size" ||
                         (each.name != "select" && each.name != "orbit" && each.group != Group::picture &&

@@ -33,7 +33,8 @@ std::string phrase(const Recipe& recipe, const Parameter& each) {
     const std::string text = recipe.text(each.name);
     if (each.name == "flip" && recipe.model().arms == 1) return "flip over the top";
     if (each.name == "flip") return fmt::format("flip of {} arm", text == "either" ? text : "the " + text);
-    if (each.name == "tangent") return "tangent along " + std::string(text == "all" ? "every variable" : parameter(text).symbol);
+    if (each.name == "tangent")
+        return "tangent along " + std::string(text == "all" ? "every variable" : parameter(text).symbol);
     const TypedNumber number = recipe.numbers(each.name)[0];
     const std::string_view unit = number.unit == "tau" ? "√(l₁/g)" : each.unit;
     const std::map<std::string_view, std::string_view> words{{"t-max", "run time"}, {"perturb", "perturbation"}};

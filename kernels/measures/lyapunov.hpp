@@ -54,7 +54,8 @@ struct Lyapunov {
         model = builder.model();
         const auto arms = builder.start();
         UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
-            state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, i)), settings.tangent[i], builder.unit);
+            state.arms[i] =
+                with_change(arms[i], clear_of_poles(start_of(builder.setup, i)), settings.tangent[i], builder.unit);
         }
     }
 

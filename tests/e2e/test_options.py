@@ -1,5 +1,6 @@
 """Ordinary input is read as it was meant, and every option takes effect or is refused."""
 
+import os
 import re
 import subprocess
 import time
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import PENDULA, recipe_in, refusal, run, summary, table
+from PIL import Image
 
 # Each command at a small size, and the files that it writes.
 COMMANDS = {
@@ -15,7 +17,7 @@ COMMANDS = {
     "paint": "in.zarr -o out.png",
     "movie": "--to in.png --size 12 --seconds 1 --fps 3 -o out.png",
     "trace": "--theta1 150 --t-max 2 -o out.csv",
-    "animate": "--theta1 150 --t-max 2 --size 96 --fps 1 -o out.png",
+    "animate": "--theta1 150 --t-max 8 --size 96 --fps 0.5 -o out.png",
     "spectrum": "--theta1 150 --t-max 2",
     "section": "--energy 12 --orbits 2 --t-max 3 -o out.csv",
     "fraction": "--energy 14 --starts 64 --t-max 300",
@@ -39,12 +41,19 @@ VALUE_OF = {
 SPEED_ONLY = {"backend", "devices", "threads", "simd", "shortcuts"}
 
 
+def contents(path):
+    """Without a picture's recipe, which would show even an option that does nothing."""
+    if path.suffix != ".png":
+        return path.read_bytes()
+    return Image.open(path).tobytes(), Image.open(path).info.get("dpi")
+
+
 def outcome(command, *words):
     for old in Path().glob("out*"):
         old.unlink()
     done = subprocess.run([PENDULA, command, *words], capture_output=True, text=True, timeout=120)
     assert done.returncode in (0, 2), done.stderr
-    files = {path.name: path.read_bytes() for path in Path().glob("out*")}
+    files = {path.name: contents(path) for path in Path().glob("out*")}
     summary_without_times = re.sub(r" in [\d.]+ s", "", done.stderr)
     printed = "" if command == "compare" else done.stdout  # which has times too
     return done.returncode, files, printed, summary_without_times, Path("keys").exists()
@@ -52,8 +61,8 @@ def outcome(command, *words):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_takes_effect_or_is_refused(command):
-    run("map --size 8 --center 120,40 --span 20 --m2 3 --t-max 3 -o in.png -o in.zarr")
-    run("map --from in.png --span 10 -o other.png")
+    run("map --size 8 --center 110,40 --span 60 --m2 1.5 --t-max 60 -o in.png -o in.zarr")
+    run("map --from in.png --span 30 -o other.png")
     usual = COMMANDS[command].split()
     plain = outcome(command, *usual)
     assert plain[0] == 0 and outcome(command, *usual) == plain
@@ -184,21 +193,18 @@ def test_a_message_names_the_real_cause(words, cause, wrong):
     "words",
     [
         "map --size 3000 --t-max 0.02 --dt 0.02 -o a.png",
-        "map --size 8 --preset abyss -o a.png",
+        "map --size 8 --center 103.5412,56.711 --span 1e-2 --t-max 150 -o a.png",
         "paint a.zarr -o a.png",
     ],
 )
 def test_one_thread_means_one_at_work(words):
     run("map --size 3000 --t-max 0.02 --dt 0.02 -o a.zarr")
+    start = time.monotonic()
     process = subprocess.Popen(
         [PENDULA, *words.split(), "--threads", "1", *(["--backend", "cpu"] * words.startswith("map"))]
     )
-    most = 0
-    while process.poll() is None:
-        most = max(most, len(list(Path(f"/proc/{process.pid}/task").iterdir())))
-        time.sleep(0.0002)
-    # Besides, one waits for signals, and the main one waits for an engine's.
-    assert process.returncode == 0 and 2 <= most <= (3 if words.startswith("map") else 2)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0 and usage.ru_utime + usage.ru_stime < 1.03 * (time.monotonic() - start)
 
 
 def test_a_palette_that_cannot_show_a_new_measure_gives_way():

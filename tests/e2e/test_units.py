@@ -127,13 +127,15 @@ def test_a_section(case):
 
 @pytest.mark.parametrize("t_max", [200, None])
 def test_a_fraction(case, t_max):
+    energy = {"point": 22, "compound": 12, "spring": 10}[case[0].model]
+
     def shares(units):
         words = ["--starts", 200 if t_max else 24, *case[0].options(units, t_max, start=False)]
-        run("fraction -o f.csv --energy", 14 * units.energy, *words)
+        run("fraction -o f.csv --energy", energy * units.energy, *words)
         return [table("f.csv")[name][0] for name in ("chaotic", "low_95", "high_95", "undecided")]
 
     ours, theirs = in_both(case, shares)
-    assert ours == theirs
+    assert ours == theirs and 0.1 < ours[0] < 0.9
 
 
 def test_a_comparison_at_one_step(case):
