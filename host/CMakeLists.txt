@@ -8,7 +8,7 @@ add_library(pendula STATIC
     zoom/prefix_search.cpp
     analysis/compare.cpp analysis/fraction.cpp analysis/mechanics.cpp analysis/methods.cpp analysis/section.cpp
     draw/figure.cpp draw/motion_plots.cpp draw/plot.cpp draw/raster.cpp draw/scene.cpp draw/stage.cpp draw/ticks.cpp
-    store/fill.cpp store/folder.cpp store/paint_store.cpp store/zarr.cpp
+    store/fill.cpp store/folder.cpp store/paint_store.cpp store/resume.cpp store/zarr.cpp
     studio/journey.cpp studio/movie.cpp studio/resample.cpp studio/video.cpp ${font_source})
 target_include_directories(pendula SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${TOML_INCLUDE_DIR} ${STB_INCLUDE_DIR}
     ${DEFLATE_INCLUDE_DIR})

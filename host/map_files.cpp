@@ -12,6 +12,7 @@
 #include "host/recipe_file.hpp"
 #include "host/reserved_memory.hpp"
 #include "host/store/fill.hpp"
+#include "host/store/resume.hpp"
 #include "host/store/zarr.hpp"
 #include "host/survey.hpp"
 #include "host/text.hpp"
@@ -73,8 +74,9 @@ double MapFiles::memory_needed(const Engine& engine) const {
 
 // With a store, the other files take their values from it.
 RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control) {
-    const std::optional<ZarrStore> store = store_ ? std::optional(ZarrStore::claim(*store_, plan_)) : std::nullopt;
-    if (store) warnings = store->warnings();
+    std::optional<ZarrStore> store = store_ ? std::optional(ZarrStore::claim(*store_, plan_)) : std::nullopt;
+    if (store && !adopt_plan(*store, plan_, engine, control.part(0, 0), warn) && plan_.recipe.resolved)
+        plan_.recipe.resolved->numerics.reset();  // the other files get the store's values, whose plan is not known
     std::vector<NpyWriter> writers;
     writers.reserve(arrays_.size());
     for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_.window.size(), plan_.job.precision);

@@ -30,7 +30,7 @@ class MapFiles {
     std::vector<std::string> names() const;
     bool has_picture_settings() const { return !pictures_.empty() || !recipes_.empty() || store_; }
 
-    std::vector<std::string> warnings;  // from `write`
+    std::function<void(const std::string&)> warn = [](const std::string&) {};  // is told before a store is begun again
 
   private:
     RenderStats run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control);

@@ -65,6 +65,8 @@ struct Resolved {
     std::optional<StoredNumerics> numerics;
     std::optional<ValueRange> range;  // of the colours, when they are automatic
     std::optional<double> tau;        // s; the unit of a banded palette, where format 1 had another
+
+    bool has_whole_plan() const { return numerics && numerics->is_complete; }
     bool operator==(const Resolved&) const = default;
 };
 

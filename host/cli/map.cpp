@@ -31,15 +31,11 @@ std::string title(const Plan& plan) {
     return fmt::format("{} {}x{}", plan.recipe.measure().name, plan.window.x.pixels, plan.window.y.pixels);
 }
 
-// Such as "theta1 100° ± 10°, theta2 52° ± 10°".
-std::string window_text(const Window& window) {
-    const auto side = [](const Axis& axis) {
-        const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
-        return fmt::format("{} {}{} ± {}{}", axis.parameter->name, axis.center.text(24),
-                           axis.is_angle() || axis.is_log ? unit : "", (axis.span / 2).text(4),
-                           axis.is_log ? " decades" : unit);
-    };
-    return side(window.x) + ", " + side(window.y);
+// Such as "theta1 100° ± 10°".
+std::string axis_text(const Axis& axis) {
+    const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
+    return fmt::format("{} {}{} ± {}{}", axis.parameter->name, axis.center.text(24), unit, (axis.span / 2).text(4),
+                       axis.is_log ? " decades" : unit);
 }
 
 // A decimal comma, as in --span 1,5, gives a valid window that nobody meant.
@@ -74,12 +70,6 @@ JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& f
             {"prefix_seconds", plan.prefix_seconds()},
             {"mirror", plan.mirror.holds()},
             {"files", files.names()}};
-}
-
-std::string axis_text(const Axis& axis) {
-    const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
-    return fmt::format("{} around {}{}, {}{} wide", axis.parameter->name, axis.center.text(), unit, axis.span.text(6),
-                       axis.is_log ? " decades" : unit);
 }
 
 CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
@@ -132,14 +122,15 @@ void make_map(const Arguments& arguments, Crew& crew) {
     choice.local_size = crew.local_size;
 
     const std::optional<std::filesystem::path> store = store_among(paths);
-    const Recipe recipe = store ? resuming(recipe_of(arguments), *store) : recipe_of(arguments);
-    const Plan plan = make_plan(recipe, crew.is_leader() ? Progress("shared prefix").control() : Control{});
     if (!crew.is_leader()) {
-        if (store && !arguments.has("--dry-run")) help_fill_store(*store, plan, *open_engine(choice).engine, crew);
+        if (store && !arguments.has("--dry-run")) help_fill_store(*store, *open_engine(choice).engine, crew);
         return;
     }
+    const Recipe recipe = store ? resuming(recipe_of(arguments), *store) : recipe_of(arguments);
+    const Plan plan = make_plan(recipe, Progress("shared prefix").control());
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);
+    files.warn = choice.warn;
     if (!files.has_picture_settings()) {
         arguments.refuse({"--palette", "--range", "--figure", "--dpi"}, "a .npy file holds values, and no picture");
         if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
@@ -157,9 +148,9 @@ void make_map(const Arguments& arguments, Crew& crew) {
         stats = files.write(*engine.engine, progress.control(), &crew);
         elapsed = progress.elapsed();
     }
-    warn(files.warnings);
     remark_on(plan, stats);
-    const std::string heading = title(plan) + " of " + window_text(plan.window);
+    const std::string heading =
+        fmt::format("{} of {}, {}", title(plan), axis_text(plan.window.x), axis_text(plan.window.y));
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", heading, numerics(plan), join(files.names(), ", "))
                            : fmt::format("{}, {}, {} steps in {} on {} -> {}", heading, numerics(plan),
                                          count_text(static_cast<double>(stats.steps)), duration_text(elapsed),

@@ -119,10 +119,11 @@ RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine,
     return StoreFiller(store, plan, engine, crew).fill(control);
 }
 
-void help_fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew) {
+void help_fill_store(const std::filesystem::path& path, Engine& engine, Crew& crew) {
     std::array<std::uint64_t, 1> token{};  // the sum is the leader's, and comes once that has claimed the store
     crew.sum(token);
-    StoreFiller(ZarrStore::join(path, plan, token[0]), plan, engine, crew).fill({});
+    const ZarrStore store = ZarrStore::join(path, token[0]);
+    StoreFiller(store, make_plan(store.recipe()), engine, crew).fill({});
 }
 
 }  // namespace pendula

@@ -13,7 +13,7 @@ namespace pendula {
 RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine, Crew& crew,
                        const Control& control = {});
 
-// What the other members call meanwhile.
-void help_fill_store(const std::filesystem::path& path, const Plan& plan, Engine& engine, Crew& crew);
+// What the other members call meanwhile. They take the plan from the store, and do not look for that until it is there.
+void help_fill_store(const std::filesystem::path& path, Engine& engine, Crew& crew);
 
 }  // namespace pendula

@@ -39,18 +39,28 @@ StoreFolder::StoreFolder(std::filesystem::path path)
 }
 
 StoreFolder::~StoreFolder() {
-    if (lock_ >= 0 && is_ours()) unlinkat(descriptor_, lock_name, 0);
+    std::string token = token_text(0);
+    const bool still_owns = lock_ >= 0 && holds_named_lock() && pread(lock_, token.data(), token.size(), 0) > 0 &&
+                            token == token_text(token_);
+    if (still_owns) unlinkat(descriptor_, lock_name, 0);
     close(lock_);
     close(descriptor_);
 }
 
 std::optional<std::string> StoreFolder::read(const std::string& name) const {
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-        fdopen(open_descriptor(descriptor_, name, O_RDONLY), "rb"), std::fclose);
+    const auto fail_to_read = [&] {
+        const int cause = errno;
+        throw std::system_error(cause, std::generic_category(), "cannot read " + in_quotes((path_ / name).string()));
+    };
+    const int descriptor = open_descriptor(descriptor_, name, O_RDONLY);
+    if (descriptor < 0 && (errno == ENOENT || errno == ESTALE)) return std::nullopt;
+    if (descriptor < 0) fail_to_read();
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(descriptor, "rb"), std::fclose);
     struct stat status{};
-    if (!file || fstat(fileno(file.get()), &status) != 0) return std::nullopt;
+    if (!file || fstat(descriptor, &status) != 0) fail_to_read();
     std::string bytes(status.st_size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+    if (std::ferror(file.get()) != 0) fail_to_read();
     return bytes;
 }
 
@@ -70,9 +80,15 @@ bool StoreFolder::is_empty() const {
                                [](const std::string& name) { return name == lock_name || is_temporary(name); });
 }
 
+bool StoreFolder::holds_named_lock() const {
+    struct stat locked{}, named{};
+    return fstat(lock_, &locked) == 0 && fstatat(descriptor_, lock_name, &named, 0) == 0 &&
+           named.st_ino == locked.st_ino;
+}
+
 void StoreFolder::claim() {
     // An owner removes the file as it leaves, so the one that has been locked may no longer be the one of that name.
-    for (bool is_current = false; !is_current;) {
+    do {
         close(lock_);
         lock_ = open_descriptor(descriptor_, lock_name, O_RDWR | O_CREAT | O_NOFOLLOW);
         if (lock_ < 0) fail();
@@ -80,10 +96,7 @@ void StoreFolder::claim() {
             throw InputError("another job is writing {}; wait for it, or share the work among the ranks of one mpirun",
                              in_quotes(path_.string()));
         }
-        struct stat locked{}, named{};
-        if (fstat(lock_, &locked) != 0) fail();
-        is_current = fstatat(descriptor_, lock_name, &named, 0) == 0 && named.st_ino == locked.st_ino;
-    }
+    } while (!holds_named_lock());
     std::random_device random;
     token_ = std::uint64_t{random()} << 32 | random();
     const std::string text = token_text(token_);
@@ -99,12 +112,8 @@ void StoreFolder::claim() {
     }
 }
 
-bool StoreFolder::is_ours() const {
-    return read(lock_name) == token_text(token_);
-}
-
 void StoreFolder::check_is_ours() const {
-    if (is_ours()) return;
+    if (read(lock_name) == token_text(token_)) return;
     throw std::runtime_error(
         fmt::format("{} has been deleted, or taken over by another job, so this one stops", in_quotes(path_.string())));
 }

@@ -24,7 +24,7 @@ class StoreFolder {
 
     const std::filesystem::path& path() const { return path_; }
 
-    // Names are relative to the folder.
+    // Names are relative to the folder. Nothing if the file is missing; throws if it is there and cannot be read.
     std::optional<std::string> read(const std::string& name) const;
 
     // Whether it holds nothing but what a killed job may leave.
@@ -45,7 +45,7 @@ class StoreFolder {
 
   private:
     std::vector<std::string> names_in(const std::string& folder) const;
-    bool is_ours() const;
+    bool holds_named_lock() const;
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;

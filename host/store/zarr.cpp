@@ -50,7 +50,8 @@ Recipe recipe_in(const StoreFolder& folder) {
     }
 }
 
-bool is_no_numeric(const Parameter& each) {
+// A step or a precision may be given in one recipe and automatic in another, and come to the same.
+bool is_compared_as_given(const Parameter& each) {
     return each.name != "dt" && each.name != "precision";
 }
 
@@ -152,7 +153,7 @@ void ZarrStore::check_holds(const Plan& plan) const {
     MapIdentity ours = identity_of(recipe_), theirs = identity_of(plan.recipe);
     ours["samples"] = recipe_.text("samples");
     theirs["samples"] = plan.recipe.text("samples");
-    if (const std::optional<std::string_view> name = difference(ours, theirs, is_no_numeric)) {
+    if (const std::optional<std::string_view> name = difference(ours, theirs, is_compared_as_given)) {
         throw InputError("{} holds another map, with {} {} and not {}; {}", in_quotes(path), *name, ours[*name],
                          theirs[*name], remedy);
     }
@@ -163,22 +164,16 @@ void ZarrStore::check_holds(const Plan& plan) const {
                      precision_name(stored.precision), stored.dt, remedy);
 }
 
-// Recipe format 1 did not record a deep zoom's prefix.
 bool ZarrStore::has_whole_plan() const {
-    const std::optional<StoredNumerics> numerics = resolved_of(outline_plan(recipe_).recipe).numerics;
-    return numerics && numerics->is_complete;
+    return resolved_of(outline_plan(recipe_).recipe).has_whole_plan();
 }
 
-bool ZarrStore::is_finished() const {
+void ZarrStore::clear() const {
     for (int row = 0; row < chunks().height; ++row) {
-        for (int col = 0; col < chunks().width; ++col) {
-            if (!sound_chunk(col, row)) return false;
-        }
+        for (int col = 0; col < chunks().width; ++col) folder_->remove(chunk_name(col, row));
     }
-    return true;
 }
 
-// Any attributes that a user has added stay.
 void ZarrStore::record(const Recipe& recipe) {
     Json attributes = attributes_of(*folder_);
     attributes["recipe"] = to_toml(recipe_ = recipe);
@@ -203,22 +198,6 @@ ZarrStore ZarrStore::claim(const fs::path& path, const Plan& plan) {
     ZarrStore store(folder);
     store.check_holds(plan);  // another job may have begun it since the first look
 
-    const auto is_of_picture = [](const Parameter& each) {
-        return each.group == Group::picture || each.name == "measure";
-    };
-    if (store.has_whole_plan()) {
-        if (store.recipe_.only(is_of_picture).options() != plan.recipe.only(is_of_picture).options())
-            store.record(plan.recipe);
-    } else if (!store.is_finished()) {
-        for (int row = 0; row < store.chunks().height; ++row) {
-            for (int col = 0; col < store.chunks().width; ++col) folder->remove(chunk_name(col, row));
-        }
-        store.record(plan.recipe);
-        store.warnings_.push_back(
-            fmt::format("{} did not record its shared prefix, so it was begun again, and does not mix two",
-                        in_quotes(path.string())));
-    }
-
     folder->write(".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
     if (store.has_mask_) {
         folder->make_folder(mask_folder);
@@ -227,13 +206,11 @@ ZarrStore ZarrStore::claim(const fs::path& path, const Plan& plan) {
     return store;
 }
 
-ZarrStore ZarrStore::join(const fs::path& path, const Plan& plan, std::uint64_t token) {
+ZarrStore ZarrStore::join(const fs::path& path, std::uint64_t token) {
     const auto folder = std::make_shared<StoreFolder>(path);
     folder->join(token);
     folder->check_is_ours();
-    ZarrStore store(folder);
-    store.check_holds(plan);
-    return store;
+    return ZarrStore(folder);
 }
 
 Rect ZarrStore::samples_of(Rect chunks) const {

@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "host/image.hpp"
 #include "host/plan.hpp"
@@ -28,14 +27,22 @@ class ZarrStore {
     static ZarrStore claim(const std::filesystem::path& path, const Plan& plan);
 
     // For the other processes of the job that has claimed it.
-    static ZarrStore join(const std::filesystem::path& path, const Plan& plan, std::uint64_t token);
+    static ZarrStore join(const std::filesystem::path& path, std::uint64_t token);
 
     const StoreFolder& folder() const { return *folder_; }
-    const std::vector<std::string>& warnings() const { return warnings_; }
     const Recipe& recipe() const { return recipe_; }
     Size size() const { return size_; }  // in samples
     int chunk_side() const { return side_; }
     Size chunks() const { return {(size_.width + side_ - 1) / side_, (size_.height + side_ - 1) / side_}; }
+
+    // False for a deep zoom of recipe format 1, which did not record its prefix.
+    bool has_whole_plan() const;
+
+    // Replaces the recipe by another of the same map. Any attributes that a user has added stay.
+    void record(const Recipe& recipe);
+
+    // Removes every chunk.
+    void clear() const;
 
     // The samples of a block of chunks.
     Rect samples_of(Rect chunks) const;
@@ -53,13 +60,9 @@ class ZarrStore {
     explicit ZarrStore(std::shared_ptr<const StoreFolder> folder);
 
     void check_holds(const Plan& plan) const;
-    bool has_whole_plan() const;
-    bool is_finished() const;
-    void record(const Recipe& recipe);
     Field read_chunk(int chunk_col, int chunk_row) const;
 
     std::shared_ptr<const StoreFolder> folder_;
-    std::vector<std::string> warnings_;
     Recipe recipe_;
     Size size_;
     int side_ = 0;
