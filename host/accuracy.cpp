@@ -28,12 +28,17 @@ double promised_shift(const Axis& axis, const Setup& center, double fastest_rate
 
 // The window's corners, the middles of its sides, and its centre.
 std::vector<Setup> probes_of(const Window& window, const Setup& center) {
+    const auto assign_at = [](Setup& probe, const Axis& axis, double share) {
+        const Precise value = axis.value_at(share * axis.pixels);
+        const bool is_just_under_zero = axis.parameter->least == 0 && value.to_double() < 0;
+        assign(probe, *axis.parameter, is_just_under_zero ? 0 : value);
+    };
     std::vector<Setup> probes;
     for (const double across : {0.0, 0.5, 1.0}) {
         for (const double down : {0.0, 0.5, 1.0}) {
             Setup& probe = probes.emplace_back(center);
-            assign(probe, *window.x.parameter, window.x.value_at(across * window.x.pixels));
-            assign(probe, *window.y.parameter, window.y.value_at(down * window.y.pixels));
+            assign_at(probe, window.x, across);
+            assign_at(probe, window.y, down);
         }
     }
     return probes;

@@ -11,7 +11,8 @@ namespace {
 constexpr int identifying_digits = 40;  // more than the 32 that deep zoom computes with
 
 std::string value_text(const Precise& value, bool is_angle) {
-    return (is_angle ? value.wrapped() : value).text(identifying_digits);
+    const std::string text = (is_angle ? value.wrapped() : value).text(identifying_digits);
+    return is_angle && text == "-180" ? "180" : text;
 }
 
 std::string value_text(const Recipe& recipe, const Window& window, const Parameter& setting) {
@@ -51,7 +52,11 @@ std::optional<std::string_view> difference(const MapIdentity& a, const MapIdenti
 Resolved resolved_of(const Recipe& recipe) {
     MapIdentity identity = identity_of(recipe);
     if (recipe.resolved && recipe.resolved->map == identity) return *recipe.resolved;
-    return {std::move(identity)};
+
+    // A poster has the bands of its preview.
+    const auto is_not_size = [](const Parameter& each) { return each.name != "size"; };
+    const bool is_resized = recipe.resolved && !difference(recipe.resolved->map, identity, is_not_size);
+    return {.map = std::move(identity), .tau = is_resized ? recipe.resolved->tau : std::nullopt};
 }
 
 Recipe with_auto_range(Recipe recipe, ValueRange range) {

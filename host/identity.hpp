@@ -1,5 +1,5 @@
 // What identifies a map: the values, and not the spellings, of the settings that shape it. Stored numerics, stores,
-// crops, movies and the viewer all decide by this whether two recipes are of one map.
+// crops and movies all decide by this whether two recipes are of one map.
 #pragma once
 
 #include <optional>

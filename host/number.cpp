@@ -77,7 +77,8 @@ std::optional<TypedNumber> TypedNumber::parse(std::string_view text) {
     number.digits = sign + *digits;
 
     std::string_view unit = trimmed(rest);
-    if (take(unit, "*") && !is_pi(unit = trimmed(unit))) return std::nullopt;
+    if (take(unit, "*") && !is_pi(trimmed(unit))) return std::nullopt;
+    unit = trimmed(unit);
     number.unit = unit == "°" ? "deg" : is_pi(unit) ? "pi" : unit;
     const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
     return std::ranges::all_of(number.unit, is_letter) ? std::optional(number) : std::nullopt;

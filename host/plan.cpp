@@ -139,8 +139,7 @@ void check_automatic_steps(const Recipe& recipe, const Demands& demands, double 
                   recipe.text("m2"), recipe.text("m1"))
             : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
                           demands.scales.fastest_rate);
-    throw InputError("--t-max {:g} takes {:.3g} steps a pendulum, as {}; the limit is {:g}", demands.t_max,
-                     demands.t_max / dt, cause, most_steps);
+    throw InputError("a run to --t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
 }
 
 ValueRange checked_range(const Recipe& recipe) {
@@ -218,8 +217,7 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     job.settings = measure_settings(recipe, demands.t_max);
 
     job.precision = automatic.precision;
-    if (!recipe.is_auto("precision"))
-        job.precision = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+    if (!recipe.is_auto("precision")) job.precision = precision_named(recipe.text("precision"));
     if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
         throw InputError("--precision f32 cannot hold arms that differ this much in size; use f64 or auto");
     }
@@ -255,6 +253,11 @@ Plan outline_plan(const Recipe& recipe) {
     const Resolved& resolved = plan.recipe.resolved.emplace(resolved_of(recipe));
     const std::optional<StoredNumerics> stored = resolved.numerics;
     plan.range = recipe.is_auto("range") ? resolved.range : checked_range(recipe);
+    if (plan.range && (plan.range->low == plan.range->high ||
+                       (recipe.measure().is_log() && std::min(plan.range->low, plan.range->high) <= 0)))
+        throw InputError("the recipe's resolved.range does not fit its map; removing resolved is safe");
+    if (!stored && recipe.is_axis(parameter("l2")) && recipe.is_outer_arm_given())
+        throw InputError("the axis l2 has no effect, since com2 and inertia2 describe the outer arm");
     plan.mirror = find_mirror(recipe, plan.window, plan.setup);
 
     Demands demands = demands_of(plan);
@@ -263,12 +266,12 @@ Plan outline_plan(const Recipe& recipe) {
     if (is_narrow) demands = after_growth(demands, 1 / demands.span);
     set_numerics(plan, demands, choose_numerics(demands), stored);
 
-    if (stored && stored->is_complete) {
+    if (stored && resolved.has_whole_plan()) {
         plan.job.schedule.pause_every = stored->pause_every;
         if (stored->prefix) attach_stored_prefix(plan, *stored);
         return plan;
     }
-    // Format 1 counted the width of a single row too.
+    // A map of format 1 had a prefix only if it was narrow on both axes, even along one of a single pixel.
     if (stored) is_narrow = can_share_prefix(recipe, demands_of_map(recipe, plan.window, plan.setup, demands.t_max));
     if (!is_narrow) plan.recipe.resolved->numerics = plan.numerics();
     return plan;
@@ -277,7 +280,7 @@ Plan outline_plan(const Recipe& recipe) {
 Plan make_plan(const Recipe& recipe, const Control& control) {
     Plan plan = outline_plan(recipe);
     Resolved resolved = resolved_of(plan.recipe);
-    if (resolved.numerics && resolved.numerics->is_complete) return plan;
+    if (resolved.has_whole_plan()) return plan;
     plan = with_shared_prefix(plan, resolved.numerics, control);
     resolved.numerics = plan.numerics();
     plan.recipe.resolved = resolved;

@@ -33,41 +33,45 @@ void Recipe::unset(std::string_view name) {
     settings_.erase(parameter(name).name);
 }
 
-Recipe Recipe::overridden_by(const Recipe& changes) const {
+Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     Recipe result = *this;
     const auto changes_the = [&](std::string_view name) {
         return changes.is_set(name) && changes.text(name) != text(name);
     };
+    const auto follow_the_new_default = [&](std::string_view name) {
+        if (text(name) == default_text(parameter(name))) result.unset(name);
+    };
     if (changes_the("measure")) {
         result.unset("range");
         if (text("palette") == "decades" && changes.measure().kind != ValueKind::event_time) result.unset("palette");
-        for (const char* name : {"t-max", "palette"}) {
-            if (text(name) == default_text(parameter(name))) result.unset(name);
-        }
+        follow_the_new_default("t-max");
+        follow_the_new_default("palette");
     }
-    if ((changes_the("com2") || changes_the("inertia2")) && text("l2") == default_text(parameter("l2")))
-        result.unset("l2");
-    std::string axes = changes.is_set("axes") ? changes.text("axes") : text("axes");
-    if (changes_the("model") && !changes.is_set("axes")) {
+    if (changes_the("com2") || changes_the("inertia2")) follow_the_new_default("l2");
+    if (changes_the("model")) {
+        result.unset("orbit");
+        follow_the_new_default("axes");
         const auto is_kept = [&](const Parameter& each) { return !is_axis(each) || changes.has(each); };
-        if (axes == model().default_axes || !std::ranges::all_of(parameters(), is_kept)) {
-            axes = changes.model().default_axes;
-            result.unset("axes");
-        }
+        if (!std::ranges::all_of(parameters(), is_kept)) result.unset("axes");
     }
     if (changes.is_set("model")) {
+        follow_the_new_default("tangent");
         for (const char* name : {"twin", "tangent"}) {
             const Parameter* named = find_parameter(text(name));
-            if (text(name) == default_text(parameter(name)) || (named != nullptr && !changes.has(*named)))
-                result.unset(name);
+            if (named != nullptr && !changes.has(*named)) result.unset(name);
         }
         if (changes.model().arms == 1) result.unset("flip");
-        if (changes_the("model")) result.unset("orbit");
-    }
-    if (axes != text("axes")) {
-        for (const char* name : {"center", "span", "select"}) result.unset(name);
     }
 
+    const bool has_new_axes = changes.is_set("axes") || (changes_the("model") && !result.is_set("axes"));
+    if (has_new_axes && changes.text("axes") != text("axes")) {
+        for (const char* name : {"center", "span", "select"}) result.unset(name);
+    }
+    return result;
+}
+
+Recipe Recipe::overridden_by(const Recipe& changes) const {
+    Recipe result = without_what_is_outdated_by(changes);
     for (const auto& [name, value] : changes.settings_) {
         const Size shape = size();
         if (name == "size" && value.find('x') == std::string::npos && shape.width != shape.height) {
@@ -198,6 +202,10 @@ std::vector<std::string> Recipe::options() const {
         words.push_back(fmt::format("--{}", each.name) + (each.is_switch() ? "" : " " + shell_word(text(each.name))));
     }
     return words;
+}
+
+Precision precision_named(std::string_view name) {
+    return name == "f32" ? Precision::f32 : Precision::f64;
 }
 
 std::string_view precision_name(Precision precision) {

@@ -85,11 +85,13 @@ class Recipe {
     Invocation made_by;
 
   private:
+    Recipe without_what_is_outdated_by(const Recipe& changes) const;
     std::string default_text(const Parameter& parameter) const;
 
     std::map<std::string_view, std::string> settings_;  // keyed by the names in the table
 };
 
 std::string_view precision_name(Precision precision);
+Precision precision_named(std::string_view name);
 
 }  // namespace pendula

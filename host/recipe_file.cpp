@@ -33,10 +33,10 @@ std::string prefix_lines(const StoredNumerics& numerics) {
     const SharedPrefix& prefix = *numerics.prefix;
     const auto& [across, down] = numerics.portions;
     std::string text = fmt::format(
-        "\n[resolved.prefix]\nsteps = {}\nnumbers = {}\ngrazes = {}\nhalvings = {}\n"
+        "\n[resolved.prefix]\nseconds = {}\nsteps = {}\nnumbers = {}\ngrazes = {}\nhalvings = {}\n"
         "portions = [[{}, {}, {}], [{}, {}, {}]]\nsurfaces = [\n",
-        prefix.steps, prefix.numbers, prefix.grazes, prefix.halvings, across.first, across.count, across.whole,
-        down.first, down.count, down.whole);
+        prefix.steps * numerics.dt, prefix.steps, prefix.numbers, prefix.grazes, prefix.halvings, across.first,
+        across.count, across.whole, down.first, down.count, down.whole);
     for (const Surface& surface : prefix.surfaces) {
         std::vector<std::string> terms;
         for (const auto& row : surface) {
@@ -50,7 +50,7 @@ std::string prefix_lines(const StoredNumerics& numerics) {
 
 std::string resolved_lines(const Resolved& resolved) {
     const std::optional<StoredNumerics>& numerics = resolved.numerics;
-    const bool has_numerics = numerics && numerics->is_complete;
+    const bool has_numerics = numerics && resolved.has_whole_plan();
     if (!has_numerics && !resolved.range) return "";
 
     std::string text = "\n# What \"auto\" came to. It is ignored once a change above makes this another map.\n";
@@ -73,6 +73,8 @@ std::string recipe_text_in(const std::filesystem::path& path) {
     if (!file) throw InputError("{}", std::generic_category().message(errno));
     const bool is_named_png = lowercase(path.extension().string()) == ".png";
     if (file.peek() == 0x89 || is_named_png) return recipe_in_png(file);
+
+    if (lowercase(path.extension().string()) == ".csv") throw InputError("a table holds none, though its figure does");
 
     std::string text(longest_recipe + 1, '\0');
     text.resize(file.read(text.data(), std::ssize(text)).gcount());

@@ -49,7 +49,7 @@ std::string checked_word(std::string_view text) {
 
 double stored_number(const toml::node* node, double least, double most) {
     const std::optional<double> number = node != nullptr ? node->value<double>() : std::nullopt;
-    if (!number || !(*number >= least && *number <= most)) refuse_resolved();
+    if (!number || std::isnan(*number) || *number < least || *number > most) refuse_resolved();
     return *number;
 }
 
@@ -145,6 +145,7 @@ class RecipeReader {
         if (!node.is_table()) throw InputError("resolved must be a table; removing it is safe");
         Recipe values;
         std::string checksum;
+        double prefix_seconds = 0;
         Resolved resolved{.tau = old_tau};
         StoredNumerics numerics{.is_complete = format_ > 1};
         for (const auto& [key, value] : *node.as_table()) {
@@ -159,6 +160,7 @@ class RecipeReader {
                 numerics.pause_every = std::bit_floor(static_cast<std::uint32_t>(stored_number(&value, 4, 256)));
             } else if (name == "prefix") {
                 read_prefix(toml::node_view(value), numerics);
+                prefix_seconds = stored_number(toml::node_view(value)["seconds"].node(), 0, 1e300);
             } else {
                 throw InputError("resolved has no key {}; removing resolved is safe", in_quotes(name));
             }
@@ -176,7 +178,9 @@ class RecipeReader {
 
         if (!values.is_auto("dt") && !values.is_auto("precision")) {
             numerics.dt = values.number("dt");
-            numerics.precision = values.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+            numerics.precision = precision_named(values.text("precision"));
+            if (numerics.prefix && numerics.prefix->steps * numerics.dt != prefix_seconds)
+                refuse_resolved();  // of another dt
             resolved.numerics = numerics;
         }
         const bool is_copy_of_setting = format_ == 1 && !recipe_.is_auto("range");

@@ -55,7 +55,8 @@ void check_bounds(const Axis& axis) {
     if (axis.is_log && center <= 0)
         throw InputError("--center must be positive on a log scale, got {:g} for {}", center, swept.name);
     for (const double value : {center, edge(-1), edge(1)}) {
-        if (value >= swept.least && value <= swept.most) continue;
+        const double rounding = swept.least == 0 ? 1e-9 * half_span : 0;  // of a crop's digits; no sample is that near
+        if (value >= swept.least - rounding && value <= swept.most) continue;
         const bool is_sign = swept.least >= 0 && value <= 0;
         throw InputError("the window reaches {} = {:g}, but {} must be {}; change --center or --span", swept.name,
                          value, swept.name,

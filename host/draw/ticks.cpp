@@ -66,7 +66,7 @@ std::string number_text(double value, int digits) {
 std::string angle_text(double degrees) {
     const double tenths = std::round(10 * degrees);
     const double turns = std::fabs(tenths) <= 1800 ? 0 : std::round(tenths / 3600);
-    const std::string within = number_text((tenths - 3600 * turns) / 10 + 0.0) + "°";
+    std::string within = number_text((tenths - 3600 * turns) / 10 + 0.0) + "°";
     if (turns == 0) return within;
     return fmt::format("{} {} {}", within, turns < 0 ? "−" : "+",
                        counted(static_cast<std::size_t>(std::fabs(turns)), "turn"));

@@ -28,6 +28,7 @@ def edit(path, pattern, replacement):
         ("--t-max 4 --size 8", "--t-max 4.0 --size 8x8"),
         ("--size 8 --t-max 4", "--size 8 --t-max 4s --center 0,0 --span 360,2pi --m1 1e0 --shortcuts none"),
         ("--size 8 --t-max 4 --center 90,0", "--size 8 --t-max 4 --center pi/2,360 --dt 0.005 --precision f32"),
+        ("--size 8 --t-max 4 --center 0,180", "--size 8 --t-max 4 --center 0,-180"),
         ("--size 8 --g 1 --t-max 4", "--size 8 --g 1 --t-max 4tau"),
     ],
 )
@@ -81,6 +82,21 @@ def test_a_crop_never_changes_a_value(words):
     assert np.array_equal(np.load("row.npy"), np.load("a.npy")[13:14, 5:10])
 
 
+def test_crops_and_movies_may_touch_a_parameters_zero():
+    run("map --axes damping,theta1 --theta2 170 --size 30 --t-max 1 -o a.zarr")
+    for width in range(1, 31):
+        run(f"paint a.zarr --crop 0,0,{width},3 -o a.png")
+    run("map --axes g,theta1 --theta2 170 --center 0.05,100 --span 0.1,10 --size 8 --t-max 1 -o a.toml")
+    run("movie --to a.toml --size 16x9 --samples 1 --seconds 1 --fps 12 -o f.png")
+
+
+@pytest.mark.parametrize("key, value", [("range", '"-1,5"'), ("range", '"2,2"'), ("dt", "0.001"), ("pause_every", "0")])
+def test_a_plan_that_was_edited_into_nonsense_is_refused(key, value):
+    run("map --size 4 --damping 1e-9 -o a.toml -o a.png", *DEEP.split())
+    edit("a.toml", rf"resolved.{key} = .*", f"resolved.{key} = {value}")
+    assert "removing" in refusal("map --from a.toml --figure -o a.png")
+
+
 def test_a_pan_along_a_length_keeps_tau():
     words = "map --axes theta1,l1 --theta2 150 --t-max 6tau --size 8 --span 360,1 --dry-run --center"
     assert summary(words, "0,1")["t_max"] == summary(words, "0,3")["t_max"]
@@ -110,8 +126,18 @@ def test_a_half_finished_store_that_lacks_its_prefix_never_mixes_two():
     assert np.array_equal(zarr.open("a.zarr", mode="r")[:], np.load("a.npy"))
 
 
+def test_a_store_that_lacks_its_prefix_keeps_the_chunks_that_todays_plan_gives():
+    shutil.copytree(ROOT / "tests/stored/0.1.0/deep-half.zarr", "a.zarr")
+    all_steps = summary("map --from a.zarr -o today.zarr")["steps"]
+    for name in ("0.0", "0.2", "cannot_flip/0.0", "cannot_flip/0.2"):
+        shutil.copy(f"today.zarr/{name}", f"a.zarr/{name}")
+    assert 0 < summary("map --from a.zarr -o a.zarr")["steps"] < 0.7 * all_steps
+
+
 def test_format_1_keeps_its_tangent_and_its_tau():
     run("map --from", ROOT / "tests/stored/0.1.0/spherical-lyapunov.png", "-o", "a.png")
     assert (recipe_in("a.png")["format"], recipe_in("a.png")["tangent"]) == (2, "theta1")
     plan = summary("map --dry-run --from", ROOT / "tests/stored/0.1.0/tau-across-lengths.png")
     assert plan["t_max"] == pytest.approx(20 * (2.2 / 9.81) ** 0.5)
+    run("map --size 24 -o poster.png --from", ROOT / "tests/stored/0.1.0/tau-across-lengths.png")
+    assert recipe_in("poster.png")["resolved"]["tau"] == pytest.approx((2.2 / 9.81) ** 0.5)

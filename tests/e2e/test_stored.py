@@ -54,7 +54,7 @@ def test_a_stored_store_resumes(name, words):
     for command in (words, "map --from a.zarr"):
         shutil.copytree(stored, "a.zarr")
         steps = summary(command, "-o", "a.zarr")["steps"]
-        assert {"finished": steps == 0, "half": 0 < steps < all_steps, "deep-half": steps > 0}[name]
+        assert {"finished": steps == 0, "half": 0 < steps < all_steps, "deep-half": 0 < steps <= all_steps}[name]
         assert_same_map(zarr.open("a.zarr", mode="r")[:], stored)
         run("paint a.zarr -o a.png")
         shutil.rmtree("a.zarr")
