@@ -28,6 +28,10 @@ constexpr double least_chaotic_excess = 10;
 // that they look chaotic once drift × length passes about 10.
 constexpr double most_drift_by_length = 1;
 
+// The usual step allows this drift by the planner's formula. A short trial measures the real one, if that is quick.
+constexpr double usual_drift = 1e-2;
+constexpr double most_trial_steps = 1e5;
+
 // Converting units leaves noise in the last digits, which chaos would turn into other verdicts.
 double tidied(double value, int digits = 9) {
     return value_of_checked(fmt::format("{:.{}g}", value, digits));
@@ -84,18 +88,17 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
         if (each.member != nullptr) setup_.*each.member = tidied(setup_.*each.member);
     }
 
+    longest_ = may_stop_early_ ? longest_automatic_run : tidied(seconds(recipe, "t-max") / unit_);
     const Recipe trial{{"model", model_->name},
                        {"measure", "lyapunov"},
                        {"m1", recipe.text("m1")},
                        {"m2", recipe.text("m2")},
-                       {"t-max", "200"}};
-    usual_ = job_at_energy(trial, setup_, energy_, 1e-2, warnings);
-    drift_ = measured_drift();
+                       {"t-max", fmt::format("{}", std::clamp(longest_, 1e-20, shortest_telling_run))}};
+    usual_ = job_at_energy(trial, setup_, energy_, usual_drift, warnings);
+    drift_ = usual_.schedule.steps <= most_trial_steps ? measured_drift() : usual_drift / shortest_telling_run;
 
-    longest_ = may_stop_early_ ? longest_automatic_run : tidied(seconds(recipe, "t-max") / unit_);
     if (!recipe.is_auto("dt")) given_step_ = tidied(seconds(recipe, "dt") / unit_);
-    if (!recipe.is_auto("precision"))
-        given_precision_ = recipe.text("precision") == "f32" ? Precision::f32 : Precision::f64;
+    if (!recipe.is_auto("precision")) given_precision_ = precision_named(recipe.text("precision"));
 
     // Left to itself, it runs no longer than it can afford, or than a given step or precision allows.
     const auto step = [&] { return given_step_.value_or(step_for(longest_)); };

@@ -53,7 +53,7 @@ void Arguments::take_stored_options() {
         const auto option = std::ranges::find(storable_, "--" + name);
         if (option != storable_.end()) {
             values_.try_emplace(*option, std::vector{value});
-        } else if (name != "t-max") {
+        } else if (name != "t-max" && name != "dt") {
             throw InputError("the recipe gives {} the option {}, which it does not store", command_, name);
         } else if (!changes.is_set(name)) {
             changes.set(name, value);
@@ -80,7 +80,9 @@ std::vector<std::filesystem::path> Arguments::inputs() const {
 
 // A command may make its own file again, as with another size.
 void Arguments::check_inputs_survive() const {
-    if (reopens_figure() || (command_ == "map" && base_.made_by.command.empty())) return;
+    const bool is_picture = lowercase(last(from_option.name).value_or("")).ends_with(".png");
+    const bool is_map = base_.made_by.command.empty() && (base_.resolved || !is_picture);  // a frame has no plan
+    if (reopens_figure() || (command_ == "map" && is_map)) return;
     for (const std::string_view option : {"-o", "--log"}) {
         for (const std::string& output : all(option)) check_is_no_input(output, inputs());
     }

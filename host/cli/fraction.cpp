@@ -135,11 +135,16 @@ Image study_figure(const Study& study, int width) {
     return std::move(sheet.raster.image);
 }
 
-void run_fraction(const Arguments& arguments) {
-    Study study = plan_study(arguments);
+void run_fraction(Arguments arguments) {
+    if (const std::optional<std::string> sweep = arguments.last("--sweep"); sweep && !arguments.is_typed("--sweep")) {
+        const Parameter* swept = find_parameter(split(*sweep, '=')[0]);
+        if (swept != nullptr && arguments.changes.is_set(swept->name)) arguments.forget("--sweep");  // a figure's
+    }
     const int seed = arguments.whole_number("--seed", 1, 0, 2e9);
     TableFiles files(arguments);
     const OpenEngine engine = open_engine(arguments.engine_choice());
+    Progress progress("fraction");
+    Study study = plan_study(arguments);
     std::vector<std::string> warnings;
     for (const Curve& curve : study.curves) {
         for (const EnergySurface& surface : curve.surfaces)
@@ -147,7 +152,6 @@ void run_fraction(const Arguments& arguments) {
     }
     warn(warnings);
 
-    Progress progress("fraction");
     const Control control = progress.control();
     const std::size_t surfaces = study.curves.size() * study.energies.size();
     const double share = 1 / static_cast<double>(surfaces);
@@ -196,7 +200,7 @@ Command fraction_command() {
   pendula fraction --energy 2:80:20 -o fraction.png -o fraction.csv
   pendula fraction --energy 2:80:20 --sweep m2=0.5:2:4 -o masses.png
 )"},
-        run_fraction};
+        [](const Arguments& arguments) { run_fraction(arguments); }};
 }
 
 }  // namespace pendula::cli

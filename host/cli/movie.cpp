@@ -13,7 +13,8 @@ namespace {
 void run_movie(const Arguments& arguments) {
     const std::optional<std::string> last = arguments.last("--to");
     if (!last) throw InputError("--to must name the map that the movie ends on: a PNG that Pendula wrote, or a recipe");
-    const std::string path = arguments.only_output("zoom.mp4");
+    const bool needs_output = arguments.has("-o") || !arguments.has("--dry-run");
+    const std::string path = needs_output ? arguments.only_output("zoom.mp4") : "frame.png";
     const double fps = arguments.number("--fps", 30, 0.01, 240);
     const int frames = frame_count(arguments.number("--seconds", 10, 1e-3, 1e5), fps);
 
@@ -55,7 +56,8 @@ void run_movie(const Arguments& arguments) {
                                 footage.size.width, footage.size.height, counted(stats.maps_computed, "new map"),
                                 duration_text(progress.elapsed()), engine.description(), written));
     if (stats.uses_keys)
-        note(fmt::format("note: {} keeps the key frames for another run, and can be removed", in_quotes(key_folder)));
+        note(fmt::format("note: the files key-*.png in {} serve another run, and can be removed",
+                         in_quotes(key_folder)));
     if (!arguments.has("--json")) return;
     print_json({{"backend", engine.engine->backend()},
                 {"device", engine.engine->description()},

@@ -16,7 +16,11 @@ void run_section(const Arguments& arguments) {
         throw InputError("--energy is needed: joules above hanging rest, as in --energy 12");
     Recipe recipe = pendulum_running_for(arguments, section_t_max.default_text);
     recipe.unset("precision");
-    if (arguments.reopens_figure() && !arguments.is_typed("--energy"))
+    const auto changes_the_pendulum = [&](const Parameter& each) {
+        return each.group == Group::pendulum && arguments.changes.is_set(each.name);
+    };
+    if (arguments.reopens_figure() && !arguments.is_typed("--energy") &&
+        std::ranges::none_of(parameters(), changes_the_pendulum))
         recipe.set("orbit", arguments.recipe().text("orbit"));
     Section section(recipe, arguments.number(section_energy), static_cast<int>(arguments.number(section_orbits)));
     TableFiles files(arguments);

@@ -46,15 +46,44 @@ bool has_own_run_time(const Arguments& arguments) {
            (names_a_start || (base.is_auto("center") && base.is_auto("span")));
 }
 
-Recipe start_of(const Arguments& arguments) {
-    Recipe recipe =
-        arguments.base_recipe().with_orbit_as_start().overridden_by(arguments.changes).with_selected_start();
+Recipe with_center_for_open_axes(Recipe recipe) {
     const auto [x, y] = make_window(recipe);
     for (const Axis* axis : {&x, &y}) {
         if (!recipe.is_set(axis->parameter->name)) recipe.set(axis->parameter->name, axis->center.text());
     }
+    return recipe;
+}
+
+Recipe start_of(const Arguments& arguments) {
+    const Recipe base = with_center_for_open_axes(arguments.base_recipe().with_orbit_as_start().with_selected_start());
+    Recipe recipe = base.overridden_by(arguments.changes);
+    for (const Parameter& each : parameters()) {  // another model has other axes, but the start carries over
+        if (recipe.is_axis(each) && !recipe.is_set(each.name)) recipe.set(each.name, base.text(each.name));
+    }
     recipe.resolved.reset();
     return recipe;
+}
+
+// The starts of a deep zoom differ by less than f64 keeps for long, so one of them is a deep zoom of a single pixel.
+TracePlan plan_start(const Recipe& start, const Method* method, double tolerance) {
+    constexpr double deep_span = 1e-6;  // of an axis's usual span
+    const Axis axis = make_window(start).x;
+    const bool is_deep = axis.span.to_double() < deep_span * axis.parameter->axis.span;
+    if (!is_deep || method != nullptr || !start.is_auto("dt") || !start.is_auto("precision"))
+        return plan_trace(start, method, tolerance);
+
+    Recipe pixel =
+        start.only([](const Parameter& each) { return each.shapes_values() && each.group != Group::window; });
+    pixel = pixel.with_start_selected();
+    try {
+        return plan_replay(
+            make_plan(pixel.overridden_by({{"center", pixel.text("select")}, {"span", "1e-18"}, {"size", "1"}})), {});
+    } catch (const InputError&) {  // as where an arm lingers at the top
+        TracePlan plan = plan_trace(start);
+        plan.warnings.emplace_back(
+            "f64 cannot tell this start from its neighbours in the map for long; --pixel replays one");
+        return plan;
+    }
 }
 
 Recipe running_for(const Arguments& arguments, Recipe recipe, std::string_view t_max) {
@@ -83,11 +112,11 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method,
         if (arguments.has(from_option.name) || arguments.has(preset_option.name)) {
             throw InputError(
                 "the pendulum at this map's centre hangs at rest; choose another with --pixel COL,ROW, or with "
-                "--theta1 and --theta2");
+                "a start such as --theta1 120");
         }
         set_classic_start(recipe);
     }
-    return {plan_trace(recipe, method, tolerance), recipe, recipe.with_start_selected()};
+    return {plan_start(recipe, method, tolerance), recipe, recipe.with_start_selected()};
 }
 
 std::string start_text(const Recipe& recipe) {

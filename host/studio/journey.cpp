@@ -98,7 +98,9 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         swept_.push_back(&each);
     }
     for (const std::string_view name : {"dt", "precision"}) {
-        if (first_map[name] != last_map[name]) left_to_auto_.push_back(name);
+        if (first_map[name] == last_map[name] || from.text(name) == to.text(name)) continue;
+        throw InputError("--from has the {0} {1} and --to has {2}; choose one with --{0}", name, from.text(name),
+                         to.text(name));
     }
     if (from.text("palette") != to.text("palette")) {
         throw InputError("--from has the palette {} and --to has {}; choose one with --palette", from.text("palette"),
@@ -146,15 +148,16 @@ Journey::Reach Journey::reach_at(std::size_t axis, double progress) const {
 
 Recipe Journey::at(double progress) const {
     Recipe recipe = with_window(from_.recipe, {reach_at(0, progress), reach_at(1, progress)}, from_.window);
-    for (const Parameter* each : swept_) {
-        const auto value = [&](const Plan& end) {
-            return each->kind == Kind::time ? Precise(seconds(end.recipe, each->name))
-                                            : end.recipe.numbers(each->name)[0].precise();
-        };
-        recipe.set(each->name, (value(from_) + (value(to_) - value(from_)) * progress).text(35));
-    }
-    recipe.set("t-max", fmt::format("{:.9g}", std::lerp(from_.job.schedule.t_max, to_.job.schedule.t_max, progress)));
-    for (const std::string_view name : left_to_auto_) recipe.unset(name);
+    const auto change_gradually = [&](const Parameter& setting, int digits) {
+        const TypedNumber first = from_.recipe.numbers(setting.name)[0], last = to_.recipe.numbers(setting.name)[0];
+        const bool stays_in_tau = is_sweep() && first.unit == "tau" && last.unit == "tau";  // which a sweep may change
+        const bool is_in_seconds = setting.kind == Kind::time && !stays_in_tau;
+        const Precise from = is_in_seconds ? seconds(from_.recipe, setting.name) : first.precise();
+        const Precise to = is_in_seconds ? seconds(to_.recipe, setting.name) : last.precise();
+        recipe.set(setting.name, (from + (to - from) * progress).text(digits) + (stays_in_tau ? "tau" : ""));
+    };
+    for (const Parameter* each : swept_) change_gradually(*each, 35);
+    change_gradually(parameter("t-max"), 9);
     recipe.unset("range");
     recipe.unset("figure");
     recipe.resolved.reset();

@@ -60,8 +60,7 @@ class Journey {
     std::array<int, 2> leg_stages_{};
 
     std::vector<const Parameter*> swept_;
-    std::vector<std::string_view> left_to_auto_;  // the numerics in which the ends differ
-    std::vector<ValueRange> ranges_;              // in logarithms, on a log scale
+    std::vector<ValueRange> ranges_;  // in logarithms, on a log scale
     bool is_log_;
     bool moves_window_ = false;
 };

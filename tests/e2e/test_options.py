@@ -82,6 +82,7 @@ def test_every_option_takes_effect_or_is_refused(command):
         "trace --theta1 9 --method dopri5 --dt 0.1",
         "trace --theta1 9 --method rk4 --measure lyapunov",
         "trace --theta1 9 --every 1 -o a.png",
+        "map --model compound --com2 0.3 --inertia2 0.1 --axes l2,theta1",
         "fraction --energy 1 --sweep m2=1,2 --m2 3",
     ],
 )
@@ -107,6 +108,16 @@ def test_a_start_that_is_given_wins_and_none_at_all_is_no_pendulum_at_rest():
     assert "from theta1 120°, theta2 -10°" in run("trace").stderr
     assert "hangs at rest" in refusal("spectrum")
     assert summary("spectrum --theta1 0 --damping 1")["exponents"] == pytest.approx([-0.5] * 4, abs=0.01)
+
+
+def test_a_deep_zooms_centre_is_followed_as_precisely_as_its_pixel():
+    pixel = summary("trace --preset abyss --size 1 --pixel 0,0")["value"]
+    assert summary("trace --preset abyss --t-max 205")["value"] == pytest.approx(pixel, rel=1e-3)
+
+
+def test_a_start_carries_over_to_another_model():
+    run("trace --theta1 100 --theta2 33 --omega1 2 --t-max 1 -o t.png")
+    assert "from theta1 100°, omega1 2," in run("trace --from t.png --model single").stderr
 
 
 def test_a_spherical_tangent_leaves_the_plane():
@@ -181,6 +192,7 @@ def test_the_summary_shows_the_window_and_notes_a_decimal_comma():
         ("map --szie 1", "did you mean --size?", "see --help"),
         ("map --m2 1e6", "--m2 1e6", "dt"),
         ("map --omega1 1e9", "start rates", "dt"),
+        ("fraction --energy 5 --m2 1e6", "--m2 1e6", "200"),
         ("map --m2 1,5", "not a comma", "did you mean"),
         ("map --model compound --axes com1,inertia1 --center 1,1 --span 2 --inertia2 0", "without inertia", "dt"),
     ],

@@ -151,6 +151,14 @@ def test_a_frame_cut_from_a_key_frame_shows_no_later_flips_than_its_recipe():
     assert recipe_in("f-00004.png")["t_max"] < first / 1.03 and (pixels("f-00004.png") == 255).all()
 
 
+def test_a_sweep_keeps_a_run_time_in_tau_and_drops_no_step():
+    for name, words in {"a": "--g 1", "b": "--g 100", "c": "--g 100 --dt 0.001"}.items():
+        run(f"map --size 8 --t-max 2tau {words} -o {name}.png")
+    run(MOVIE, "--seconds", 3, "--fps", 1, "-o", "f.png")
+    assert (recipe_in("f-00002.png")["g"], recipe_in("f-00002.png")["t_max"]) == (50.5, "2tau")
+    assert "choose one with --dt" in run("movie --from a.png --to c.png -o f.png", status=2).stderr
+
+
 def test_awkward_names_work_for_maps_and_stores():
     run("map flip --size 8 --t-max 1 -o", AWKWARD + ".zarr", "-o", AWKWARD + ".toml")
     run("paint -o", AWKWARD + ".png", "--", AWKWARD + ".zarr")
