@@ -38,6 +38,12 @@ void toggle_panels(App& app) {
     if (!app.shows_panels) app.explorer.tell("Tab brings the panels back");
 }
 
+// What changes the map also brings it back into view.
+void perform(App& app, const Shortcut& shortcut) {
+    if (shortcut.group == "Map" && shortcut.keys != "S") app.explorer.shows_section = false;
+    shortcut.action(app);
+}
+
 }  // namespace
 
 const std::vector<Shortcut>& shortcuts() {
@@ -97,7 +103,7 @@ void run_shortcuts(App& app) {
         for (const Shortcut& shortcut : shortcuts()) {
             const bool matches = shortcut.key == press.key &&
                                  shortcut.modifiers == (press.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT));
-            if (matches && (shortcut.repeats || !press.is_repeat)) shortcut.action(app);
+            if (matches && (shortcut.repeats || !press.is_repeat)) perform(app, shortcut);
         }
     }
 }
@@ -108,7 +114,7 @@ void shortcut_button(App& app, const char* label, std::string_view keys, bool is
     const bool is_pressed = ImGui::Button(label, {static_cast<float>(width), 0});
     ImGui::PopStyleColor();
     tooltip(fmt::format("{}  ({})", shortcut.description, keys));
-    if (is_pressed) shortcut.action(app);
+    if (is_pressed) perform(app, shortcut);
 }
 
 }  // namespace pendula::viewer

@@ -133,7 +133,7 @@ def test_a_section_is_saved_exported_and_reopened(screen):
     run("map lyapunov --size 16 --t-max 1 -o other.png")
     with Viewer(screen, saved, "other.png", *QUICK[2:]) as viewer:
         viewer.wait("section", "shown")
-        assert viewer.state("orbit") == orbit
+        assert viewer.state("orbit") == orbit and setting(viewer.state("view"), "t-max") == "6"
         since = viewer.xdotool("key", "Next")
         viewer.wait("section", "none", since)
         viewer.wait("picture", "sharp", since)

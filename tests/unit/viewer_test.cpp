@@ -191,6 +191,7 @@ TEST_F(Viewer, TheMeasuresAllComeInTurnWhateverThePalette) {
 
 TEST_F(Viewer, ASwitchOfModelAndBackLosesNothing) {
     explorer.load(recipe_of("t-max=1 center=100,50 span=30 select=95,44 omega2=1 flip=inner"));
+    explorer.show_orbit(joined({0, 0.5}, {2, -1}));
     const Recipe before = explorer.recipe();
     explorer.change("model", "single");
     EXPECT_EQ(explorer.setting(parameter("theta1")), "95");
@@ -200,6 +201,7 @@ TEST_F(Viewer, ASwitchOfModelAndBackLosesNothing) {
     explorer.change("model", "point");
     EXPECT_EQ(identity_of(explorer.recipe()), identity_of(before.overridden_by(recipe_of("m1=3"))));
     EXPECT_EQ(explorer.recipe().text("select"), "95,44");
+    EXPECT_EQ(explorer.recipe().text("orbit"), before.text("orbit"));
     explorer.change("model", "spherical");
     EXPECT_EQ(explorer.recipe().text("phi1"), "7");
 }
@@ -223,7 +225,7 @@ TEST_F(Viewer, TheSpanShowsNoDigitsFinerThanAPixel) {
 
 // Saves go to the working folder.
 class SavingViewer : public Viewer {
-  protected:
+  public:
     SavingViewer() { std::filesystem::current_path(std::filesystem::create_directory(folder) ? folder : ""); }
     ~SavingViewer() override {
         std::filesystem::current_path(earlier);

@@ -98,6 +98,8 @@ void Explorer::show_as_saved(const Recipe& recipe) {
     playback.is_playing = !recipe.is_auto("select") || !recipe.is_auto("orbit");
     if (recipe.made_by.command == "section") section.open(recipe);
     shows_section = recipe.made_by.command == "section";
+    if (recipe.made_by.command == "fraction" || recipe.made_by.command == "compare")
+        tell(fmt::format("This is the pendulum of a figure that only `pendula {}` draws", recipe.made_by.command));
 }
 
 Explorer::Place Explorer::place_of(Recipe recipe) {
@@ -229,7 +231,9 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
     if (place.follows_depth) place.asked.unset("t-max");
     place.asked = place.asked.overridden_by(changes);
     const auto changes_the_motion = [&](const Parameter& each) {
-        return changes.is_set(each.name) && (each.group == Group::pendulum || each.group == Group::start);
+        if (!changes.is_set(each.name)) return false;
+        return each.group == Group::start ||
+               (each.group == Group::pendulum && changes.text(each.name) != base.text(each.name));
     };
     if (!base.is_auto("orbit") && std::ranges::any_of(parameters(), changes_the_motion))
         place.asked.set("orbit", "auto");

@@ -61,14 +61,15 @@ std::string Explorer::command() const {
 // Its recipe is one that `pendula section` would write, with the map behind it and the pendulum on screen besides.
 void Explorer::queue_section(std::string_view width, const std::filesystem::path& path,
                              OutputFile::IfExists if_exists) {
-    if (!section.drawing()) throw InputError("there is no section to save yet");
+    if (!section.drawing() || !section.has_drawn(recipe_)) throw InputError("there is no section to save yet");
     const SectionView::Drawing& drawing = *section.drawing();
     const std::string pixels = figure_width.checked(width);
-    Recipe figure = recipe_;
-    figure.unset("dt");
-    figure.resolved.reset();
+    Recipe figure =
+        outline_.recipe.overridden_by(recipe_.only([](const Parameter& each) { return each.group == Group::scene; }));
+    if (const PicturePtr picture = map.current()) figure = with_auto_range(figure, picture->fitting_range);
     figure.made_by = {"section",
-                      {{"energy", fmt::format("{}", drawing.section->energy())},
+                      {{"dt", "auto"},
+                       {"energy", fmt::format("{}", drawing.section->energy())},
                        {"orbits", std::to_string(drawing.section->passages.size())},
                        {"t-max", drawing.recipe.text("t-max")},
                        {"width", pixels}}};

@@ -32,6 +32,8 @@ void SectionView::open(const Recipe& figure) {
     opened_ = {join(pendulum.options(), " "), value_of_checked(option(section_energy)),
                std::stoi(option(section_orbits)), option(section_t_max)};
     if (potential_range(pendulum) > 0) energy_share_ = opened_->energy / potential_range(pendulum);
+    computer_.cancel();
+    computer_.take();
     drawing_.reset();
     shown_.clear();
 }
@@ -57,6 +59,10 @@ void SectionView::show(const Recipe& recipe, Size size) {
                 publish({section, std::make_shared<const Image>(section->paint(size, dark_theme(15))), run});
             }
         });
+}
+
+bool SectionView::has_drawn(const Recipe& recipe) const {
+    return drawing_ && pendulum_of(drawing_->recipe).options() == pendulum_of(recipe).options();
 }
 
 void SectionView::update() {

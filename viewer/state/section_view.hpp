@@ -34,6 +34,7 @@ class SectionView {
     void update();
 
     const std::optional<Drawing>& drawing() const { return drawing_; }
+    bool has_drawn(const Recipe& recipe) const;  // that pendulum, and not an earlier one
     const std::string& problem() const { return problem_; }
     bool is_busy() const { return computer_.is_busy(); }
 
