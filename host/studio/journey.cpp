@@ -60,7 +60,11 @@ Recipe framed(const Recipe& map, Size frame) {
     if (x.is_angle() && y.is_angle()) {
         const bool is_wider = 1.0 * frame.width * y.pixels > 1.0 * frame.height * x.pixels;
         const Precise widening = Precise(1.0 * frame.width * y.pixels) / (1.0 * frame.height * x.pixels);
-        is_wider ? x.span = x.span* widening : y.span = y.span / widening;
+        if (is_wider) {
+            x.span = x.span * widening;
+        } else {
+            y.span = y.span / widening;
+        }
     }
     Recipe result = map;
     result.set("size", fmt::format("{}x{}", frame.width, frame.height));
