@@ -148,7 +148,7 @@ def test_plots_can_be_shown_without_the_panels(screen):
 
 
 def test_quitting_during_a_save_keeps_the_window_alive_until_it_is_written(screen):
-    with Viewer(screen, "lyapunov", "--t-max", "15", "--window", "1100x600") as viewer:
+    with Viewer(screen, *"lyapunov --t-max 8 --backend cpu --threads 1 --window 1100x600".split()) as viewer:
         viewer.wait("picture", "coarse")
         viewer.wait("notice", "Closing once", viewer.xdotool("key", "ctrl+s", "key", "ctrl+q"))
         assert Image.open(viewer.printed_line()).size == tuple(viewer.box("map")[2:])
