@@ -144,11 +144,12 @@ Numerics choose_numerics(const Demands& demands) {
     // Rounding in f32 moves an angle like a random walk, and the energy steadily.
     const double steps = demands.t_max / dt;
     const double scatter = 7e-8 * std::sqrt(steps);
-    const double drift = 2 * scatter + 6e-10 * steps;
+    const double drift = 2 * scatter + f32_drift_a_step * steps;
 
     const auto f64_because = [&](const char* reason) { return Numerics{dt, Precision::f64, reason}; };
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
-    if (scales.conditioning < 0.06) return f64_because("the tip is so heavy that its motion is ill-conditioned");
+    if (scales.conditioning < poor_conditioning)
+        return f64_because("the tip is so heavy that its motion is ill-conditioned");
     if (demands.shift < scatter) return f64_because("the window is narrow");
     if (demands.perturb < 50 * scatter) return f64_because("the twins start so close together");
     if (demands.most_drift < 1 && drift > demands.most_drift / 2) return f64_because("the run is so long");

@@ -33,6 +33,12 @@ inline constexpr double finest_shift = 1e-13;
 // The narrowest window, in radians, that a prefix can: 1e-18°, less a margin for rounding.
 inline constexpr double finest_span = 1.7453e-20;
 
+// What rounding in f32 adds to the energy's drift in each step, as a share of the energy.
+inline constexpr double f32_drift_a_step = 6e-10;
+
+// Under this conditioning the outer arm so outweighs the inner one that f32 will not do.
+inline constexpr double poor_conditioning = 0.06;
+
 Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 
 // `setup` is the window's centre. Panning along an angle cannot change the result.

@@ -89,8 +89,8 @@ class Checker {
             std::vector<std::size_t> indices;
             std::vector<Pixel> inside;
             for (std::size_t i = 0; i < pixels_.size(); ++i) {
-                const Rect pixel{pixels_[i].col, pixels_[i].row, 1, 1};
-                if (intersection(rect, pixel) != pixel) continue;
+                const Pixel pixel = pixels_[i];
+                if (!rect.contains(pixel)) continue;
                 indices.push_back(i);
                 inside.push_back({pixel.col - left, pixel.row - top});
             }

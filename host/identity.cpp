@@ -43,7 +43,7 @@ std::optional<std::string_view> difference(const MapIdentity& a, const MapIdenti
                                            bool (*is_compared)(const Parameter&)) {
     // What only one of them has follows from another difference, such as of the model, which is the one to name.
     for (const Parameter& each : parameters()) {
-        if (is_compared != nullptr && !is_compared(each)) continue;
+        if (!is_compared(each)) continue;
         if (a.contains(each.name) && b.contains(each.name) && a.at(each.name) != b.at(each.name)) return each.name;
     }
     return std::nullopt;

@@ -14,7 +14,7 @@ MapIdentity identity_of(const Recipe& recipe);
 
 // The name of a setting in which two maps differ. `is_compared` can leave some out.
 std::optional<std::string_view> difference(const MapIdentity& a, const MapIdentity& b,
-                                           bool (*is_compared)(const Parameter&) = nullptr);
+                                           bool (*is_compared)(const Parameter&));
 
 // The recipe's `resolved` if that is of the map that it now describes, and otherwise an empty one for that map.
 Resolved resolved_of(const Recipe& recipe);

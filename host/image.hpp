@@ -35,9 +35,18 @@ struct Grid {
 using Image = Grid<Rgb>;
 using Field = Grid<double>;  // a map's values, with the special ones of kernels/job.hpp
 
+struct Pixel {
+    int col = 0, row = 0;
+    bool operator==(const Pixel&) const = default;
+};
+
 struct Rect {
     int col = 0, row = 0, width = 0, height = 0;
     bool operator==(const Rect&) const = default;
+
+    bool contains(Pixel pixel) const {
+        return pixel.col >= col && pixel.col < col + width && pixel.row >= row && pixel.row < row + height;
+    }
 };
 
 // Empty when its width or height is not positive.

@@ -1,5 +1,7 @@
 #include "host/number.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
@@ -98,6 +100,10 @@ double TypedNumber::value() const {
 double value_of_checked(std::string_view text) {
     if (const std::optional<TypedNumber> number = TypedNumber::parse(text)) return number->value();
     throw std::logic_error(std::string(text) + " is not a number");
+}
+
+double rounded(double value, int digits) {
+    return value_of_checked(fmt::format("{:.{}g}", value, digits));
 }
 
 }  // namespace pendula

@@ -25,4 +25,7 @@ struct TypedNumber {
 // Of a text that has passed `Parameter::checked`.
 double value_of_checked(std::string_view text);
 
+// As if it had been typed with so many significant digits.
+double rounded(double value, int digits);
+
 }  // namespace pendula

@@ -133,7 +133,7 @@ void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
 void check_automatic_steps(const Recipe& recipe, const Demands& demands, double dt) {
     if (demands.t_max / dt <= most_steps) return;
     const std::string cause =
-        demands.scales.conditioning < 0.06
+        demands.scales.conditioning < poor_conditioning
             ? fmt::format(
                   "the outer arm (--m2 {}) so outweighs the inner one (--m1 {}) that this whips round very fast",
                   recipe.text("m2"), recipe.text("m1"))

@@ -71,10 +71,9 @@ std::string recipe_text_in(const std::filesystem::path& path) {
     if (std::filesystem::is_directory(path, error)) return recipe_in_store(path);
     std::ifstream file(path, std::ios::binary);
     if (!file) throw InputError("{}", std::generic_category().message(errno));
-    const bool is_named_png = lowercase(path.extension().string()) == ".png";
-    if (file.peek() == 0x89 || is_named_png) return recipe_in_png(file);
-
-    if (lowercase(path.extension().string()) == ".csv") throw InputError("a table holds none, though its figure does");
+    const std::string extension = lowercase(path.extension().string());
+    if (file.peek() == 0x89 || extension == ".png") return recipe_in_png(file);
+    if (extension == ".csv") throw InputError("a table holds none, though its figure does");
 
     std::string text(longest_recipe + 1, '\0');
     text.resize(file.read(text.data(), std::ssize(text)).gcount());

@@ -209,7 +209,7 @@ Sample sample_at(const Plan& plan, Pixel pixel) {
 std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
                                   const Control& control) {
     for (const Pixel pixel : pixels) {
-        if (const Rect rect{pixel.col, pixel.row, 1, 1}; intersection(rect, whole(plan)) != rect)
+        if (!whole(plan).contains(pixel))
             throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
     }
     std::vector<Sample> samples(pixels.size());

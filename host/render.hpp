@@ -52,11 +52,6 @@ Field mirror_image(const Field& values, Mirror mirror);
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
 
-struct Pixel {
-    int col = 0, row = 0;
-    bool operator==(const Pixel&) const = default;
-};
-
 Sample sample_at(const Plan& plan, Pixel pixel);
 
 // The values at the centres of some pixels.

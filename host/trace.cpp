@@ -183,7 +183,7 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
 
 TracePlan plan_replay(const Plan& map, Pixel pixel) {
     const Size size = map.window.size();
-    if (pixel.col < 0 || pixel.col >= size.width || pixel.row < 0 || pixel.row >= size.height) {
+    if (!Rect{0, 0, size.width, size.height}.contains(pixel)) {
         throw InputError("--pixel must lie in the map, from 0,0 to {},{}, got {},{}", size.width - 1, size.height - 1,
                          pixel.col, pixel.row);
     }

@@ -34,7 +34,7 @@ constexpr double most_trial_steps = 1e5;
 
 // Converting units leaves noise in the last digits, which chaos would turn into other verdicts.
 double tidied(double value, int digits = 9) {
-    return value_of_checked(fmt::format("{:.{}g}", value, digits));
+    return rounded(value, digits);
 }
 
 // Wilson's 95 % bound for a share; `side` is −1 or 1.
@@ -148,8 +148,7 @@ double EnergySurface::step_for(double length) const {
 }
 
 bool EnergySurface::fits_f32(double length, double step) const {
-    constexpr double drift_a_step = 6e-10;  // from rounding
-    return usual_.precision == Precision::f32 && drift_a_step * length / step * length <= most_drift_by_length;
+    return usual_.precision == Precision::f32 && f32_drift_a_step * length / step * length <= most_drift_by_length;
 }
 
 Job EnergySurface::job_for(double length) const {

@@ -31,7 +31,7 @@ std::vector<double> ladder_of(std::string_view option, std::string_view text, do
         const int count = pieces.size() == 1 ? 1 : std::stoi(counter.checked(pieces[2]));
         for (int i = 0; i < count; ++i) {
             const double between = std::lerp(first, last, i / std::max(1.0, count - 1.0));
-            values.push_back(pieces.size() == 1 ? first : value_of_checked(fmt::format("{:.12g}", between)));
+            values.push_back(pieces.size() == 1 ? first : rounded(between, 12));
         }
     }
     if (static_cast<double>(values.size()) > most_values)

@@ -158,8 +158,10 @@ void ZarrStore::check_holds(const Plan& plan) const {
                          theirs[*name], remedy);
     }
 
-    const StoredNumerics stored = outline_plan(recipe_).numerics(), planned = plan.numerics();
-    if (has_whole_plan() ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
+    const Plan outline = outline_plan(recipe_);
+    const StoredNumerics stored = outline.numerics(), planned = plan.numerics();
+    const bool is_whole = resolved_of(outline.recipe).has_whole_plan();
+    if (is_whole ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
     throw InputError("{} was begun with other numerics ({}, dt {:g} s); {}", in_quotes(path),
                      precision_name(stored.precision), stored.dt, remedy);
 }

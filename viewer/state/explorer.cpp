@@ -48,10 +48,10 @@ std::string span_text(const Recipe& view) {
     std::vector<std::string> sides = split(view.text("span"), ',');
     for (std::size_t side = 0; side < sides.size(); ++side) {
         const double span = value_of_checked(sides[side]);
-        if (span == value_of_checked(rounded_text(span, 5))) continue;  // short, as if typed
+        if (span == rounded(span, 5)) continue;  // short, as if typed
         const double pixel = span / (side == 0 ? view.size().width : view.size().height);
         int digits = 2;
-        while (std::fabs(value_of_checked(rounded_text(span, digits)) - span) > pixel) ++digits;
+        while (std::fabs(rounded(span, digits) - span) > pixel) ++digits;
         sides[side] = rounded_text(span, digits);
     }
     return join(sides, ",");

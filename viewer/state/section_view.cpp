@@ -48,8 +48,7 @@ void SectionView::show(const Recipe& recipe, Size size) {
     problem_.clear();
     computer_.submit(
         [pendulum, size, share = energy_share_, opened = opened_](const Control& control, const auto& publish) {
-            const double energy =
-                opened ? opened->energy : value_of_checked(rounded_text(share * potential_range(pendulum), 3));
+            const double energy = opened ? opened->energy : rounded(share * potential_range(pendulum), 3);
             for (const std::string& t_max :
                  opened ? std::vector{opened->t_max} : std::vector<std::string>{"150tau", "2000tau"}) {
                 Recipe run = pendulum;
