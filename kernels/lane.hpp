@@ -19,11 +19,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "kernels/info.hpp"
-#include "kernels/job.hpp"
+#include "kernels/interface/info.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/interface/source.hpp"
 #include "kernels/models/damped.hpp"
-#include "kernels/rk4.hpp"
-#include "kernels/source.hpp"
+#include "kernels/state/rk4.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "kernels/job.hpp"
+#include "kernels/interface/job.hpp"
 #include "kernels/measures/divergence.hpp"
 #include "kernels/measures/energy_error.hpp"
 #include "kernels/measures/flip.hpp"

@@ -1,4 +1,4 @@
-#include "kernels/speed.hpp"
+#include "kernels/interface/speed.hpp"
 
 #include <algorithm>
 

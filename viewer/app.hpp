@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/draw/stage.hpp"
+#include "host/picture/stage.hpp"
 #include "viewer/screen.hpp"
 #include "viewer/state/explorer.hpp"
 #include "viewer/window.hpp"

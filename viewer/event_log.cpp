@@ -1,7 +1,7 @@
 #include "viewer/event_log.hpp"
 
-#include "host/error.hpp"
-#include "host/text.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
 
 namespace pendula::viewer {
 

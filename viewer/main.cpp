@@ -1,12 +1,12 @@
 #include <cmath>
 
+#include "host/base/error.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/arguments.hpp"
 #include "host/cli/program.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/recipe_file.hpp"
-#include "host/stopwatch.hpp"
-#include "host/text.hpp"
+#include "host/recipe/recipe_file.hpp"
 #include "viewer/event_log.hpp"
 
 namespace pendula::viewer {

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "host/draw/canvas.hpp"
+#include "host/picture/canvas.hpp"
 #include "viewer/imgui_versions.hpp"
 
 namespace pendula::viewer {

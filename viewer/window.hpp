@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/draw/canvas.hpp"
+#include "host/picture/canvas.hpp"
 #include "viewer/imgui_versions.hpp"
 
 struct GLFWwindow;

@@ -1,14 +1,14 @@
 // pendula animate
 #include <fmt/format.h>
 
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
-#include "host/draw/raster.hpp"
-#include "host/draw/stage.hpp"
-#include "host/error.hpp"
+#include "host/picture/raster.hpp"
+#include "host/picture/stage.hpp"
 #include "host/studio/video.hpp"
-#include "host/text.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -6,13 +6,13 @@
 
 #include <algorithm>
 
+#include "host/base/error.hpp"
+#include "host/base/output_file.hpp"
+#include "host/base/parallel.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/output_file.hpp"
-#include "host/parallel.hpp"
-#include "host/presets.hpp"
-#include "host/recipe_file.hpp"
-#include "host/text.hpp"
+#include "host/recipe/presets.hpp"
+#include "host/recipe/recipe_file.hpp"
 
 namespace pendula::cli {
 namespace {

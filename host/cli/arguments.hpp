@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/engines/choice.hpp"
-#include "host/recipe.hpp"
+#include "host/recipe/recipe.hpp"
+#include "host/render/engines/choice.hpp"
 
 namespace pendula::cli {
 

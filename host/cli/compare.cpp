@@ -1,15 +1,15 @@
 // pendula compare
-#include "host/analysis/compare.hpp"
+#include "host/motion/compare.hpp"
 
 #include <cmath>
 
+#include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
-#include "host/draw/figure.hpp"
-#include "host/draw/plot.hpp"
-#include "host/error.hpp"
+#include "host/picture/figure.hpp"
+#include "host/picture/plot.hpp"
 
 namespace pendula::cli {
 namespace {

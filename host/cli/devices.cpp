@@ -1,11 +1,11 @@
 // pendula devices
 #include <fmt/format.h>
 
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/engines/gpu_pool.hpp"
-#include "host/plan.hpp"
-#include "host/text.hpp"
+#include "host/plan/plan.hpp"
+#include "host/render/engines/gpu_pool.hpp"
 #include "kernels/cpu/engine.hpp"
 
 namespace pendula::cli {

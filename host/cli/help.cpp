@@ -1,8 +1,8 @@
 // --help, generated from a command's options and the table of parameters.
 #include <fmt/format.h>
 
+#include "host/base/text.hpp"
 #include "host/cli/arguments.hpp"
-#include "host/text.hpp"
 
 namespace pendula::cli {
 namespace {

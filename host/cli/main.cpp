@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/program.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/text.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -1,16 +1,16 @@
 // pendula map
 #include <algorithm>
 
-#include "host/check.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/program.hpp"
 #include "host/cli/ranks.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/map_files.hpp"
-#include "host/store/fill.hpp"
-#include "host/survey.hpp"
-#include "host/text.hpp"
+#include "host/files/map_files.hpp"
+#include "host/files/store/fill.hpp"
+#include "host/tune/check.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -1,11 +1,11 @@
 // pendula movie
 #include "host/studio/movie.hpp"
 
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/recipe_file.hpp"
-#include "host/text.hpp"
+#include "host/recipe/recipe_file.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -1,12 +1,12 @@
 // pendula paint
+#include "host/base/error.hpp"
+#include "host/base/reserved_memory.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/map_files.hpp"
-#include "host/reserved_memory.hpp"
-#include "host/store/paint_store.hpp"
-#include "host/survey.hpp"
-#include "host/text.hpp"
+#include "host/files/map_files.hpp"
+#include "host/files/store/paint_store.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula::cli {
 namespace {

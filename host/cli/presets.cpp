@@ -1,12 +1,12 @@
 // pendula presets
-#include "host/presets.hpp"
+#include "host/recipe/presets.hpp"
 
 #include <fmt/format.h>
 
+#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/palette.hpp"
-#include "host/text.hpp"
+#include "host/picture/palette.hpp"
 
 namespace pendula::cli {
 namespace {

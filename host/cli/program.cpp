@@ -8,9 +8,9 @@
 #include <system_error>
 #include <thread>
 
+#include "host/base/error.hpp"
+#include "host/base/output_file.hpp"
 #include "host/cli/report.hpp"
-#include "host/error.hpp"
-#include "host/output_file.hpp"
 
 namespace pendula::cli {
 namespace {

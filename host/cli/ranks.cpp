@@ -11,7 +11,7 @@
 #include <chrono>
 #include <thread>
 
-#include "host/output_file.hpp"
+#include "host/base/output_file.hpp"
 #endif
 
 namespace pendula::cli {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "host/store/crew.hpp"
+#include "host/files/store/crew.hpp"
 
 namespace pendula::cli {
 

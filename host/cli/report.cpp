@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "host/text.hpp"
+#include "host/base/text.hpp"
 
 namespace pendula::cli {
 namespace {

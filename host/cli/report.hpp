@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "host/stopwatch.hpp"
-#include "kernels/engine.hpp"
+#include "host/base/stopwatch.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula::cli {
 

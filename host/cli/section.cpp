@@ -1,12 +1,12 @@
 // pendula section
-#include "host/analysis/section.hpp"
+#include "host/motion/section.hpp"
 
+#include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
-#include "host/draw/figure.hpp"
-#include "host/error.hpp"
+#include "host/picture/figure.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -1,16 +1,16 @@
 // pendula spectrum
-#include "host/spectrum.hpp"
+#include "host/motion/spectrum.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <numeric>
 
+#include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
-#include "host/error.hpp"
 
 namespace pendula::cli {
 namespace {

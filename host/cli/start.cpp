@@ -1,8 +1,8 @@
 #include "host/cli/start.hpp"
 
-#include "host/analysis/methods.hpp"
-#include "host/error.hpp"
-#include "host/text.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/motion/methods.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/cli/arguments.hpp"
-#include "host/trace.hpp"
+#include "host/motion/trace.hpp"
 
 namespace pendula::cli {
 

@@ -6,14 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/output_file.hpp"
+#include "host/base/reserved_memory.hpp"
+#include "host/base/text.hpp"
 #include "host/cli/arguments.hpp"
-#include "host/draw/figure.hpp"
-#include "host/output_file.hpp"
-#include "host/png.hpp"
-#include "host/recipe_file.hpp"
-#include "host/reserved_memory.hpp"
-#include "host/text.hpp"
-#include "host/trace.hpp"
+#include "host/files/png.hpp"
+#include "host/motion/trace.hpp"
+#include "host/picture/figure.hpp"
+#include "host/recipe/recipe_file.hpp"
 
 namespace pendula::cli {
 

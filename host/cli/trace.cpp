@@ -1,13 +1,13 @@
 // pendula trace
 #include <cmath>
 
-#include "host/analysis/methods.hpp"
+#include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
-#include "host/draw/figure.hpp"
-#include "host/error.hpp"
+#include "host/motion/methods.hpp"
+#include "host/picture/figure.hpp"
 
 namespace pendula::cli {
 namespace {

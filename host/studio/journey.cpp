@@ -4,9 +4,9 @@
 #include <cmath>
 #include <tuple>
 
-#include "host/error.hpp"
-#include "host/paint.hpp"
-#include "host/survey.hpp"
+#include "host/base/error.hpp"
+#include "host/picture/paint.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula {
 namespace {

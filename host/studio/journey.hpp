@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "host/plan.hpp"
+#include "host/plan/plan.hpp"
 
 namespace pendula {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <fstream>
 
-#include "host/error.hpp"
-#include "host/paint.hpp"
-#include "host/png.hpp"
-#include "host/recipe_file.hpp"
-#include "host/reserved_memory.hpp"
+#include "host/base/error.hpp"
+#include "host/base/reserved_memory.hpp"
+#include "host/files/png.hpp"
+#include "host/picture/paint.hpp"
+#include "host/recipe/recipe_file.hpp"
 #include "host/studio/resample.hpp"
-#include "host/survey.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "host/palette.hpp"
-#include "host/parallel.hpp"
+#include "host/base/parallel.hpp"
+#include "host/picture/palette.hpp"
 
 namespace pendula {
 namespace {

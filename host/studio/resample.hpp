@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "host/draw/canvas.hpp"
+#include "host/picture/canvas.hpp"
 
 namespace pendula {
 

@@ -9,11 +9,11 @@
 #include <csignal>
 #include <system_error>
 
-#include "host/error.hpp"
-#include "host/parallel.hpp"
-#include "host/png.hpp"
-#include "host/recipe_file.hpp"
-#include "host/text.hpp"
+#include "host/base/error.hpp"
+#include "host/base/parallel.hpp"
+#include "host/base/text.hpp"
+#include "host/files/png.hpp"
+#include "host/recipe/recipe_file.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "host/image.hpp"
-#include "host/output_file.hpp"
+#include "host/base/image.hpp"
+#include "host/base/output_file.hpp"
 
 namespace pendula {
 

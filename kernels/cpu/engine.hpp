@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "kernels/cpu/target.hpp"
-#include "kernels/engine.hpp"
-#include "kernels/speed.hpp"
+#include "kernels/interface/engine.hpp"
+#include "kernels/interface/speed.hpp"
 
 namespace pendula {
 

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/replay.hpp"
 #include "kernels/cpu/slots.hpp"
-#include "kernels/crossing.hpp"
+#include "kernels/single/replay.hpp"
+#include "kernels/state/crossing.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

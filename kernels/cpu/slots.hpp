@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "kernels/portable.hpp"
+#include "kernels/numbers/portable.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

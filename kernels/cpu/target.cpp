@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "kernels/cpu/equations.hpp"
 #include "kernels/cpu/passages.hpp"
-#include "kernels/cpu/replay.hpp"
-#include "kernels/cpu/tangents.hpp"
 #include "kernels/cpu/worker.hpp"
 #include "kernels/registry.hpp"
+#include "kernels/single/equations.hpp"
+#include "kernels/single/replay.hpp"
+#include "kernels/single/tangents.hpp"
 
 #ifdef PENDULA_HIGHWAY_TARGET
 #include "kernels/numbers/pack.hpp"

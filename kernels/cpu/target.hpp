@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "kernels/cpu/feed.hpp"
-#include "kernels/job.hpp"
-#include "kernels/source.hpp"
-#include "kernels/trajectory.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/interface/source.hpp"
+#include "kernels/interface/trajectory.hpp"
 
 namespace pendula {
 

@@ -9,8 +9,8 @@
 
 #include "kernels/cpu/feed.hpp"
 #include "kernels/cpu/slots.hpp"
+#include "kernels/interface/source.hpp"
 #include "kernels/lane.hpp"
-#include "kernels/source.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

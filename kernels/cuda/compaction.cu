@@ -7,7 +7,7 @@
 
 #include <utility>
 
-#include "kernels/portable.hpp"
+#include "kernels/numbers/portable.hpp"
 
 namespace pendula {
 namespace {

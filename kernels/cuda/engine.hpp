@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/engine.hpp"
-#include "kernels/speed.hpp"
+#include "kernels/interface/engine.hpp"
+#include "kernels/interface/speed.hpp"
 
 namespace pendula {
 

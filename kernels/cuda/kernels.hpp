@@ -6,7 +6,7 @@
 
 #include "kernels/cuda/probes.hpp"
 #include "kernels/cuda/runtime.hpp"
-#include "kernels/source.hpp"
+#include "kernels/interface/source.hpp"
 
 namespace pendula {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/cuda/probes.hpp"
-#include "kernels/engine.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula {
 

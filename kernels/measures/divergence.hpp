@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "kernels/crossing.hpp"
-#include "kernels/info.hpp"
+#include "kernels/interface/info.hpp"
 #include "kernels/lane.hpp"
-#include "kernels/parting.hpp"
+#include "kernels/state/crossing.hpp"
+#include "kernels/state/parting.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

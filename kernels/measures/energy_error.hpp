@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "kernels/info.hpp"
+#include "kernels/interface/info.hpp"
 #include "kernels/lane.hpp"
 
 namespace pendula::inline PENDULA_TARGET {

@@ -6,11 +6,11 @@
 #include <optional>
 #include <type_traits>
 
-#include "kernels/crossing.hpp"
-#include "kernels/info.hpp"
-#include "kernels/job.hpp"
+#include "kernels/interface/info.hpp"
+#include "kernels/interface/job.hpp"
 #include "kernels/models/damped.hpp"
-#include "kernels/rk4.hpp"
+#include "kernels/state/crossing.hpp"
+#include "kernels/state/rk4.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -6,11 +6,11 @@
 #include <numbers>
 #include <optional>
 
-#include "kernels/info.hpp"
+#include "kernels/interface/info.hpp"
 #include "kernels/lane.hpp"
 #include "kernels/numbers/dual.hpp"
 #include "kernels/numbers/logarithm.hpp"
-#include "kernels/rod.hpp"
+#include "kernels/state/rod.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "kernels/arm.hpp"
-#include "kernels/job.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/state/arm.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <cstddef>
 
-#include "kernels/arm.hpp"
-#include "kernels/info.hpp"
-#include "kernels/job.hpp"
-#include "kernels/mass_matrix.hpp"
+#include "kernels/interface/info.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/state/arm.hpp"
+#include "kernels/state/mass_matrix.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "kernels/arm.hpp"
-#include "kernels/info.hpp"
+#include "kernels/interface/info.hpp"
+#include "kernels/state/arm.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

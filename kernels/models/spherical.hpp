@@ -11,7 +11,7 @@
 #include <cstddef>
 
 #include "kernels/models/double_pendulum.hpp"
-#include "kernels/rod.hpp"
+#include "kernels/state/rod.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

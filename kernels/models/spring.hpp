@@ -7,9 +7,9 @@
 #include <cmath>
 #include <cstddef>
 
-#include "kernels/arm.hpp"
-#include "kernels/info.hpp"
+#include "kernels/interface/info.hpp"
 #include "kernels/models/single.hpp"
+#include "kernels/state/arm.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

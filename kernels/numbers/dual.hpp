@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "kernels/arm.hpp"
-#include "kernels/mass_matrix.hpp"
+#include "kernels/state/arm.hpp"
+#include "kernels/state/mass_matrix.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/portable.hpp"
+#include "kernels/numbers/portable.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <thread>
 
-#include "host/engines/gpu_pool.hpp"
+#include "host/render/engines/gpu_pool.hpp"
 #include "tests/cuda/pretend.hpp"
 
 namespace pendula::testing {

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "host/engines/choice.hpp"
+#include "host/render/engines/choice.hpp"
 #include "kernels/cuda/engine.hpp"
 #include "tests/ptxrun/computer.hpp"
 #include "tests/support/maps.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/engine.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula::testing {
 

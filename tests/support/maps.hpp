@@ -10,10 +10,10 @@
 #include <string>
 #include <string_view>
 
-#include "host/error.hpp"
-#include "host/render.hpp"
-#include "host/text.hpp"
-#include "host/trace.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/motion/trace.hpp"
+#include "host/render/render.hpp"
 #include "kernels/cpu/engine.hpp"
 
 namespace pendula::testing {

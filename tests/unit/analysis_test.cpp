@@ -1,10 +1,10 @@
 // Integrators, sections and energy surfaces.
 #include <numbers>
 
-#include "host/analysis/compare.hpp"
-#include "host/analysis/fraction.hpp"
-#include "host/analysis/methods.hpp"
-#include "host/analysis/section.hpp"
+#include "host/motion/compare.hpp"
+#include "host/motion/fraction.hpp"
+#include "host/motion/methods.hpp"
+#include "host/motion/section.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

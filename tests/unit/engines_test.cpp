@@ -1,7 +1,7 @@
 #include <numeric>
 
-#include "host/engines/choice.hpp"
-#include "host/engines/shares.hpp"
+#include "host/render/engines/choice.hpp"
+#include "host/render/engines/shares.hpp"
 #include "tests/support/engine_contract.hpp"
 #include "tests/support/maps.hpp"
 

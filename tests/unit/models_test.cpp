@@ -2,7 +2,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "host/spectrum.hpp"
+#include "host/motion/spectrum.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

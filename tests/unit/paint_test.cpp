@@ -1,5 +1,5 @@
 // Colours, and the progress that a user reads.
-#include "host/paint.hpp"
+#include "host/picture/paint.hpp"
 
 #include <cstdio>
 #include <set>

@@ -1,7 +1,7 @@
 // The equations and the integrator, against what theory says of them.
 #include <numbers>
 
-#include "host/spectrum.hpp"
+#include "host/motion/spectrum.hpp"
 #include "kernels/numbers/logarithm.hpp"
 #include "tests/support/maps.hpp"
 

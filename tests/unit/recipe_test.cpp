@@ -1,9 +1,9 @@
 // Recipes as people type them, and as files hold them.
 #include <sstream>
 
-#include "host/png.hpp"
-#include "host/presets.hpp"
-#include "host/recipe_file.hpp"
+#include "host/files/png.hpp"
+#include "host/recipe/presets.hpp"
+#include "host/recipe/recipe_file.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

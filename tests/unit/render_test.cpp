@@ -1,7 +1,7 @@
 // Windows, shortcuts and tiles never change a value.
-#include "host/check.hpp"
-#include "host/map_files.hpp"
-#include "host/survey.hpp"
+#include "host/files/map_files.hpp"
+#include "host/tune/check.hpp"
+#include "host/tune/survey.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

@@ -1,5 +1,5 @@
 // The geometry of movies, and the labels of axes.
-#include "host/draw/ticks.hpp"
+#include "host/picture/ticks.hpp"
 #include "host/studio/journey.hpp"
 #include "tests/support/maps.hpp"
 

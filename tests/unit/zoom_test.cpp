@@ -1,7 +1,7 @@
 // Deep zoom, against the same pixels found another way. The reference cases hold the deepest windows.
 #include <numbers>
 
-#include "host/check.hpp"
+#include "host/tune/check.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

@@ -14,7 +14,7 @@ install(TARGETS pendula_library EXPORT pendula)
 install(EXPORT pendula NAMESPACE pendula:: FILE pendula-targets.cmake DESTINATION ${config_dir})
 write_basic_package_version_file(pendula-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${here}/pendula-config.cmake ${PROJECT_BINARY_DIR}/pendula-config-version.cmake DESTINATION ${config_dir})
-install(FILES host/include/pendula.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula)
+install(FILES host/api/include/pendula.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula)
 install(DIRECTORY host kernels DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula FILES_MATCHING PATTERN *.hpp
     PATTERN cli EXCLUDE PATTERN include EXCLUDE)
 

@@ -3,7 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "host/text.hpp"
+#include "host/base/text.hpp"
 #include "viewer/app.hpp"
 
 namespace pendula::viewer {

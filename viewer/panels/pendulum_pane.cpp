@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/draw/motion_plots.hpp"
+#include "host/picture/motion_plots.hpp"
 #include "viewer/shortcuts.hpp"
 
 namespace pendula::viewer {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "host/draw/plot.hpp"
+#include "host/picture/plot.hpp"
 #include "viewer/app.hpp"
 
 namespace pendula::viewer {

@@ -1,7 +1,7 @@
 // The line at the bottom, and notices.
 #include <fmt/format.h>
 
-#include "host/draw/ticks.hpp"
+#include "host/picture/ticks.hpp"
 #include "viewer/app.hpp"
 
 namespace pendula::viewer {

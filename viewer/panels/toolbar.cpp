@@ -1,4 +1,4 @@
-#include "host/presets.hpp"
+#include "host/recipe/presets.hpp"
 #include "viewer/shortcuts.hpp"
 
 namespace pendula::viewer {

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/engine.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula::viewer {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/error.hpp"
-#include "host/text.hpp"
-#include "host/zoom/depth.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/tune/zoom/depth.hpp"
 #include "viewer/state/navigation.hpp"
 
 namespace pendula::viewer {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "host/draw/canvas.hpp"
+#include "host/picture/canvas.hpp"
 #include "viewer/state/exports.hpp"
 #include "viewer/state/map_view.hpp"
 #include "viewer/state/model_switch.hpp"

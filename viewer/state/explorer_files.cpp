@@ -1,8 +1,8 @@
 // The explorer's ways in and out: files to step through, saves and exports, and commands.
-#include "host/draw/figure.hpp"
-#include "host/error.hpp"
-#include "host/recipe_file.hpp"
-#include "host/text.hpp"
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/picture/figure.hpp"
+#include "host/recipe/recipe_file.hpp"
 #include "viewer/state/explorer.hpp"
 
 namespace pendula::viewer {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "host/draw/figure.hpp"
-#include "host/map_files.hpp"
-#include "host/png.hpp"
-#include "host/recipe_file.hpp"
-#include "host/store/zarr.hpp"
+#include "host/files/map_files.hpp"
+#include "host/files/png.hpp"
+#include "host/files/store/zarr.hpp"
+#include "host/picture/figure.hpp"
+#include "host/recipe/recipe_file.hpp"
 
 namespace pendula::viewer {
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "host/output_file.hpp"
+#include "host/base/output_file.hpp"
 #include "viewer/state/map_view.hpp"
 #include "viewer/state/playback.hpp"
 #include "viewer/state/section_view.hpp"

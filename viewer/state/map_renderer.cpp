@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/stopwatch.hpp"
-#include "host/survey.hpp"
-#include "host/text.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/base/text.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula::viewer {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "host/render.hpp"
+#include "host/render/render.hpp"
 
 namespace pendula::viewer {
 

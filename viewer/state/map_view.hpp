@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "host/engines/choice.hpp"
-#include "host/paint.hpp"
+#include "host/picture/paint.hpp"
+#include "host/render/engines/choice.hpp"
 #include "viewer/state/background.hpp"
 #include "viewer/state/map_renderer.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "host/recipe.hpp"
+#include "host/recipe/recipe.hpp"
 
 namespace pendula::viewer {
 

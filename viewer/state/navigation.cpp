@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "host/accuracy.hpp"
-#include "host/error.hpp"
+#include "host/base/error.hpp"
+#include "host/plan/accuracy.hpp"
 
 namespace pendula::viewer {
 namespace {

@@ -2,8 +2,8 @@
 // so a pan lands exactly on the old lattice, and the numbers in a command stay short.
 #pragma once
 
-#include "host/draw/canvas.hpp"
-#include "host/window.hpp"
+#include "host/picture/canvas.hpp"
+#include "host/plan/window.hpp"
 
 namespace pendula::viewer {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "host/draw/scene.hpp"
+#include "host/picture/scene.hpp"
 #include "viewer/state/background.hpp"
 
 namespace pendula::viewer {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "host/text.hpp"
+#include "host/base/text.hpp"
 
 namespace pendula::viewer {
 

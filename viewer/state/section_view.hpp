@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "host/analysis/section.hpp"
+#include "host/motion/section.hpp"
 #include "viewer/state/background.hpp"
 
 namespace pendula::viewer {

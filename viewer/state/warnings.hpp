@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "host/engines/choice.hpp"
+#include "host/render/engines/choice.hpp"
 #include "viewer/state/background.hpp"
 
 namespace pendula::viewer {

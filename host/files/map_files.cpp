@@ -1,0 +1,190 @@
+#include "host/files/map_files.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "host/base/error.hpp"
+#include "host/base/reserved_memory.hpp"
+#include "host/base/text.hpp"
+#include "host/files/npy.hpp"
+#include "host/files/png.hpp"
+#include "host/files/store/fill.hpp"
+#include "host/files/store/resume.hpp"
+#include "host/files/store/zarr.hpp"
+#include "host/picture/figure.hpp"
+#include "host/picture/paint.hpp"
+#include "host/recipe/recipe_file.hpp"
+#include "host/tune/survey.hpp"
+
+namespace pendula {
+namespace {
+
+// Through any links, and whether or not they exist yet.
+bool lies_in(const std::filesystem::path& file, const std::filesystem::path& folder) {
+    std::error_code ignored;  // such a path is refused when it is opened
+    const auto inner = weakly_canonical(absolute(file), ignored), outer = weakly_canonical(absolute(folder), ignored);
+    return !outer.empty() && std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+void read_tiles(const ZarrStore& store, const Plan& plan, int samples, const TileSink& sink) {
+    const int side = 2 * store.chunk_side() / samples;  // pixels
+    for (int row = 0; row < plan.window.y.pixels; row += side) {
+        for (int col = 0; col < plan.window.x.pixels; col += side) {
+            const Rect rect = intersection({col, row, side, side}, whole(plan));
+            sink({rect, samples,
+                  store.read({col * samples, row * samples, rect.width * samples, rect.height * samples})});
+        }
+    }
+}
+
+}  // namespace
+
+MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, OutputFile::IfExists if_exists)
+    : plan_(std::move(plan)) {
+    store_ = store_among(paths);
+    if (store_) ZarrStore::check_fits(*store_, plan_);
+    for (const std::filesystem::path& path : paths) {
+        if (store_among({path})) continue;
+        const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
+        if (store_ && lies_in(path, *store_))
+            throw InputError("{} lies inside the store, which holds only its own files", in_quotes(path.string()));
+        if (extension == ".png") check_picture_size(plan_.recipe);
+        if (extension == ".npy") check_npy_size(plan_.window.size());
+        auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
+        group.push_back(&files_.emplace_back(path, if_exists));
+    }
+}
+
+std::vector<int> MapFiles::passes() const {
+    const auto samples = static_cast<int>(plan_.recipe.number("samples"));
+    std::vector<int> passes;
+    if (!arrays_.empty()) passes.push_back(1);
+    if ((!pictures_.empty() || store_) && (samples > 1 || arrays_.empty())) passes.push_back(samples);
+    return passes;
+}
+
+double MapFiles::memory_needed(const Engine& engine) const {
+    if (passes().empty()) return 0;
+    const double pixels = plan_.window.size().pixels();
+    const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
+    const double tiles = tile_samples * (store_ ? 4 : 2) * sizeof(double);  // each with its mirror image
+    return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_.recipe));
+}
+
+// With a store, the other files take their values from it.
+RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control) {
+    std::optional<ZarrStore> store = store_ ? std::optional(ZarrStore::claim(*store_, plan_)) : std::nullopt;
+    if (store && !adopt_plan(*store, plan_, engine, control.part(0, 0), warn) && plan_.recipe.resolved)
+        plan_.recipe.resolved->numerics.reset();  // the other files get the store's values, whose plan is not known
+    std::vector<NpyWriter> writers;
+    writers.reserve(arrays_.size());
+    for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_.window.size(), plan_.job.precision);
+
+    const std::vector<int> all_passes = passes();
+    double work = 0;
+    for (const int samples : all_passes) work += samples * samples;
+    RenderStats stats;
+    double done = 0;
+    for (const int samples : all_passes) {
+        const bool is_last = samples == all_passes.back();
+        const auto sink = [&](const Tile& tile) {
+            if (paint && is_last) paint(tile);
+            if (samples > 1) return;
+            for (NpyWriter& writer : writers) writer.write(tile);
+        };
+        const double share = samples * samples / work;
+        const RenderStats earlier = stats;
+        if (store && is_last) {
+            stats = fill_store(*store, plan_, engine, crew, control.part(done, share));
+            if (paint || (!writers.empty() && samples == 1)) read_tiles(*store, plan_, samples, sink);
+        } else {
+            stats = render(plan_, engine, whole(plan_), samples, sink, control.part(done, share));
+        }
+        stats.steps += earlier.steps;
+        stats.seconds += earlier.seconds;
+        done += share;
+    }
+    return stats;
+}
+
+RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) {
+    if (std::exchange(is_used_, true)) throw std::logic_error("a MapFiles writes once; make another to write again");
+    Image image;
+    std::optional<ReservedMemory> for_encoding;
+    if (!pictures_.empty()) {
+        for_encoding.emplace(map_encoding_bytes(plan_.recipe), "a PNG of this size");
+        image = Image(plan_.window.size());
+    }
+    if (!plan_.range && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
+        plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
+    }
+    std::optional<ColourScale> colours;
+    TileSink paint;
+    if (!pictures_.empty()) {
+        colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
+        paint = [&](const Tile& tile) { colours->paint(tile, image); };
+    }
+
+    Crew alone;
+    const RenderStats stats = run_passes(engine, crew != nullptr ? *crew : alone, paint, control);
+    stats.check_shows_something(plan_);
+    for_encoding.reset();
+
+    const std::string recipe = to_toml(plan_.recipe);
+    for (OutputFile* file : recipes_) file->append(recipe);
+    if (colours) {
+        const std::string png = encode_map(image, plan_, *colours, stats.failed > 0);
+        for (OutputFile* file : pictures_) file->append(png);
+    }
+
+    control.report(1);
+    OutputFile::commit(files_);
+    return stats;
+}
+
+std::vector<std::string> MapFiles::names() const {
+    std::vector<std::string> names;
+    if (store_) names.push_back(store_->string());
+    for (const OutputFile& file : files_) names.push_back(file.path().string());
+    return names;
+}
+
+std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths) {
+    std::optional<std::filesystem::path> store;
+    for (const std::filesystem::path& given : paths) {
+        const std::filesystem::path path = given.has_filename() ? given : given.parent_path();  // shells add a slash
+        if (lowercase(path.extension().string()) != ".zarr") continue;
+        if (store) throw InputError("-o takes only one .zarr store");
+        store = path;
+    }
+    return store;
+}
+
+void check_picture_size(const Recipe& recipe) {
+    check_png_size(recipe.size());
+    if (recipe.text("figure") == "on") check_png_size(figure_size(recipe.size()));
+}
+
+double map_encoding_bytes(const Recipe& recipe) {
+    if (recipe.text("figure") == "off") return png_encoding_bytes(recipe.size());
+    const Size figure = figure_size(recipe.size());
+    return figure.pixels() * sizeof(Rgb) + png_encoding_bytes(figure);
+}
+
+std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures) {
+    const double dpi = plan.recipe.is_auto("dpi") ? 0 : plan.recipe.number("dpi");
+    if (plan.recipe.text("figure") == "off") return encode_png(map, to_toml(plan.recipe), dpi);
+    return encode_png(map_figure(map, plan, colours, has_failures), to_toml(plan.recipe), dpi);
+}
+
+std::string descriptive_name(const Plan& plan) {
+    const auto& [x, y] = plan.window;
+    std::string name = fmt::format("{}-{}", plan.recipe.measure().name, plan.recipe.model().name);
+    if (!x.is_angle() || !y.is_angle()) name += fmt::format("-{}-{}", x.parameter->name, y.parameter->name);
+    if (!plan.recipe.is_auto("center")) name += fmt::format("-at{:g}_{:g}", x.center.to_double(), y.center.to_double());
+    if (!plan.recipe.is_auto("span")) name += fmt::format("-span{:.3g}", x.span.to_double());
+    return name + fmt::format("-{}x{}.png", x.pixels, y.pixels);
+}
+
+}  // namespace pendula

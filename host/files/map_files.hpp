@@ -1,0 +1,60 @@
+// Renders a plan into files.
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/base/output_file.hpp"
+#include "host/files/store/crew.hpp"
+#include "host/picture/paint.hpp"
+
+namespace pendula {
+
+class MapFiles {
+  public:
+    // Takes .png, .npy, .toml and .zarr paths. Throws `InputError` for one that cannot hold this map or be written.
+    MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths,
+             OutputFile::IfExists if_exists = OutputFile::IfExists::replace);
+
+    // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
+    std::vector<int> passes() const;
+    double memory_needed(const Engine& engine) const;  // bytes
+
+    // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
+    // With a crew this is its leader, and the others call `help_fill_store`. A second call throws `std::logic_error`.
+    RenderStats write(Engine& engine, const Control& control = {}, Crew* crew = nullptr);
+
+    std::vector<std::string> names() const;
+    bool has_picture_settings() const { return !pictures_.empty() || !recipes_.empty() || store_; }
+
+    std::function<void(const std::string&)> warn = [](const std::string&) {};  // is told before a store is begun again
+
+  private:
+    RenderStats run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control);
+
+    Plan plan_;
+    bool is_used_ = false;
+    std::list<OutputFile> files_;
+    std::vector<OutputFile*> pictures_, arrays_, recipes_;
+    std::optional<std::filesystem::path> store_;
+};
+
+// Throws `InputError` when there are several.
+std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths);
+
+// Throws `InputError` when the recipe's picture, with any figure around it, is too large for a PNG.
+void check_picture_size(const Recipe& recipe);
+
+// The most memory that `encode_map` takes, besides the painted map.
+double map_encoding_bytes(const Recipe& recipe);
+
+// The PNG file of a painted map: with its recipe, and as a figure if that asks for one.
+std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures);
+
+// A file name that says what the map shows, such as "flip-point-1024x1024.png".
+std::string descriptive_name(const Plan& plan);
+
+}  // namespace pendula

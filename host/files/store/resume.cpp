@@ -1,0 +1,70 @@
+#include "host/files/store/resume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/base/text.hpp"
+#include "host/render/render.hpp"
+
+namespace pendula {
+namespace {
+
+struct Comparison {
+    bool is_finished = true;
+    bool is_same = true;
+};
+
+Comparison compared(const ZarrStore& store, Plan plan, Engine& engine, const Control& control) {
+    plan.window.x.pixels = store.size().width;
+    plan.window.y.pixels = store.size().height;
+    constexpr double enough_samples = 1e6;  // a smaller store is compared whole
+    const int rows_apart = std::clamp(static_cast<int>(std::min(store.size().pixels() / enough_samples, 1e6)), 1, 64);
+    const auto is_same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+
+    Comparison result;
+    for (int index = 0; index < store.chunks().pixels(); ++index) {
+        control.report(index / store.chunks().pixels());
+        const Rect chunk{index % store.chunks().width, index / store.chunks().width, 1, 1};
+        const std::optional<Field> stored = store.sound_chunk(chunk.col, chunk.row);
+        result.is_finished = result.is_finished && stored;
+        if (!stored) continue;
+
+        const Rect rect = store.samples_of(chunk);
+        const auto compare = [&, &values = *stored](const Tile& tile) {
+            const double* first = &values.at(tile.rect.col - rect.col, tile.rect.row - rect.row);
+            result.is_same =
+                result.is_same && std::equal(tile.values.cells.begin(), tile.values.cells.end(), first, is_same_value);
+        };
+        for (int row = 0; row < rect.height && result.is_same; row += rows_apart)
+            render(plan, engine, {rect.col, rect.row + row, rect.width, 1}, 1, compare, {control.stop});
+    }
+    return result;
+}
+
+std::vector<std::string> picture_options(const Recipe& recipe) {
+    return recipe.only([](const Parameter& each) { return each.group == Group::picture || each.name == "measure"; })
+        .options();
+}
+
+}  // namespace
+
+bool adopt_plan(ZarrStore& store, const Plan& plan, Engine& engine, const Control& control,
+                const std::function<void(const std::string&)>& warn) {
+    if (store.has_whole_plan()) {
+        if (picture_options(store.recipe()) != picture_options(plan.recipe)) store.record(plan.recipe);
+        return true;
+    }
+    const auto [is_finished, is_same] = compared(store, plan, engine, control);
+    if (!is_same && is_finished) return false;
+    if (!is_same) {
+        warn(fmt::format("{} was begun under a shared prefix that it did not record, so it is begun again",
+                         in_quotes(store.folder().path().string())));
+        store.clear();
+    }
+    store.record(plan.recipe);
+    return true;
+}
+
+}  // namespace pendula

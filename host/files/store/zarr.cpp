@@ -1,0 +1,269 @@
+#include "host/files/store/zarr.hpp"
+
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "host/base/error.hpp"
+#include "host/base/output_file.hpp"
+#include "host/base/text.hpp"
+#include "host/files/deflate.hpp"
+#include "host/recipe/recipe_file.hpp"
+
+namespace pendula {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int longest_side = 1000000;  // samples
+constexpr const char* mask_folder = "cannot_flip";
+
+Size sample_size(const Recipe& recipe) {
+    const auto samples = static_cast<int>(recipe.number("samples"));
+    return {recipe.size().width * samples, recipe.size().height * samples};
+}
+
+Json attributes_of(const StoreFolder& folder) {
+    Json attributes = Json::parse(folder.read(".zattrs").value_or(""), nullptr, false);
+    if (!attributes.is_object() || !attributes["recipe"].is_string() ||
+        !attributes["chunk_side"].is_number_unsigned()) {
+        throw InputError("{} is not a store that Pendula wrote, or its .zattrs is damaged",
+                         in_quotes(folder.path().string()));
+    }
+    if (attributes["pendula_store"] != store_format) {
+        throw InputError("this version of Pendula reads store format {}, not {}; a newer one may", store_format,
+                         attributes["pendula_store"].dump());
+    }
+    return attributes;
+}
+
+Recipe recipe_in(const StoreFolder& folder) {
+    const std::string text = attributes_of(folder)["recipe"];
+    try {
+        return from_toml(text);
+    } catch (const InputError& error) {
+        throw InputError("cannot read the recipe of {}: {}", in_quotes(folder.path().string()), error.what());
+    }
+}
+
+// A step or a precision may be given in one recipe and automatic in another, and come to the same.
+bool is_compared_as_given(const Parameter& each) {
+    return each.name != "dt" && each.name != "precision";
+}
+
+std::string array_metadata(Size size, int side, const char* type, const Json& fill) {
+    return Json{{"zarr_format", 2},
+                {"shape", {size.height, size.width}},
+                {"chunks", {side, side}},
+                {"dtype", type},
+                {"compressor", {{"id", "zlib"}, {"level", 1}}},
+                {"fill_value", fill},
+                {"order", "C"},
+                {"filters", nullptr}}
+        .dump(2);
+}
+
+std::string chunk_name(int col, int row) {
+    return fmt::format("{}.{}", row, col);
+}
+
+std::string mask_name(const std::string& name) {
+    return fmt::format("{}/{}", mask_folder, name);
+}
+
+template <class Cell>
+std::string_view bytes_of(const Grid<Cell>& grid) {
+    return {reinterpret_cast<const char*>(grid.cells.data()), grid.cells.size() * sizeof(Cell)};
+}
+
+template <class Cell>
+std::string encoded(const Field& chunk, Cell (*convert)(double)) {
+    Grid<Cell> cells(chunk.size);
+    std::ranges::transform(chunk.cells, cells.cells.begin(), convert);
+    return zlib_compressed(bytes_of(cells), 1);
+}
+
+template <class Cell>
+Grid<Cell> decoded(const StoreFolder& store, const std::string& name, int side) {
+    const std::optional<std::string> bytes = store.read(name);
+    if (!bytes)
+        throw InputError("{0} is unfinished; finish it with: pendula map --from {0} -o {0}",
+                         shell_word(store.path().string()));
+    Grid<Cell> cells({side, side});
+    if (zlib_expand(*bytes, std::as_writable_bytes(std::span(cells.cells)))) return cells;
+    throw InputError("the chunk {} is damaged; running the map again mends it",
+                     in_quotes((store.path() / name).string()));
+}
+
+}  // namespace
+
+std::string recipe_in_store(const fs::path& path) {
+    return attributes_of(StoreFolder(path))["recipe"];
+}
+
+Recipe resuming(Recipe recipe, const fs::path& path) {
+    Resolved resolved = resolved_of(recipe);
+    if (resolved.numerics || !fs::exists(path / ".zattrs")) return recipe;
+    const Resolved stored = resolved_of(ZarrStore(path).recipe());
+    if (stored.map == resolved.map) resolved.numerics = stored.numerics;
+    recipe.resolved = resolved;
+    return recipe;
+}
+
+ZarrStore::ZarrStore(const fs::path& path) : ZarrStore(std::make_shared<const StoreFolder>(path)) {}
+
+ZarrStore::ZarrStore(std::shared_ptr<const StoreFolder> folder)
+    : folder_(std::move(folder)),
+      recipe_(recipe_in(*folder_)),
+      size_(sample_size(recipe_)),
+      side_(attributes_of(*folder_)["chunk_side"]),
+      has_mask_(recipe_.text("measure") == "flip") {
+    const std::optional<StoredNumerics> numerics = recipe_.resolved ? recipe_.resolved->numerics : std::nullopt;
+    if (!numerics || side_ < 1 || side_ > 4096)
+        throw InputError("the .zattrs of {} has been altered", in_quotes(folder_->path().string()));
+    is_f32_ = numerics->precision == Precision::f32;
+}
+
+void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
+    const Size size = sample_size(plan.recipe);
+    if (std::max(size.width, size.height) > longest_side) {
+        throw InputError("--size with --samples gives {}x{} values; a store holds up to {} a side", size.width,
+                         size.height, longest_side);
+    }
+    if (!fs::exists(path)) {
+        const OutputFile refuses_a_bad_folder(path, OutputFile::IfExists::pick_new_name);
+        return;
+    }
+    if (!fs::is_directory(path))
+        throw InputError("cannot write {}: it is a file, and a store is a folder", in_quotes(path.string()));
+    if (access(path.c_str(), W_OK) != 0)
+        throw InputError("cannot write {}: the folder is read-only", in_quotes(path.string()));
+    if (const auto folder = std::make_shared<const StoreFolder>(path); !folder->is_empty())
+        ZarrStore(folder).check_holds(plan);
+}
+
+void ZarrStore::check_holds(const Plan& plan) const {
+    const std::string path = folder_->path().string();
+    const std::string remedy =
+        fmt::format("it is left untouched, and `pendula map --from {0} -o {0}` resumes it", shell_word(path));
+    MapIdentity ours = identity_of(recipe_), theirs = identity_of(plan.recipe);
+    ours["samples"] = recipe_.text("samples");
+    theirs["samples"] = plan.recipe.text("samples");
+    if (const std::optional<std::string_view> name = difference(ours, theirs, is_compared_as_given)) {
+        throw InputError("{} holds another map, with {} {} and not {}; {}", in_quotes(path), *name, ours[*name],
+                         theirs[*name], remedy);
+    }
+
+    const Plan outline = outline_plan(recipe_);
+    const StoredNumerics stored = outline.numerics(), planned = plan.numerics();
+    const bool is_whole = resolved_of(outline.recipe).has_whole_plan();
+    if (is_whole ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
+    throw InputError("{} was begun with other numerics ({}, dt {:g} s); {}", in_quotes(path),
+                     precision_name(stored.precision), stored.dt, remedy);
+}
+
+bool ZarrStore::has_whole_plan() const {
+    return resolved_of(outline_plan(recipe_).recipe).has_whole_plan();
+}
+
+void ZarrStore::clear() const {
+    for (int row = 0; row < chunks().height; ++row) {
+        for (int col = 0; col < chunks().width; ++col) folder_->remove(chunk_name(col, row));
+    }
+}
+
+void ZarrStore::record(const Recipe& recipe) {
+    Json attributes = attributes_of(*folder_);
+    attributes["recipe"] = to_toml(recipe_ = recipe);
+    folder_->write(".zattrs", attributes.dump(2));
+}
+
+ZarrStore ZarrStore::claim(const fs::path& path, const Plan& plan) {
+    check_fits(path, plan);
+    fs::create_directory(path);
+    const auto folder = std::make_shared<StoreFolder>(path);
+    folder->claim();
+
+    const Size size = sample_size(plan.recipe);
+    if (folder->is_empty()) {
+        // Small enough for the ranks of a cluster to share, and large enough for a file system.
+        const int side =
+            std::clamp<int>(std::bit_floor(static_cast<unsigned>(std::sqrt(size.pixels()) / 8)), 128, 1024);
+        folder->write(
+            ".zattrs",
+            Json{{"pendula_store", store_format}, {"chunk_side", side}, {"recipe", to_toml(plan.recipe)}}.dump(2));
+    }
+    ZarrStore store(folder);
+    store.check_holds(plan);  // another job may have begun it since the first look
+
+    folder->write(".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
+    if (store.has_mask_) {
+        folder->make_folder(mask_folder);
+        folder->write(mask_name(".zarray"), array_metadata(size, store.side_, "|b1", false));
+    }
+    return store;
+}
+
+ZarrStore ZarrStore::join(const fs::path& path, std::uint64_t token) {
+    const auto folder = std::make_shared<StoreFolder>(path);
+    folder->join(token);
+    folder->check_is_ours();
+    return ZarrStore(folder);
+}
+
+Rect ZarrStore::samples_of(Rect chunks) const {
+    const int col = chunks.col * side_, row = chunks.row * side_;
+    return {col, row, std::min(chunks.width * side_, size_.width - col),
+            std::min(chunks.height * side_, size_.height - row)};
+}
+
+void ZarrStore::write(int chunk_col, int chunk_row, const Field& values, Rect rect) const {
+    Field chunk({side_, side_}, failed);
+    paste(values, chunk, rect.col - chunk_col * side_, rect.row - chunk_row * side_);
+    const std::string name = chunk_name(chunk_col, chunk_row);
+    if (has_mask_) {
+        folder_->write(mask_name(name),
+                       encoded<char>(chunk, [](double value) -> char { return value == out_of_reach ? 1 : 0; }));
+    }
+    folder_->write(name, is_f32_ ? encoded(chunk, value_in_files<float>) : encoded(chunk, value_in_files<double>));
+}
+
+Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
+    const std::string name = chunk_name(chunk_col, chunk_row);
+    Field chunk;
+    const auto widen = [&](const auto& cells) {
+        chunk.size = cells.size;
+        chunk.cells.assign(cells.cells.begin(), cells.cells.end());
+    };
+    is_f32_ ? widen(decoded<float>(*folder_, name, side_)) : widen(decoded<double>(*folder_, name, side_));
+    if (has_mask_) {
+        const Grid<char> mask = decoded<char>(*folder_, mask_name(name), side_);
+        for (std::size_t i = 0; i < chunk.cells.size(); ++i)
+            chunk.cells[i] = mask.cells[i] != 0 ? out_of_reach : chunk.cells[i];
+    }
+    return chunk;
+}
+
+std::optional<Field> ZarrStore::sound_chunk(int chunk_col, int chunk_row) const {
+    try {
+        return read(samples_of({chunk_col, chunk_row, 1, 1}));
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+Field ZarrStore::read(Rect samples) const {
+    Field values({samples.width, samples.height});
+    for (int row = samples.row / side_; row * side_ < samples.row + samples.height; ++row) {
+        for (int col = samples.col / side_; col * side_ < samples.col + samples.width; ++col) {
+            paste(read_chunk(col, row), values, col * side_ - samples.col, row * side_ - samples.row);
+        }
+    }
+    return values;
+}
+
+}  // namespace pendula

@@ -1,0 +1,27 @@
+// What each integrator's accuracy costs, for one pendulum.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "host/motion/trace.hpp"
+
+namespace pendula {
+
+// Errors are the largest difference from the reference in any angle (rad) or rate (rad/s), at 200 times.
+struct Trial {
+    std::string_view method;
+    double dt = failed, tolerance = failed;  // whichever the method takes
+    bool has_failed = false;                 // it blew up, and has no errors
+    double final_error = failed, largest_error = failed, rms_error = failed;
+    double energy_drift = failed;  // J, at most
+    std::uint64_t evaluations = 0;
+    double seconds = 0;
+};
+
+// Tries every method at a ladder of steps or tolerances, or at the recipe's dt alone. The reference is extrapolated
+// in 32 digits.
+std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control = {});
+
+}  // namespace pendula

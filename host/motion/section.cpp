@@ -1,0 +1,146 @@
+#include "host/motion/section.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "host/base/error.hpp"
+#include "host/base/parallel.hpp"
+#include "host/picture/raster.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr double most_section_steps = 2e10;  // of all orbits; keeps the points under a few gigabytes
+
+double wrapped_degrees(double radians) {
+    return std::remainder(radians * degrees_per_radian, 360);
+}
+
+double momentum_of(const Mechanics& mechanics, const Coordinates& at) {
+    return mechanics.momenta(angles_of(at), rates_of(at))[1];
+}
+
+// Hues a golden angle apart, so that neighbouring orbits differ.
+Rgb orbit_colour(std::size_t orbit, bool is_on_dark) {
+    const double hue = 2.39996 * static_cast<double>(orbit);
+    const auto channel = [&](double shift) {
+        const double level = 0.5 + 0.5 * std::cos(hue + shift);
+        return static_cast<std::uint8_t>(is_on_dark ? 80 + 175 * level : 10 + 195 * level);
+    };
+    return {channel(0), channel(2.094), channel(4.189)};
+}
+
+}  // namespace
+
+Setup starting_at(Setup setup, const Coordinates& start) {
+    setup.cos1 = std::cos(start[0].theta);
+    setup.sin1 = std::sin(start[0].theta);
+    setup.cos2 = std::cos(start[1].theta);
+    setup.sin2 = std::sin(start[1].theta);
+    setup.omega1 = start[0].omega;
+    setup.omega2 = start[1].omega;
+    return setup;
+}
+
+Section::Section(const Recipe& recipe, double energy, int orbits)
+    : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
+    check_energy_surface(recipe, setup_, energy, "a section");
+    job = job_at_energy(recipe, setup_, energy, 1e-5, warnings);
+    job.precision = Precision::f64;
+    if (static_cast<double>(job.schedule.steps) * orbits > most_section_steps) {
+        throw InputError("--orbits {} for --t-max {:g} takes {:.3g} steps; the limit is {:g}", orbits,
+                         job.schedule.t_max, static_cast<double>(job.schedule.steps) * orbits, most_section_steps);
+    }
+
+    // A spring can hold the arm closer than gravity alone would.
+    double widest = mechanics().widest_swing(1, energy);
+    while (mechanics().potential({0, 0.99 * widest}) > energy) widest *= 0.99;
+    const double degrees = std::min(180.0, 1.04 * widest * degrees_per_radian);
+    const double momentum = 1.04 * std::sqrt(2 * energy * mechanics().mass({})[1][1]);
+    across = {"θ₂ (°)", -degrees, degrees, false, true};
+    up = {"p₂ (kg m²/s)", -momentum, momentum};
+
+    // Multiples of the plastic number's inverse powers fill a square evenly.
+    for (int draw = 1; std::ssize(orbits_) < orbits; ++draw) {
+        const auto start = start_at(across.value_at(std::fmod(0.5 + draw * 0.754877666246693, 1)),
+                                    up.value_at(std::fmod(0.5 + draw * 0.569840290998053, 1)));
+        if (start) orbits_.push_back(starting_at(setup_, *start));
+    }
+    passages.resize(orbits_.size());
+}
+
+std::optional<Coordinates> Section::start_at(double theta2_degrees, double p2) const {
+    const Generalised angles{0, theta2_degrees / degrees_per_radian};
+    const Generalised rates = rates_with(mechanics().mass(angles), energy_ - mechanics().potential(angles), p2);
+    return rates[0] > 0 ? std::optional(joined(angles, rates)) : std::nullopt;
+}
+
+std::optional<Spot> Section::place_of(const Coordinates& state) const {
+    const Mechanics mechanics = this->mechanics();
+    const double energy = mechanics.equations().pose(state).energy - mechanics.rest_energy();
+    if (std::fabs(energy - energy_) > 1e-5 * energy_) return std::nullopt;
+    return spot_of(mechanics, state);
+}
+
+Spot Section::spot_of(const Mechanics& mechanics, const Coordinates& state) const {
+    return {across.position(wrapped_degrees(state[1].theta)), 1 - up.position(momentum_of(mechanics, state))};
+}
+
+void Section::follow_orbits(const Control& control) {
+    constexpr std::uint32_t stretch = 1 << 15;  // steps between reports
+    const CpuTarget& target = cpu_targets().front();
+    const auto count = static_cast<int>(orbits_.size());
+    const int width = target.orbits_at_once;
+    const auto last = static_cast<std::uint32_t>(job.schedule.t_max / job.schedule.dt);
+    for (std::uint32_t first = 0; first < last; first += stretch) {
+        control.report(static_cast<double>(first) / last);
+        parallel_for((count + width - 1) / width, 1, [&](int pack) {
+            const int size = std::min(width, count - pack * width);
+            target.follow_passages(job, first, std::min(first + stretch, last),
+                                   std::span(orbits_).subspan(pack * width, size),
+                                   std::span(passages).subspan(pack * width, size));
+        });
+    }
+    if (std::ranges::any_of(orbits_, [](const Setup& end) { return std::isnan(end.omega1); })) {
+        throw integration_failure(job.schedule.dt);
+    }
+}
+
+std::size_t Section::point_count() const {
+    std::size_t count = 0;
+    for (const std::vector<Passage>& orbit : passages) count += orbit.size();
+    return count;
+}
+
+void Section::write_csv(const TextSink& sink) const {
+    const Mechanics mechanics = this->mechanics();
+    sink("orbit,t_s,theta1_rad,theta2_rad,omega1_rad_s,omega2_rad_s,p2_kg_m2_s\n");
+    for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
+        std::string text;
+        for (const auto& [time, at] : passages[orbit]) {
+            fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{},{},{}\n"), orbit, time, at[0].theta,
+                           at[1].theta, at[0].omega, at[1].omega, momentum_of(mechanics, at));
+        }
+        sink(text);
+    }
+}
+
+Image Section::paint(Size size, const Theme& theme) const {
+    const Mechanics mechanics = this->mechanics();
+    Raster raster(size, theme.background);
+    const double spacing = std::sqrt(size.pixels() / std::max(1e3, static_cast<double>(point_count())));
+    const double radius = std::max(0.55, std::sqrt(spacing * std::sqrt(size.pixels())) / 75);
+    for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
+        const Ink ink{orbit_colour(orbit, theme.background.g < 128)};
+        for (const auto& [time, at] : passages[orbit]) {
+            const Spot spot = spot_of(mechanics, at);
+            raster.disc(raster.bounds().at(spot.x, spot.y), radius, ink);
+        }
+    }
+    return std::move(raster.image);
+}
+
+}  // namespace pendula

@@ -1,0 +1,62 @@
+// The Poincaré section at one energy: (θ2, p2) whenever the inner arm swings up through θ1 = 0. In these coordinates
+// each point is one state, and the section keeps areas.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "host/motion/mechanics.hpp"
+#include "host/motion/trace.hpp"
+#include "host/picture/canvas.hpp"
+#include "host/picture/ticks.hpp"
+
+namespace pendula {
+
+inline constexpr int default_orbits = 128;
+
+// The options of a section, as its command and its figure's recipe give them.
+inline const Parameter section_energy{"energy", "", "J", Group::numerics, Kind::number, "", 1e-60, 1e60, ""};
+inline const Parameter section_orbits{"orbits", "", "", Group::numerics, Kind::whole, "128", 1, 1e5, ""};
+inline const Parameter section_t_max{"t-max", "", "s", Group::numerics, Kind::time, "3000tau", 1e-30, 1e30, ""};
+
+class Section {
+  public:
+    // Spreads the orbits' starts evenly over the section. `energy` is in joules above hanging rest.
+    // Throws `InputError` when the recipe's pendulum has no section.
+    Section(const Recipe& recipe, double energy, int orbits);
+
+    void follow_orbits(const Control& control = {});
+
+    // The state at a point; nothing where the energy does not reach.
+    std::optional<Coordinates> start_at(double theta2_degrees, double p2) const;
+
+    // Where a state with θ1 = 0 lies, as shares of the width and of the height; nothing if it has another energy.
+    std::optional<Spot> place_of(const Coordinates& state) const;
+
+    double energy() const { return energy_; }
+    std::size_t point_count() const;
+    void write_csv(const TextSink& sink) const;
+
+    // One colour an orbit, over all of `across` and `up`.
+    Image paint(Size size, const Theme& theme) const;
+
+    Scale across, up;
+    Job job;
+    std::vector<std::string> warnings;
+    std::vector<std::vector<Passage>> passages;  // of each orbit
+
+  private:
+    // A new one for each use, so that several threads can read a section.
+    Mechanics mechanics() const { return {*model_, setup_}; }
+    Spot spot_of(const Mechanics& mechanics, const Coordinates& state) const;
+
+    const ModelEntry* model_;
+    Setup setup_;
+    double energy_;
+    std::vector<Setup> orbits_;
+};
+
+// The setup with its start replaced, for two planar arms.
+Setup starting_at(Setup setup, const Coordinates& start);
+
+}  // namespace pendula

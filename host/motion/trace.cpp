@@ -1,0 +1,198 @@
+#include "host/motion/trace.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/base/error.hpp"
+#include "host/motion/methods.hpp"
+#include "kernels/cpu/engine.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr double checked_time = 5;       // s
+constexpr double promised_error = 1e-5;  // rad, and rad/s
+
+double radians(const Precise& degrees) {
+    return (degrees * Precise::pi() / 180).to_double();
+}
+
+// The largest difference between two runs of a pendulum, over angles and rates. NaN if either fails.
+double largest_gap(const std::vector<Pose>& a, const std::vector<Pose>& b) {
+    double largest = 0;
+    for (std::size_t row = 0; row < a.size(); ++row) {
+        if (std::isnan(a[row].energy + b[row].energy)) return failed;
+        largest = std::max(largest, separation(a[row], b[row]));
+    }
+    return largest;
+}
+
+std::vector<Pose> opening_poses(TracePlan plan, double dt) {
+    constexpr int count = 50;
+    const double duration = std::min(plan.job.schedule.t_max, checked_time);
+    plan.job.precision = Precision::f64;
+    reschedule(plan.job, duration, dt);
+    const auto trajectory = plan.trajectory();
+    std::vector<Pose> poses;
+    for (int i = 1; i <= count; ++i) poses.push_back(trajectory->at(duration * i / count));
+    return poses;
+}
+
+// How sensitive a start is cannot be known beforehand, so halve the step until two runs agree. The finer run is then
+// about 15 times better than their gap. Once the gap stops shrinking, rounding has taken over.
+void refine_step(TracePlan& plan) {
+    constexpr double most_checked_steps = 1e7;
+    const double t_max = plan.job.schedule.t_max;
+    double dt = plan.job.schedule.dt;
+    const auto can_halve = [&] {
+        return std::min(t_max, checked_time) / dt * 2 <= most_checked_steps && t_max / dt * 2 < most_steps;
+    };
+    double gap = not_by_t_max;
+    std::vector<Pose> coarse = can_halve() ? opening_poses(plan, dt) : std::vector<Pose>{};
+    while (can_halve() && gap > promised_error / 4) {
+        std::vector<Pose> fine = opening_poses(plan, dt / 2);
+        const double new_gap = largest_gap(coarse, fine);
+        if (new_gap < 0.1 && new_gap > gap / 2) break;
+        gap = std::isnan(new_gap) ? not_by_t_max : new_gap;
+        dt /= 2;
+        coarse = std::move(fine);
+    }
+    reschedule(plan.job, t_max, dt);
+    if (gap > 4 * promised_error) {
+        plan.warnings.emplace_back(
+            (plan.method != nullptr ? std::string(plan.method->name) : "this motion is so fast or sensitive that RK4") +
+            " cannot hold 1e-5 rad over the first 5 s");
+    }
+}
+
+// The pixel's own start, integrated precisely through the prefix, and then the engines' steps.
+class JoinedTrajectory final : public Trajectory {
+  public:
+    JoinedTrajectory(const TracePlan& plan, const Control& control)
+        : joint_(plan.shared_prefix->steps * plan.job.schedule.dt),
+          head_(plan.head(plan.start, control)),
+          tail_(cpu_targets().front().replay(plan.job, plan.sample, without_grazes(plan), head_->at(joint_).arms)) {}
+
+    Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
+
+  private:
+    static Prefix without_grazes(const TracePlan& plan) {
+        Prefix prefix = plan.shared_prefix->view();
+        prefix.grazes = 0;
+        return prefix;
+    }
+
+    double joint_;  // s
+    std::unique_ptr<Trajectory> head_, tail_;
+};
+
+Coordinates start_coordinates(const Recipe& recipe) {
+    const auto arm = [&](int number) {
+        const auto angle = [&](const char* name) {
+            return radians(recipe.numbers(fmt::format("{}{}", name, number))[0].precise());
+        };
+        return ArmCoordinates{angle("theta"), recipe.number(fmt::format("omega{}", number)), angle("phi"),
+                              recipe.number(fmt::format("phidot{}", number))};
+    };
+    return {arm(1), arm(2)};
+}
+
+}  // namespace
+
+double separation(const Pose& a, const Pose& b) {
+    if (std::isnan(a.energy + b.energy)) return failed;
+    double largest = 0;
+    for (std::size_t arm = 0; arm < a.arms.size(); ++arm) {
+        for (const auto member : coordinate_members)
+            largest = std::max(largest, std::fabs(a.arms.at(arm).*member - b.arms.at(arm).*member));
+    }
+    return largest;
+}
+
+std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
+    if (method != nullptr) return method->start(*this);
+    if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
+    return cpu_targets().front().replay(job, sample, {}, start);
+}
+
+std::optional<double> TracePlan::value(const Control& control) const {
+    if (method != nullptr || !measures().at(job.measure).suits(*model)) return std::nullopt;
+    double result = 0;
+    open_cpu_engine(1)->run(job, {.list = {&sample, 1}, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
+                            {&result, 1}, control);
+    return result;
+}
+
+TracePlan start_trace(const Recipe& recipe) {
+    const Recipe selected = recipe.with_selected_start();
+    return {.sample = {make_setup(selected)}, .start = start_coordinates(selected), .model = &recipe.model()};
+}
+
+TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
+    if (method != nullptr && recipe.text("precision") == "f32")
+        throw InputError("--method {} runs in f64 only, got --precision f32", method->name);
+    TracePlan plan = start_trace(recipe);
+    plan.method = method;
+    plan.tolerance = tolerance;
+    const Setup& setup = plan.sample.setup;
+    check_energy_is_kept(recipe, setup);
+    const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
+    const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
+    plan.job = make_job(recipe, setup, demands, automatic, plan.warnings);
+    if (method != nullptr) plan.warnings.clear();  // they speak of RK4
+    if (recipe.is_auto("dt") && (method == nullptr || !method->is_adaptive)) refine_step(plan);
+    return plan;
+}
+
+Recipe recipe_of_pixel(const Plan& map, Pixel pixel) {
+    Recipe start = map.recipe;
+    start.unset("orbit");
+    for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
+        const Precise value = axis->pixel_center(index);
+        start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));
+    }
+    return start;
+}
+
+Plan running_for(Plan map, double t_max) {
+    const double dt = map.job.schedule.dt;
+    map.recipe.set("t-max", fmt::format("{}", t_max));
+    map.job.settings.transient = map.job.settings.transient < t_max ? map.job.settings.transient : 0;
+    if (t_max <= map.prefix_seconds() + dt) return with_steps(map, t_max, dt);
+    reschedule(map.job, t_max, dt);
+    return map;
+}
+
+TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
+    Recipe start = map.recipe;
+    start.set("select", x.text() + "," + y.text());
+    TracePlan plan = start_trace(start);
+    const auto position = [](const Axis& axis, const Precise& value) {
+        return axis.prefix_position(axis.position_of(value), axis.pixels);
+    };
+    plan.sample.across = position(map.window.x, x);
+    plan.sample.up = position(map.window.y, y);
+    plan.job = map.job;
+    plan.shared_prefix = map.shared_prefix;
+    plan.head = precise_head(map, x, y);
+    return plan;
+}
+
+TracePlan plan_replay(const Plan& map, Pixel pixel) {
+    const Size size = map.window.size();
+    if (!Rect{0, 0, size.width, size.height}.contains(pixel)) {
+        throw InputError("--pixel must lie in the map, from 0,0 to {},{}, got {},{}", size.width - 1, size.height - 1,
+                         pixel.col, pixel.row);
+    }
+    const auto& [x, y] = map.window;
+    TracePlan plan{sample_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
+                   &map.recipe.model(),   map.job,
+                   map.warnings,          map.shared_prefix};
+    if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
+    return plan;
+}
+
+}  // namespace pendula

@@ -1,0 +1,115 @@
+// A trace in words and as a table.
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/motion/mechanics.hpp"
+#include "host/motion/methods.hpp"
+#include "host/motion/trace.hpp"
+
+namespace pendula {
+namespace {
+
+struct Column {
+    std::string name;
+    std::function<double(const Pose&)> value;
+};
+
+std::vector<Column> columns_of(const ModelEntry& model, const Setup& setup) {
+    std::vector<Column> columns;
+    const auto add = [&](const char* name, const char* unit, double ArmCoordinates::* member) {
+        for (int arm = 0; arm < model.arms; ++arm) {
+            columns.push_back({fmt::format("{}{}_{}", name, arm + 1, unit),
+                               [=](const Pose& pose) { return pose.arms.at(arm).*member; }});
+        }
+    };
+    add("theta", "rad", &ArmCoordinates::theta);
+    add("omega", "rad_s", &ArmCoordinates::omega);
+    if (!model.is_planar) {
+        add("phi", "rad", &ArmCoordinates::phi);
+        add("phidot", "rad_s", &ArmCoordinates::phidot);
+    }
+    for (int arm = 0; arm < model.arms; ++arm) {
+        for (const auto& [name, member] : {std::pair{'x', &Point::x}, {'y', &Point::y}, {'z', &Point::z}}) {
+            if (name == 'z' && model.is_planar) continue;
+            columns.push_back({fmt::format("{}{}_m", name, arm + 1),
+                               [arm, along = member](const Pose& pose) { return pose.tips.at(arm).*along; }});
+        }
+    }
+    columns.push_back({"energy_j", [](const Pose& pose) { return pose.energy; }});
+    columns.push_back({"energy_above_rest_j", [rest = Mechanics(model, setup).rest_energy()](const Pose& pose) {
+                           return pose.energy - rest;
+                       }});
+    return columns;
+}
+
+}  // namespace
+
+std::string value_text(const Job& job, double value, int digits) {
+    const MeasureEntry& measure = measures().at(job.measure);
+    if (std::isnan(value)) return "the integration failed";
+    if (value == out_of_reach) return "cannot flip";
+    if (std::isinf(value)) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
+    const std::string number = digits > 0                        ? rounded_text(value, digits)
+                               : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
+                                                                 : fmt::format("{}", value);
+    return std::string(
+        trimmed(fmt::format("{} {} {}", measure.name == "flip" ? "flips at" : measure.label, number, measure.unit)));
+}
+
+std::string steps_text(const TracePlan& plan) {
+    std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
+    if (plan.method == nullptr) return step;
+    return fmt::format("{}, {}", plan.method->name,
+                       plan.method->is_adaptive ? fmt::format("tolerance {:g}", plan.tolerance) : step);
+}
+
+RowTimes::RowTimes(double t_max, double every) : t_max_(t_max), every_(every) {
+    const double intervals = std::max(1.0, std::ceil(t_max / every * (1 - 1e-12)));
+    if (intervals > 1e8) {
+        throw InputError("--every {:g} gives {:.3g} rows in {:g} s; the limit is 1e8", every, intervals, t_max);
+    }
+    size_ = static_cast<std::size_t>(intervals) + 1;
+}
+
+double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
+                       const Control& control) {
+    const Schedule& schedule = plan.job.schedule;
+    const double start_energy = trajectory.at(0).energy;
+    double largest_change = 0;
+
+    const std::vector<Column> columns = columns_of(*plan.model, plan.sample.setup);
+    std::string text = "t_s," + join(names_of(columns), ",") + "\n";
+    const double stretch = 1e5 * schedule.dt;  // s, between reports
+    double reported = 0;
+    for (std::size_t row = 0; row < times.size(); ++row) {
+        while (reported + stretch < times[row]) {
+            reported += stretch;
+            trajectory.at(reported);
+            control.report(reported / schedule.t_max);
+        }
+        const Pose pose = trajectory.at(times[row]);
+        if (std::isnan(pose.energy)) {
+            throw std::runtime_error(fmt::format("the integration failed before t = {:g} s; a dt of {:g} s is too long",
+                                                 times[row], schedule.dt));
+        }
+        largest_change = std::max(largest_change, std::fabs(pose.energy - start_energy));
+        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g}"), times[row]);
+        for (const Column& column : columns)
+            fmt::format_to(std::back_inserter(text), FMT_COMPILE(",{}"), column.value(pose));
+        text += '\n';
+        if (text.size() > 1 << 20) {
+            sink(text);
+            text.clear();
+            control.report(times[row] / schedule.t_max);
+        }
+    }
+    sink(text);
+    return largest_change;
+}
+
+}  // namespace pendula

@@ -1,0 +1,60 @@
+// Turns values into colours. Files and the viewer both paint with this, so they agree.
+#pragma once
+
+#include <vector>
+
+#include "host/base/image.hpp"
+#include "host/picture/palette.hpp"
+#include "host/plan/plan.hpp"
+#include "host/render/render.hpp"
+
+namespace pendula {
+
+// Doubles hold a sum of floats all but exactly, so the order of adding does not show.
+struct LightSum {
+    double r = 0, g = 0, b = 0, count = 0;
+
+    LightSum& operator+=(const LightSum& other) {
+        return *this = {r + other.r, g + other.g, b + other.b, count + other.count};
+    }
+    Rgb mean() const {
+        return to_rgb({static_cast<float>(r / count), static_cast<float>(g / count), static_cast<float>(b / count)});
+    }
+};
+
+class ColourScale {
+  public:
+    // A banded palette ignores `range`.
+    ColourScale(const Plan& plan, ValueRange range);
+
+    const Palette& palette() const { return *palette_; }
+    ValueRange range() const { return range_; }
+    bool is_log() const { return is_log_; }
+
+    // Where a finite value lies on the palette: 0 at the range's first end and 1 at its second.
+    double position(double value) const;
+
+    Light light(double value) const;
+    Rgb colour_at(double position) const { return to_rgb(entry_at(position)); }
+
+    LightSum sum(const Field& values, Rect part) const;
+
+    // Paints the tile's pixels, each the mean of its samples in linear light.
+    void paint(const Tile& tile, Image& image) const;
+
+  private:
+    double scaled(double value) const;
+    const Light& entry_at(double position) const;
+
+    const Palette* palette_;
+    ValueRange range_;
+    bool is_log_;
+    double latest_;  // s; a later event counts as not by t_max
+    double origin_ = 0, slope_ = 0;
+    std::vector<Light> entries_;
+    Light not_by_t_max_, out_of_reach_, failed_;
+};
+
+const Palette& palette_of(const Recipe& recipe);
+
+}  // namespace pendula

@@ -1,0 +1,50 @@
+// Draws a scene to scale: flat for a planar model, and through an orbiting camera for one in 3-D.
+#pragma once
+
+#include "host/picture/canvas.hpp"
+#include "host/picture/scene.hpp"
+
+namespace pendula {
+
+// Added to the camera's own slow orbit, in radians.
+struct Camera {
+    double yaw = 0, pitch = 0;
+};
+
+class Stage {
+  public:
+    Stage(const Scene& scene, Box box, Camera camera = {});
+
+    void draw(Canvas& canvas, const Theme& theme) const;
+
+    // Where an arm of a pose begins and ends on the canvas.
+    Spot root(const Pose& pose, int arm) const;
+    Spot tip(const Pose& pose, int arm) const { return project(pose.tips.at(arm), arm); }
+
+  private:
+    struct Projected {
+        Spot spot;
+        double depth;  // towards the viewer, in metres
+    };
+
+    Projected view(Point point) const;
+    Spot project(Point point, int arm = 0) const;
+    double bob_radius(int arm) const;
+
+    void draw_grid(Canvas& canvas, const Theme& theme) const;
+    void draw_floor(Canvas& canvas, const Theme& theme) const;
+    void draw_trail(Canvas& canvas, const Theme& theme, const History& past, int arm, Rgb newest, Rgb oldest) const;
+    void draw_spring(Canvas& canvas, const Theme& theme, const Pose& pose) const;
+    void draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, Rgb inner, Rgb outer) const;
+
+    const Scene* scene_;
+    const ModelInfo* model_;
+    const Setup* setup_;
+    Box box_;
+    double reach_;       // m from the middle to anything drawn
+    double half_apart_;  // m from the middle to each pivot
+    double scale_;       // pixels a metre
+    double yaw_ = 0, pitch_ = 0;
+};
+
+}  // namespace pendula

@@ -1,0 +1,159 @@
+#include "host/plan/accuracy.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "host/base/error.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr double radians_per_degree = std::numbers::pi / 180;
+
+// An axis's span, in a unit in which an error matters as much as one of that many radians in an angle.
+double relative_span(const Axis& axis, const Setup& center, double fastest_rate) {
+    const double span = axis.span.to_double();
+    if (axis.is_angle()) return span * radians_per_degree;
+    if (axis.is_log) return span * std::numbers::ln10;
+    const double typical_rate = fastest_rate / 8;
+    const bool is_rate = axis.parameter->group == Group::start || axis.parameter->member == &Setup::damping;
+    return span / (is_rate ? typical_rate : center.*axis.parameter->member);
+}
+
+// The shift that the promise names, likewise.
+double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
+    return relative_span(axis, center, fastest_rate) / std::max(16384.0, 2.0 * axis.pixels);
+}
+
+// The window's corners, the middles of its sides, and its centre.
+std::vector<Setup> probes_of(const Window& window, const Setup& center) {
+    const auto assign_at = [](Setup& probe, const Axis& axis, double share) {
+        const Precise value = axis.value_at(share * axis.pixels);
+        const bool is_just_under_zero = axis.parameter->least == 0 && value.to_double() < 0;
+        assign(probe, *axis.parameter, is_just_under_zero ? 0 : value);
+    };
+    std::vector<Setup> probes;
+    for (const double across : {0.0, 0.5, 1.0}) {
+        for (const double down : {0.0, 0.5, 1.0}) {
+            Setup& probe = probes.emplace_back(center);
+            assign_at(probe, window.x, across);
+            assign_at(probe, window.y, down);
+        }
+    }
+    return probes;
+}
+
+ModelScales harder(const ModelScales& a, const ModelScales& b) {
+    const bool a_is_more_energetic = a.energy * b.potential_range > b.energy * a.potential_range;
+    const ModelScales& energetic = a_is_more_energetic || b.potential_range == 0 ? a : b;
+    return {std::max(a.fastest_rate, b.fastest_rate), std::min(a.conditioning, b.conditioning), energetic.energy,
+            energetic.potential_range, a.fits_f32 && b.fits_f32};
+}
+
+// Steps come from the ladder 0.005 × 2^(k/2), so that a small change of settings rarely changes the step.
+double rung_below(double dt) {
+    const double octave = std::ldexp(0.005, std::ilogb(dt / 0.005));
+    return octave * std::numbers::sqrt2 <= dt ? octave * std::numbers::sqrt2 : octave;
+}
+
+// The most that any arm may turn in a step, in radians. The error in an angle goes as its fourth power.
+double turn_for_shift(const Demands& demands) {
+    const double wide_turn = std::min(0.125, demands.step_factor * demands.scales.conditioning);
+    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(std::max(demands.shift, finest_shift) / 2e-5)));
+}
+
+// RK4 loses a share of the energy that goes as turn⁶ a step, and more under spin, which keeps the arms at full speed.
+double turn_for_drift(const Demands& demands) {
+    const ModelScales& scales = demands.scales;
+    const double spin_share = scales.energy > 0 ? 1 - scales.potential_range / scales.energy : 0;
+    const double loss = 1.5e-4 * (1 + 5 * spin_share) * scales.fastest_rate * demands.t_max;
+    return scales.conditioning * std::pow(demands.most_drift / 2 / loss, 0.2);
+}
+
+}  // namespace
+
+Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
+    Demands demands{.scales = model.scales(setup), .t_max = t_max};
+    // With no gravity and no spin nothing moves, and any step will do.
+    demands.scales.fastest_rate = std::max(demands.scales.fastest_rate + setup.damping, 1 / t_max);
+    return demands;
+}
+
+Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max) {
+    const ModelEntry& model = recipe.model();
+    const MeasureEntry& measure = recipe.measure();
+    Demands demands = demands_of_pendulum(model, setup, t_max);
+    for (const Setup& probe : probes_of(window, setup)) {
+        demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
+    }
+    if (!(demands.scales.conditioning > 0))
+        throw InputError("the window reaches arms without inertia, where com1, inertia1 and inertia2 are all 0");
+
+    const double rate = demands.scales.fastest_rate;
+    demands.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
+    // With square pixels the promise is stated in the width alone. A single row or column has no detail across it.
+    const bool same_unit = window.x.is_angle() && window.y.is_angle();
+    const double across = promised_shift(window.x, setup, rate);
+    const double up = promised_shift(window.y, setup, rate) *
+                      (same_unit ? std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : 1);
+    const bool is_line = (window.x.pixels == 1) != (window.y.pixels == 1);
+    demands.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
+    demands.shift = demands.is_shift_vertical ? up : across;
+
+    if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
+    demands.step_factor = measure.step_factor;
+    if (setup.damping == 0) demands.most_drift = 1e-2;
+    if (measure.kind == ValueKind::step_error) {
+        demands.most_drift = 1e-3 * demands.scales.potential_range / demands.scales.energy;
+    }
+    return demands;
+}
+
+double widest_step(const Demands& demands) {
+    return choose_numerics({.scales = demands.scales, .t_max = demands.t_max, .step_factor = demands.step_factor}).dt;
+}
+
+double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands) {
+    if (window.x.parameter->group != Group::start || window.y.parameter->group != Group::start) return 1;
+    double distance = 0;
+    for (const Setup& probe : probes_of(window, setup)) {
+        for (const Parameter& each : parameters()) {
+            if (each.group != Group::start) continue;
+            distance = std::max(distance, each.kind == Kind::angle
+                                              ? std::fabs(probe.*each.sine_member)
+                                              : std::fabs(probe.*each.member) * 8 / demands.scales.fastest_rate);
+        }
+    }
+    return std::min(distance, 1.0);
+}
+
+Demands after_growth(Demands demands, double growth) {
+    demands.shift = std::min(1.0, demands.shift * growth);
+    demands.perturb = std::min(1.0, demands.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
+    return demands;
+}
+
+Numerics choose_numerics(const Demands& demands) {
+    const ModelScales& scales = demands.scales;
+
+    double turn = turn_for_shift(demands);
+    if (demands.most_drift < 1) turn = std::min(turn, turn_for_drift(demands));
+    const double dt = rung_below(turn / scales.fastest_rate);
+
+    // Rounding in f32 moves an angle like a random walk, and the energy steadily.
+    const double steps = demands.t_max / dt;
+    const double scatter = 7e-8 * std::sqrt(steps);
+    const double drift = 2 * scatter + f32_drift_a_step * steps;
+
+    const auto f64_because = [&](const char* reason) { return Numerics{dt, Precision::f64, reason}; };
+    if (!scales.fits_f32) return f64_because("the arms differ too much in size");
+    if (scales.conditioning < poor_conditioning)
+        return f64_because("the tip is so heavy that its motion is ill-conditioned");
+    if (demands.shift < scatter) return f64_because("the window is narrow");
+    if (demands.perturb < 50 * scatter) return f64_because("the twins start so close together");
+    if (demands.most_drift < 1 && drift > demands.most_drift / 2) return f64_because("the run is so long");
+    return {dt, Precision::f32, ""};
+}
+
+}  // namespace pendula

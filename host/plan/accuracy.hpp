@@ -1,0 +1,58 @@
+// The rules that keep the accuracy promise: numerical error disturbs a map less than a tiny shift of its starts does.
+// docs/accuracy.md gives the promise, these rules and the measurements behind their constants.
+#pragma once
+
+#include <string>
+
+#include "host/plan/window.hpp"
+#include "host/system/catalog.hpp"
+
+namespace pendula {
+
+// What a job asks of the integrator.
+struct Demands {
+    ModelScales scales{};  // the hardest case; its rate includes the damping
+    double t_max = 0;      // s
+    double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
+    double span = 1;       // likewise: the window's longer side
+    bool is_shift_vertical = false;  // which axis asks for that shift
+    double perturb = 1;              // rad, between twins
+    double step_factor = 0.3;
+    double most_drift = 1;  // of the energy over the run, as a share of itself; 1 for no limit
+};
+
+struct Numerics {
+    double dt;  // s
+    Precision precision;
+    std::string why_f64;  // empty for f32
+};
+
+// The smallest shift, in radians, that f64 can honour.
+inline constexpr double finest_shift = 1e-13;
+
+// The narrowest window, in radians, that a prefix can: 1e-18°, less a margin for rounding.
+inline constexpr double finest_span = 1.7453e-20;
+
+// What rounding in f32 adds to the energy's drift in each step, as a share of the energy.
+inline constexpr double f32_drift_a_step = 6e-10;
+
+// Under this conditioning the outer arm so outweighs the inner one that f32 will not do.
+inline constexpr double poor_conditioning = 0.06;
+
+Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
+
+// `setup` is the window's centre. Panning along an angle cannot change the result.
+Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
+
+// The step for a wide window and a short run, in seconds.
+double widest_step(const Demands& demands);
+
+// The largest sine or scaled rate in a window of starts, or 1. Near an equilibrium, errors shrink along with it.
+double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands);
+
+// What is left for the engines once a window has spread by a factor.
+Demands after_growth(Demands demands, double growth);
+
+Numerics choose_numerics(const Demands& demands);
+
+}  // namespace pendula

@@ -1,0 +1,331 @@
+#include "host/plan/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/tune/zoom/deep_plan.hpp"
+
+namespace pendula {
+namespace {
+
+void check_all_apply(const Recipe& recipe) {
+    for (const Parameter& given : parameters()) {
+        if (!recipe.is_set(given.name) || recipe.has(given)) continue;
+        const auto owners = [&](const auto& entries) {
+            std::vector<std::string> names;
+            for (const auto& entry : entries) {
+                if (lists(entry.parameters, given.name)) names.emplace_back(entry.name);
+            }
+            return alternatives(names);
+        };
+        const std::string option = fmt::format("--{} {}", given.name, recipe.text(given.name));
+        if (given.group == Group::measure) {
+            throw InputError("{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
+                             owners(measures()));
+        }
+        throw InputError("{} is not an option of the {} model; it needs --model {}", option, recipe.model().name,
+                         owners(models()));
+    }
+}
+
+// Of length 1. The parts of "all" are in no simple ratio, so that no symmetry can hold it in a subspace.
+Coordinates tangent_of(const Recipe& recipe) {
+    const std::string name = recipe.text("tangent");
+    if (name != "all" && !recipe.has(parameter(name)))
+        throw InputError("--tangent {} is not a start value of the {} model", name, recipe.model().name);
+
+    constexpr std::array primes{2, 3, 5, 7, 11, 13, 17, 19};
+    constexpr std::array stems{"theta", "omega", "phi", "phidot"};  // as in `coordinate_members`
+    Coordinates tangent{};
+    double sum = 0;
+    for (std::size_t i = 0; i < primes.size(); ++i) {
+        const std::string each = fmt::format("{}{}", stems.at(i / 2), i % 2 + 1);
+        if (name != each && (name != "all" || !recipe.has(parameter(each)))) continue;
+        sum += tangent.at(i % 2).*coordinate_members.at(i / 2) = primes.at(i);
+    }
+    for (ArmCoordinates& arm : tangent) {
+        for (const auto member : coordinate_members) arm.*member = std::sqrt(arm.*member / sum);
+    }
+    return tangent;
+}
+
+MeasureSettings measure_settings(const Recipe& recipe, double t_max) {
+    const std::string shortcuts = recipe.text("shortcuts");
+    const SweptValue perturb = recipe.numbers("perturb")[0].precise().direction();
+    const SweptValue threshold = recipe.numbers("threshold")[0].precise().direction();
+    const MeasureSettings settings{.watched = {recipe.text("flip") != "outer", recipe.text("flip") != "inner"},
+                                   .energy_skip = shortcuts == "all" || shortcuts == "skip",
+                                   .transient = seconds(recipe, "transient"),
+                                   .tangent = tangent_of(recipe),
+                                   .cos_perturb = perturb.first,
+                                   .sin_perturb = perturb.second,
+                                   .cos_threshold = threshold.first,
+                                   .sin_threshold = threshold.second};
+    if (recipe.model().arms == 1 && !settings.watched[0]) {
+        throw InputError("--flip outer needs a second arm, which the {} model lacks", recipe.model().name);
+    }
+    if (settings.transient >= t_max) {
+        throw InputError("--transient must be shorter than --t-max ({:g} s), got {}", t_max, recipe.text("transient"));
+    }
+    if (recipe.number("perturb") >= recipe.number("threshold")) {
+        throw InputError("--perturb must be smaller than --threshold ({:g}°), got {}", recipe.number("threshold"),
+                         recipe.text("perturb"));
+    }
+    return settings;
+}
+
+// Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold.
+std::uint32_t pause_interval(const Demands& demands, double dt) {
+    const double growth_a_step = demands.scales.fastest_rate * dt / std::max(demands.scales.conditioning, 0.25);
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(48 / growth_a_step, 4.0, 256.0)));
+}
+
+Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setup) {
+    const std::string shortcuts = recipe.text("shortcuts");
+    if (!recipe.measure().has_mirror || (shortcuts != "all" && shortcuts != "mirror")) return {};
+    // The mirror negates only the tangent's parts in the plane. That keeps its length if the motion is planar.
+    const bool needs_a_plane = recipe.has(parameter("tangent")) && recipe.text("tangent") == "all";
+    for (const Parameter& each : parameters()) {
+        const bool leaves_the_plane = each.group == Group::start && !each.is_odd() && needs_a_plane;
+        if (leaves_the_plane && recipe.is_axis(each)) return {};
+        if (!(each.is_odd() || leaves_the_plane) || !recipe.uses(each)) continue;
+        if (setup.*(each.kind == Kind::angle ? each.sine_member : each.member) != 0) return {};
+    }
+    for (const Axis* axis : {&window.x, &window.y}) {
+        if (axis->parameter->is_odd() && !axis->is_symmetric()) return {};
+    }
+    return {window.x.parameter->is_odd(), window.y.parameter->is_odd()};
+}
+
+void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
+    if (!recipe.measure().suits(recipe.model())) {
+        throw InputError("the {} model has no {} maps: {}; try lyapunov or divergence", recipe.model().name,
+                         recipe.measure().name, recipe.measure().why_planar);
+    }
+    check_energy_is_kept(recipe, setup);
+}
+
+// A given dt, or f32, is obeyed from the first step to the last.
+bool can_share_prefix(const Recipe& recipe, const Demands& demands) {
+    constexpr double widest_span = 0.2;  // rad; at this spread the engines could take over at once
+    return recipe.is_auto("dt") && recipe.text("precision") != "f32" &&
+           recipe.measure().kind != ValueKind::step_error && demands.span < widest_span;
+}
+
+void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
+    const Recipe& recipe = plan.recipe;
+    const bool shares = can_share_prefix(recipe, demands);
+    const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
+    if (shortfall <= 1) return;
+    const std::string problem =
+        too_narrow(plan, shortfall,
+                   shares ? "deep zoom ends at 1e-18°, or its like on other axes"
+                          : "rounding would draw the picture, since deep zoom needs an automatic --dt, no --precision "
+                            "f32, a window that is narrow on both axes, and a measure other than energy-error");
+    if (!recipe.is_auto("dt") || recipe.text("precision") == "f32") return plan.warnings.push_back(problem);
+    if (!is_stored) throw InputError("{}", problem);
+}
+
+// An automatic step is short because of the pendulum, so that is what the message must name.
+void check_automatic_steps(const Recipe& recipe, const Demands& demands, double dt) {
+    if (demands.t_max / dt <= most_steps) return;
+    const std::string cause =
+        demands.scales.conditioning < poor_conditioning
+            ? fmt::format(
+                  "the outer arm (--m2 {}) so outweighs the inner one (--m1 {}) that this whips round very fast",
+                  recipe.text("m2"), recipe.text("m1"))
+            : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
+                          demands.scales.fastest_rate);
+    throw InputError("a run to --t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
+}
+
+ValueRange checked_range(const Recipe& recipe) {
+    const std::vector<TypedNumber> ends = recipe.numbers("range");
+    const ValueRange range{ends[0].value(), ends[1].value()};
+    if (range.low == range.high) throw InputError("--range needs two different values, got {}", recipe.text("range"));
+    if (recipe.measure().is_log() && std::min(range.low, range.high) <= 0) {
+        throw InputError("--range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
+                         recipe.text("range"));
+    }
+    return range;
+}
+
+void check_palette(const Recipe& recipe, const Setup& setup) {
+    if (recipe.text("palette") != "decades") return;
+    if (recipe.measure().kind != ValueKind::event_time) {
+        throw InputError("--palette decades shows times, which {} maps do not hold", recipe.measure().name);
+    }
+    if (setup.g == 0) throw InputError("--palette decades counts in √(l1/g), so it needs a positive --g, got 0");
+    if (!recipe.is_auto("range")) {
+        throw InputError("--palette decades has fixed bands, so --range must be auto, got {}", recipe.text("range"));
+    }
+}
+
+}  // namespace
+
+Setup make_setup(const Recipe& recipe) {
+    check_all_apply(recipe);
+    Setup setup;
+    setup.uniform_rods = recipe.model().uniform_rods ? 1 : 0;
+    for (const Parameter& each : parameters()) {
+        if (each.member == nullptr || recipe.is_auto(each.name) || !recipe.has(each)) continue;
+        assign(setup, each, recipe.numbers(each.name)[0].precise());
+    }
+    if (!(recipe.model().scales(setup).conditioning > 0)) {
+        throw InputError("--com1 0 with --inertia1 0 and --inertia2 0 leaves the inner arm without inertia");
+    }
+    return setup;
+}
+
+void check_energy_is_kept(const Recipe& recipe, const Setup& setup) {
+    if (recipe.measure().kind != ValueKind::step_error) return;
+    if (setup.damping > 0) {
+        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself",
+                         recipe.measure().name,
+                         recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
+    }
+    if (setup.g == 0) {
+        throw InputError("{} needs a positive --g, got 0: it is measured against the potential's range",
+                         recipe.measure().name);
+    }
+}
+
+void reschedule(Job& job, double t_max, double dt) {
+    dt = std::min(dt, t_max);
+    // A remainder this small is the rounding of the two decimals, not a step.
+    const double exact = t_max / dt;
+    const double slack = 1e-9 + 1e-15 * exact;
+    const double steps = std::ceil(exact - slack);
+    if (steps > most_steps) {
+        throw InputError("--t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
+                         steps, most_steps);
+    }
+    const double last_step = exact - (steps - 1);
+    job.schedule = {t_max, dt, static_cast<std::uint32_t>(steps), last_step > 1 - slack ? 1 : last_step,
+                    job.schedule.pause_every};
+}
+
+Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,
+             std::vector<std::string>& warnings) {
+    Job job;
+    job.model = recipe.model().index;
+    job.measure = recipe.measure().index;
+    job.damped = setup.damping > 0;
+    job.settings = measure_settings(recipe, demands.t_max);
+
+    job.precision = automatic.precision;
+    if (!recipe.is_auto("precision")) job.precision = precision_named(recipe.text("precision"));
+    if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
+        throw InputError("--precision f32 cannot hold arms that differ this much in size; use f64 or auto");
+    }
+    if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty()) {
+        warnings.push_back(
+            fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
+    }
+
+    if (recipe.is_auto("dt")) check_automatic_steps(recipe, demands, automatic.dt);
+    reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
+    if (job.schedule.dt > 1.05 * automatic.dt) {
+        warnings.push_back(fmt::format("--dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
+                                       recipe.text("dt"), automatic.dt));
+    }
+    if (job.damped || recipe.measure().has_chores) job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
+    return job;
+}
+
+Plan outline_plan(const Recipe& recipe) {
+    Plan plan{.recipe = recipe, .window = make_window(recipe), .setup = make_setup(recipe)};
+    plan.recipe.made_by = {};
+    for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
+        const std::string_view name = axis->parameter->name;
+        if (recipe.is_set(name)) {
+            throw InputError("--{} {} has no effect, since {} is an axis of the map; use --center, or other --axes",
+                             name, recipe.text(name), name);
+        }
+        assign(plan.setup, *axis->parameter, axis->center);
+    }
+    check_measure_is_defined(recipe, plan.setup);
+    check_palette(recipe, plan.setup);
+
+    const Resolved& resolved = plan.recipe.resolved.emplace(resolved_of(recipe));
+    const std::optional<StoredNumerics> stored = resolved.numerics;
+    plan.range = recipe.is_auto("range") ? resolved.range : checked_range(recipe);
+    if (plan.range && (plan.range->low == plan.range->high ||
+                       (recipe.measure().is_log() && std::min(plan.range->low, plan.range->high) <= 0)))
+        throw InputError("the recipe's resolved.range does not fit its map; removing resolved is safe");
+    if (!stored && recipe.is_axis(parameter("l2")) && recipe.is_outer_arm_given())
+        throw InputError("the axis l2 has no effect, since com2 and inertia2 describe the outer arm");
+    plan.mirror = find_mirror(recipe, plan.window, plan.setup);
+
+    Demands demands = demands_of(plan);
+    check_resolution(plan, demands, stored.has_value());
+    bool is_narrow = can_share_prefix(recipe, demands);
+    if (is_narrow) demands = after_growth(demands, 1 / demands.span);
+    set_numerics(plan, demands, choose_numerics(demands), stored);
+
+    if (stored && resolved.has_whole_plan()) {
+        plan.job.schedule.pause_every = stored->pause_every;
+        if (stored->prefix) attach_stored_prefix(plan, *stored);
+        return plan;
+    }
+    // A map of format 1 had a prefix only if it was narrow on both axes, even along one of a single pixel.
+    if (stored) is_narrow = can_share_prefix(recipe, demands_of_map(recipe, plan.window, plan.setup, demands.t_max));
+    if (!is_narrow) plan.recipe.resolved->numerics = plan.numerics();
+    return plan;
+}
+
+Plan make_plan(const Recipe& recipe, const Control& control) {
+    Plan plan = outline_plan(recipe);
+    Resolved resolved = resolved_of(plan.recipe);
+    if (resolved.has_whole_plan()) return plan;
+    plan = with_shared_prefix(plan, resolved.numerics, control);
+    resolved.numerics = plan.numerics();
+    plan.recipe.resolved = resolved;
+    return plan;
+}
+
+bool wants_prefix(const Plan& plan) {
+    return can_share_prefix(plan.recipe, demands_of(plan));
+}
+
+Demands demands_of(const Plan& plan) {
+    return demands_of_map(plan.recipe, sampled_part(plan.window, plan.recipe), plan.setup,
+                          seconds(plan.recipe, "t-max"));
+}
+
+void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<StoredNumerics>& stored) {
+    if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
+    if (stored && plan.recipe.is_auto("precision")) automatic = {automatic.dt, stored->precision, ""};
+    plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
+}
+
+std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason) {
+    const Window window = make_window(plan.recipe);
+    const Axis& axis = demands_of(plan).is_shift_vertical ? window.y : window.x;
+    const double least = shortfall * axis.span.to_double();
+    const double grain = std::pow(10.0, std::floor(std::log10(least)) - 1);  // of two digits, rounded up
+    return fmt::format("--span {} is too narrow: {}; along {} it must be at least {:.2g}", plan.recipe.text("span"),
+                       reason, axis.parameter->name, grain * std::ceil(least / grain));
+}
+
+Prefix Plan::prefix() const {
+    return shared_prefix ? shared_prefix->view() : Prefix{};
+}
+
+StoredNumerics Plan::numerics() const {
+    return {.dt = job.schedule.dt,
+            .precision = job.precision,
+            .pause_every = job.schedule.pause_every,
+            .prefix = shared_prefix,
+            .portions = {window.x.portion, window.y.portion}};
+}
+
+void Plan::set_range(ValueRange colours) {
+    range = colours;
+    recipe = with_auto_range(recipe, colours);
+}
+
+}  // namespace pendula

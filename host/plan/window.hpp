@@ -1,0 +1,68 @@
+// The rectangle of starts that a map covers, and the samples in it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/base/image.hpp"
+#include "host/base/precise.hpp"
+#include "host/recipe/recipe.hpp"
+#include "kernels/interface/source.hpp"
+
+namespace pendula {
+
+struct Axis {
+    const Parameter* parameter = nullptr;
+    bool is_log = false;
+    Precise center;  // the value in the middle; degrees for an angle
+    Precise span;    // decades on a log scale
+    int pixels = 0;
+    int direction = 1;  // −1 when values fall as the pixel's index rises, as on the vertical axis
+    Portion portion{};  // of the window that a prefix covers
+
+    bool is_angle() const { return parameter->kind == Kind::angle; }
+
+    // The value at a position counted in pixels from the first one's outer edge.
+    Precise value_at(const Precise& position) const;
+    Precise pixel_center(int index) const { return value_at(index + 0.5); }
+    double position_of(const Precise& value) const;
+
+    // The value at a position from −1, at the lowest, to 1.
+    Precise value_across(double position) const;
+
+    // Where the point `index`/`count` of the way along the pixels lies in a prefix's window, from −1 to 1.
+    double prefix_position(double index, double count) const;
+
+    // The values of `samples` evenly spread points in each of `count` pixels from `first`.
+    std::vector<SweptValue> sweep(int first, int count, int samples = 1) const;
+
+    // Whether reversing the samples negates them.
+    bool is_symmetric() const;
+};
+
+struct Window {
+    Axis x, y;
+
+    Size size() const { return {x.pixels, y.pixels}; }
+};
+
+// Throws `InputError` when the window reaches a value that its parameter cannot take.
+Window make_window(const Recipe& recipe);
+
+// The window as far as it has samples: a single row or column, with one sample a pixel, has no width.
+Window sampled_part(Window window, const Recipe& recipe);
+
+// A rectangle of its pixels.
+Window part_of(const Window& window, Rect pixels);
+
+// Where one window lies among the pixels of another.
+Box placement(const Window& window, const Window& within);
+
+SweptValue swept_value(const Parameter& parameter, const Precise& value);
+
+// Refers to `values`.
+Sweep sweep_over(const Parameter& parameter, const std::vector<SweptValue>& values);
+
+void assign(Setup& setup, const Parameter& parameter, const Precise& value);
+
+}  // namespace pendula

@@ -1,0 +1,77 @@
+// The one table of parameters. It drives the options, the recipe file, validation and the viewer's controls.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/interface/job.hpp"
+
+namespace pendula {
+
+enum class Group : std::uint8_t { pendulum, start, measure, window, numerics, picture, scene };
+
+inline constexpr std::array all_groups{Group::pendulum, Group::start,   Group::measure, Group::window,
+                                       Group::numerics, Group::picture, Group::scene};
+std::string_view group_title(Group group);
+
+enum class Kind : std::uint8_t {
+    number,
+    whole,
+    angle,   // degrees, or with "rad" or "pi"
+    time,    // seconds, or with "tau", which is √(l1/g)
+    choice,  // one of `choices`
+    size,    // N or WxH
+    axes,    // two parameters' names, each perhaps with ":log"
+    pair,    // two numbers or angles
+    orbit,   // an angle and two numbers
+    widths,  // one or two positive numbers or angles
+};
+
+// Where a map's axis lies unless told otherwise. A span of zero marks a parameter that cannot be an axis.
+struct AxisDefault {
+    double center = 0, span = 0;
+    double log_center = 0;  // on a log scale, which is two decades wide; 0 when it has none
+};
+
+struct Parameter {
+    std::string_view name;    // as an option, without its dashes
+    std::string_view symbol;  // for labels, in UTF-8
+    std::string_view unit;
+    Group group;
+    Kind kind;
+    std::string_view default_text;  // empty when the model or the measure decides
+    double least = 0, most = 0;
+    std::string_view help;
+
+    std::vector<std::string> choices;
+    double Setup::* member = nullptr;       // its place in a setup; for an angle, the cosine's
+    double Setup::* sine_member = nullptr;  // for an angle
+    AxisDefault axis{};
+
+    // The text in its standard spelling. Throws `InputError` unless it is a value of this parameter.
+    std::string checked(std::string_view text) const;
+
+    // Such as "from 0 to 1e30".
+    std::string allowed_range() const;
+
+    bool is_switch() const { return choices.size() == 2 && choices[0] == "off"; }  // a flag, as an option
+    bool shapes_values() const { return group != Group::picture && group != Group::scene && name != "shortcuts"; }
+    bool can_be_axis() const { return axis.span > 0; }
+    bool is_odd() const { return group == Group::start && !name.starts_with("phi"); }  // negated by the mirror
+};
+
+const std::vector<Parameter>& parameters();
+
+// Every way to name an axis, such as "m2" and "m2:log".
+std::vector<std::string> axis_spellings();
+
+// Letter case and "_" for "-" do not matter. Null when there is none.
+const Parameter* find_parameter(std::string_view name);
+
+// The same, but throws `InputError`, suggesting the nearest name.
+const Parameter& parameter(std::string_view name);
+
+}  // namespace pendula

@@ -1,0 +1,215 @@
+#include "host/recipe/recipe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/base/text.hpp"
+
+namespace pendula {
+
+namespace {
+
+// The two quantities on the axes, without any ":log".
+std::vector<std::string> axis_names(const Recipe& recipe) {
+    std::vector<std::string> names = split(recipe.text("axes"), ',');
+    for (std::string& name : names) name = split(name, ':')[0];
+    return names;
+}
+
+}  // namespace
+
+Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_view>> settings) {
+    for (const auto& [name, value] : settings) set(name, value);
+}
+
+void Recipe::set(std::string_view name, std::string_view text) {
+    const Parameter& target = parameter(name);
+    settings_[target.name] = target.checked(text);
+}
+
+void Recipe::unset(std::string_view name) {
+    settings_.erase(parameter(name).name);
+}
+
+Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
+    Recipe result = *this;
+    const auto changes_the = [&](std::string_view name) {
+        return changes.is_set(name) && changes.text(name) != text(name);
+    };
+    const auto follow_the_new_default = [&](std::string_view name) {
+        if (text(name) == default_text(parameter(name))) result.unset(name);
+    };
+    if (changes_the("measure")) {
+        result.unset("range");
+        if (text("palette") == "decades" && changes.measure().kind != ValueKind::event_time) result.unset("palette");
+        follow_the_new_default("t-max");
+        follow_the_new_default("palette");
+    }
+    if (changes_the("com2") || changes_the("inertia2")) follow_the_new_default("l2");
+    if (changes_the("model")) {
+        result.unset("orbit");
+        follow_the_new_default("axes");
+        const auto is_kept = [&](const Parameter& each) { return !is_axis(each) || changes.has(each); };
+        if (!std::ranges::all_of(parameters(), is_kept)) result.unset("axes");
+    }
+    if (changes.is_set("model")) {
+        follow_the_new_default("tangent");
+        for (const char* name : {"twin", "tangent"}) {
+            const Parameter* named = find_parameter(text(name));
+            if (named != nullptr && !changes.has(*named)) result.unset(name);
+        }
+        if (changes.model().arms == 1) result.unset("flip");
+    }
+
+    const bool has_new_axes = changes.is_set("axes") || (changes_the("model") && !result.is_set("axes"));
+    if (has_new_axes && changes.text("axes") != text("axes")) {
+        for (const char* name : {"center", "span", "select"}) result.unset(name);
+    }
+    return result;
+}
+
+Recipe Recipe::overridden_by(const Recipe& changes) const {
+    Recipe result = without_what_is_outdated_by(changes);
+    for (const auto& [name, value] : changes.settings_) {
+        const Size shape = size();
+        if (name == "size" && value.find('x') == std::string::npos && shape.width != shape.height) {
+            const double height = std::max(1.0, std::round(std::stod(value) * shape.height / shape.width));
+            result.set(name, fmt::format("{}x{:.0f}", value, height));
+        } else {
+            result.set(name, value);
+        }
+    }
+
+    for (const Parameter& inherited : parameters()) {
+        if (changes.is_set(inherited.name)) continue;
+        if (!result.has(inherited) || (result.is_axis(inherited) && !is_axis(inherited))) result.unset(inherited.name);
+    }
+    return result;
+}
+
+bool Recipe::is_set(std::string_view name) const {
+    return settings_.contains(parameter(name).name);
+}
+
+std::string Recipe::text(std::string_view name) const {
+    const Parameter& wanted = parameter(name);
+    const auto found = settings_.find(wanted.name);
+    return found == settings_.end() ? default_text(wanted) : found->second;
+}
+
+std::string Recipe::default_text(const Parameter& parameter) const {
+    if (parameter.name == "t-max") return std::string(measure().default_t_max);
+    if (parameter.name == "axes") return std::string(model().default_axes);
+    if (parameter.name == "tangent") return std::string(model().default_tangent);
+    if (parameter.name == "l2" && is_outer_arm_given() && is_set("com2") && !is_auto("com2"))
+        return fmt::format("{}", std::min(2 * number("com2"), parameter.most));  // as for a uniform rod
+    if (parameter.name == "palette") return std::string(measure().default_palette);
+    return std::string(parameter.default_text);
+}
+
+std::vector<TypedNumber> Recipe::numbers(std::string_view name) const {
+    std::vector<TypedNumber> numbers;
+    for (const std::string& piece : split(text(name), ',')) {
+        const std::optional<TypedNumber> number = TypedNumber::parse(piece);
+        if (!number) throw std::logic_error(fmt::format("{} is {}, not a number", name, piece));
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+Size Recipe::size() const {
+    const std::vector<std::string> sides = split(text("size"), 'x');
+    return {std::stoi(sides.front()), std::stoi(sides.back())};
+}
+
+const ModelEntry& Recipe::model() const {
+    return *find_named(models(), text("model"));
+}
+
+const MeasureEntry& Recipe::measure() const {
+    return *find_named(measures(), text("measure"));
+}
+
+bool Recipe::is_outer_arm_given() const {
+    return std::ranges::all_of(std::array{"com2", "inertia2"},
+                               [&](const char* name) { return !is_auto(name) || is_axis(parameter(name)); });
+}
+
+bool Recipe::is_axis(const Parameter& parameter) const {
+    return std::ranges::count(axis_names(*this), parameter.name) > 0;
+}
+
+bool Recipe::has(const Parameter& parameter) const {
+    const auto is_in = [&](const ModelEntry& entry) { return lists(entry.parameters, parameter.name); };
+    if (parameter.member != nullptr || parameter.group == Group::scene)
+        return is_in(model()) || std::ranges::none_of(models(), is_in);
+    if (parameter.group != Group::measure || parameter.name == "measure") return true;
+    return lists(measure().parameters, parameter.name);
+}
+
+Recipe Recipe::only(bool (*is_kept)(const Parameter&)) const {
+    Recipe result = *this;
+    for (const Parameter& each : parameters()) {
+        if (!is_kept(each)) result.unset(each.name);
+    }
+    return result;
+}
+
+Recipe Recipe::with_selected_start() const {
+    Recipe result = *this;
+    const std::vector<std::string> axes = axis_names(*this);
+    for (std::size_t i = 0; i < axes.size() && !is_auto("select"); ++i) {
+        if (!is_set(axes[i])) result.set(axes[i], split(text("select"), ',')[i]);
+    }
+    return result;
+}
+
+Recipe Recipe::with_start_selected(std::string_view fallback) const {
+    Recipe result = *this;
+    std::vector<std::string> point = split(is_auto("select") ? std::string(fallback) : text("select"), ',');
+    const std::vector<std::string> axes = axis_names(*this);
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        if (is_set(axes[i]) && !is_auto(axes[i])) point[i] = text(axes[i]);
+        result.unset(axes[i]);
+    }
+    result.set("select", join(point, ","));
+    return result;
+}
+
+Recipe Recipe::with_orbit_as_start() const {
+    if (is_auto("orbit")) return *this;
+    Recipe result = only([](const Parameter& each) { return each.group != Group::start && each.name != "orbit"; });
+    const std::vector<std::string> values = split(text("orbit"), ',');
+    for (const auto& [name, value] :
+         {std::pair{"theta1", std::string("0")}, {"theta2", values[0]}, {"omega1", values[1]}, {"omega2", values[2]}})
+        result.set(name, value);
+    return result;
+}
+
+Recipe Recipe::as_map() const {
+    Recipe result = *this;
+    if (!made_by.command.empty() && !resolved) result.unset("t-max");
+    result.made_by = {};
+    return result;
+}
+
+std::vector<std::string> Recipe::options() const {
+    std::vector<std::string> words;
+    for (const Parameter& each : parameters()) {
+        if (each.name == "measure" || text(each.name) == default_text(each)) continue;
+        words.push_back(fmt::format("--{}", each.name) + (each.is_switch() ? "" : " " + shell_word(text(each.name))));
+    }
+    return words;
+}
+
+Precision precision_named(std::string_view name) {
+    return name == "f32" ? Precision::f32 : Precision::f64;
+}
+
+std::string_view precision_name(Precision precision) {
+    return precision == Precision::f32 ? "f32" : "f64";
+}
+
+}  // namespace pendula

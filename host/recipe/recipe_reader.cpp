@@ -1,0 +1,245 @@
+// Reads a recipe's TOML text, of today's format or of an earlier one.
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <map>
+
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/plan/window.hpp"
+#include "host/recipe/identity.hpp"
+#include "host/recipe/recipe_file.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+// Format 1 started every tangent along θ1, and took tau at the window's centre. Returns that tau if it is not today's.
+std::optional<double> migrate_from_format_1(Recipe& recipe) {
+    if (recipe.has(parameter("tangent")) && !recipe.is_set("tangent")) recipe.set("tangent", "theta1");
+    if (!recipe.is_axis(parameter("l1")) && !recipe.is_axis(parameter("g"))) return std::nullopt;
+
+    const Window window = make_window(recipe);
+    Recipe center = recipe;
+    for (const Axis* axis : {&window.x, &window.y}) center.set(axis->parameter->name, axis->center.text());
+    if (tau_of(center) == tau_of(recipe)) return std::nullopt;
+    for (const Parameter& each : parameters()) {
+        if (each.kind == Kind::time && recipe.is_set(each.name) && !recipe.is_auto(each.name))
+            recipe.set(each.name, fmt::format("{}", seconds(center, each.name)));
+    }
+    return tau_of(center);
+}
+
+// The name of a command or of an option.
+std::string checked_word(std::string_view text) {
+    std::string word = lowercase(trimmed(text));
+    std::ranges::replace(word, '_', '-');
+    if (word.empty() || word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") != std::string::npos)
+        throw InputError("{} is not the name of a command or of an option", in_quotes(text));
+    return word;
+}
+
+[[noreturn]] void refuse_resolved() {
+    throw InputError("resolved has been altered or damaged; removing it is safe");
+}
+
+double stored_number(const toml::node* node, double least, double most) {
+    const std::optional<double> number = node != nullptr ? node->value<double>() : std::nullopt;
+    if (!number || std::isnan(*number) || *number < least || *number > most) refuse_resolved();
+    return *number;
+}
+
+void read_prefix(toml::node_view<const toml::node> table, StoredNumerics& numerics) {
+    SharedPrefix prefix{.steps = static_cast<std::uint32_t>(stored_number(table["steps"].node(), 1, 1e9)),
+                        .numbers = static_cast<int>(stored_number(table["numbers"].node(), 1, 1e3)),
+                        .grazes = static_cast<int>(stored_number(table["grazes"].node(), 0, 1e3)),
+                        .halvings = static_cast<std::int64_t>(stored_number(table["halvings"].node(), -1e15, 1e15))};
+    for (std::size_t side = 0; side < numerics.portions.size(); ++side) {
+        const auto portion = table["portions"][side];
+        numerics.portions.at(side) = {stored_number(portion[0].node(), 0, 1e100),
+                                      stored_number(portion[1].node(), 1, 1e100),
+                                      stored_number(portion[2].node(), 1, 1e100)};
+    }
+    prefix.surfaces.resize(prefix.view().surface_count());
+    for (std::size_t index = 0; index < prefix.surfaces.size(); ++index) {
+        std::size_t term = 0;
+        for (auto& row : prefix.surfaces[index]) {
+            for (double& each : row) each = stored_number(table["surfaces"][index][term++].node(), -1e300, 1e300);
+        }
+    }
+    numerics.prefix = std::make_shared<const SharedPrefix>(std::move(prefix));
+}
+
+class RecipeReader {
+  public:
+    explicit RecipeReader(std::string_view text) {
+        if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+        text_ = in_ascii(text);
+        try {
+            table_ = toml::parse(text_);
+        } catch (const toml::parse_error& error) {
+            throw InputError("line {} is not valid TOML: {}", error.source().begin.line, error.description());
+        }
+    }
+
+    Recipe read() {
+        if (table_.empty()) throw InputError("it holds no settings");
+        std::map<std::string, const toml::node*> nodes;
+        for (const auto& [key, node] : table_) {
+            if (!nodes.emplace(lowercase(key.str()), &node).second)
+                throw InputError("line {}: {} is given twice", node.source().begin.line, key.str());
+        }
+        const auto take = [&](const char* key) { return nodes.contains(key) ? nodes.extract(key).mapped() : nullptr; };
+        const toml::node* resolved = take("resolved");
+        on_line_of(take("format"), [&](const toml::node& node) { read_format(node); });
+        on_line_of(take("command"),
+                   [&](const toml::node& node) { recipe_.made_by.command = checked_word(text_of(node)); });
+        on_line_of(take("options"), [&](const toml::node& node) { read_options(node); });
+        for (const auto& each : nodes)
+            on_line_of(each.second, [&](const toml::node& node) { read_setting(each.first, node); });
+
+        const std::optional<double> old_tau = format_ == 1 ? migrate_from_format_1(recipe_) : std::nullopt;
+        on_line_of(resolved, [&](const toml::node& node) { read_resolved(node, old_tau); });
+        return recipe_;
+    }
+
+  private:
+    template <class Read>
+    static void on_line_of(const toml::node* node, Read read) {
+        try {
+            if (node != nullptr) read(*node);
+        } catch (const InputError& error) {
+            throw InputError("line {}: {}", node->source().begin.line, error.what());
+        }
+    }
+
+    void read_format(const toml::node& node) {
+        const std::string format = text_of(node);
+        if (format == "1") format_ = 1;
+        if (format == std::to_string(format_)) return;
+        throw InputError("this version of Pendula reads recipes up to format {}, not {}; a newer one may",
+                         recipe_format, in_quotes(format));
+    }
+
+    void read_options(const toml::node& node) {
+        if (!node.is_table()) throw InputError("options must be a table, as in options.energy = 11");
+        for (const auto& [key, value] : *node.as_table())
+            recipe_.made_by.options[checked_word(key.str())] = text_of(value);
+    }
+
+    void read_setting(const std::string& key, const toml::node& node) {
+        if (node.is_table()) throw InputError("a recipe has no sections; remove the heading [{}]", key);
+        const Parameter& target = parameter(key);
+        if (settings_.contains(target.name)) throw InputError("{} is given twice", target.name);
+        std::string text = text_of(node);
+        if (target.kind == Kind::size && node.is_array()) std::ranges::replace(text, ',', 'x');
+        recipe_.set(target.name, text);
+        settings_[target.name] = recipe_.text(target.name);
+    }
+
+    void read_resolved(const toml::node& node, std::optional<double> old_tau) {
+        if (!node.is_table()) throw InputError("resolved must be a table; removing it is safe");
+        Recipe values;
+        std::string checksum;
+        double prefix_seconds = 0;
+        Resolved resolved{.tau = old_tau};
+        StoredNumerics numerics{.is_complete = format_ > 1};
+        for (const auto& [key, value] : *node.as_table()) {
+            const std::string name = lowercase(key.str());
+            if (name == "settings") {
+                checksum = lowercase(text_of(value));
+            } else if (name == "dt" || name == "precision" || name == "range") {
+                values.set(name, text_of(value));
+            } else if (name == "tau") {
+                resolved.tau = stored_number(&value, 1e-30, 1e30);
+            } else if (name == "pause_every") {
+                numerics.pause_every = std::bit_floor(static_cast<std::uint32_t>(stored_number(&value, 4, 256)));
+            } else if (name == "prefix") {
+                read_prefix(toml::node_view(value), numerics);
+                prefix_seconds = stored_number(toml::node_view(value)["seconds"].node(), 0, 1e300);
+            } else {
+                throw InputError("resolved has no key {}; removing resolved is safe", in_quotes(name));
+            }
+        }
+
+        try {
+            resolved.map = identity_of(recipe_);
+        } catch (const InputError&) {
+            return;  // edited into no map at all, which planning will explain
+        }
+        // Settings that a later version adds are not in the file, so they are not in its checksum either.
+        MapIdentity written = resolved.map;
+        std::erase_if(written, [&](const auto& entry) { return !settings_.contains(entry.first); });
+        if (checksum != checksum_of(format_ == 1 ? settings_ : written)) return;
+
+        if (!values.is_auto("dt") && !values.is_auto("precision")) {
+            numerics.dt = values.number("dt");
+            numerics.precision = precision_named(values.text("precision"));
+            if (numerics.prefix && numerics.prefix->steps * numerics.dt != prefix_seconds)
+                refuse_resolved();  // of another dt
+            resolved.numerics = numerics;
+        }
+        const bool is_copy_of_setting = format_ == 1 && !recipe_.is_auto("range");
+        if (!values.is_auto("range") && !is_copy_of_setting)
+            resolved.range = {values.numbers("range")[0].value(), values.numbers("range")[1].value()};
+        recipe_.resolved = resolved;
+    }
+
+    std::string text_of(const toml::node& node) const {
+        if (const auto* string = node.as_string()) return string->get();
+        if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+        if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+        if (node.is_floating_point()) return digits_as_typed(node.source().begin);
+        const auto* array = node.as_array();
+        if (array == nullptr) throw InputError("a value must be a number, a text in quotes or a pair in brackets");
+        std::vector<std::string> items;
+        for (const toml::node& item : *array) items.push_back(text_of(item));
+        return join(items, ",");
+    }
+
+    // The parser rounds to a double, so go back to the text. It counts from 1.
+    std::string digits_as_typed(const toml::source_position& position) const {
+        std::size_t at = 0;
+        for (toml::source_index line = 1; line < position.line; ++line) at = text_.find('\n', at) + 1;
+        const std::string_view rest = std::string_view(text_).substr(std::min(at + position.column - 1, text_.size()));
+        std::string digits(rest.substr(0, rest.find_first_of(" \t\r\n,]}#")));
+        std::erase(digits, '_');
+        return digits;
+    }
+
+    std::string text_;
+    toml::table table_;
+    int format_ = recipe_format;
+    Recipe recipe_;
+    std::map<std::string_view, std::string> settings_;  // as they are spelt in the file
+};
+
+}  // namespace
+
+std::string in_ascii(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> spellings{
+        {{"−", "-"}, {"°", "deg"}, {"×", "x"}, {"π", "pi"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}}};
+    std::string result;
+    while (!text.empty()) {
+        const auto* known =
+            std::ranges::find_if(spellings, [&](const auto& each) { return text.starts_with(each.first); });
+        if (known != spellings.end()) {
+            result += known->second;
+            text.remove_prefix(known->first.size());
+        } else {
+            result += (text.front() & 0x80) == 0 ? text.front() : '?';
+            text.remove_prefix(1);
+        }
+    }
+    return result;
+}
+
+Recipe from_toml(std::string_view text) {
+    return RecipeReader(text).read();
+}
+
+}  // namespace pendula

@@ -1,0 +1,73 @@
+// What a map's automatic settings came to. Stored with the map, it reproduces it even if the planner's rules change.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/interface/prefix.hpp"
+
+namespace pendula {
+
+// The value of each setting that shapes a map, in one spelling. host/identity.hpp makes and compares these.
+using MapIdentity = std::map<std::string_view, std::string>;
+
+// The values at the two ends of a palette.
+struct ValueRange {
+    double low = 0, high = 1;
+    bool operator==(const ValueRange&) const = default;
+};
+
+// A `Prefix` that owns its surfaces.
+struct SharedPrefix {
+    std::uint32_t steps = 0;
+    std::vector<Surface> surfaces;
+    int numbers = 0, grazes = 0;
+    std::int64_t halvings = 0;
+
+    Prefix view() const { return {steps, surfaces.data(), numbers, grazes, halvings}; }
+    bool operator==(const SharedPrefix&) const = default;
+};
+
+// Where a crop lies along one side of the window that its prefix covers: `count` of `whole` equal parts, from `first`.
+// All three are whole numbers, so the crop's samples get exactly the positions that they had.
+struct Portion {
+    double first = 0, count = 1, whole = 1;
+    bool operator==(const Portion&) const = default;
+};
+
+// With the map's identity, this decides every bit of its values.
+struct StoredNumerics {
+    double dt = 0;  // s
+    Precision precision = Precision::f32;
+
+    // False for recipe format 1, which did not record what follows.
+    bool is_complete = true;
+    std::uint32_t pause_every = Schedule().pause_every;
+    std::shared_ptr<const SharedPrefix> prefix;  // may be null
+    std::array<Portion, 2> portions{};           // across and down
+
+    bool operator==(const StoredNumerics& other) const {
+        const bool has_same_prefix =
+            prefix && other.prefix ? *prefix == *other.prefix && portions == other.portions : prefix == other.prefix;
+        return dt == other.dt && precision == other.precision && is_complete == other.is_complete &&
+               pause_every == other.pause_every && has_same_prefix;
+    }
+};
+
+struct Resolved {
+    MapIdentity map;  // for any other map, the rest means nothing
+    std::optional<StoredNumerics> numerics;
+    std::optional<ValueRange> range;  // of the colours, when they are automatic
+    std::optional<double> tau;        // s; the unit of a banded palette, where format 1 had another
+
+    bool has_whole_plan() const { return numerics && numerics->is_complete; }
+    bool operator==(const Resolved&) const = default;
+};
+
+}  // namespace pendula

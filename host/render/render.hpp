@@ -1,0 +1,61 @@
+// Computes a plan's values, tile by tile, in bounded memory.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "host/base/image.hpp"
+#include "host/plan/plan.hpp"
+#include "kernels/interface/engine.hpp"
+
+namespace pendula {
+
+struct Tile {
+    Rect rect;        // in pixels of the map
+    int samples = 1;  // along each side of a pixel
+    Field values;     // one a sample
+};
+
+using TileSink = std::function<void(const Tile&)>;
+
+struct RenderStats {
+    std::uint64_t steps = 0;  // RK4 steps taken
+    double seconds = 0;       // in the engine
+    std::uint64_t pixels = 0;
+
+    // Pixels with at least one sample that failed; pixels in which all samples are of that kind.
+    std::uint64_t failed = 0;
+    std::uint64_t out_of_reach = 0, not_by_t_max = 0;
+
+    double lowest = std::numeric_limits<double>::infinity(), highest = -lowest;  // of the finite samples
+
+    // Explains a picture that is emptier than its maker may expect; usually empty.
+    std::string remark(const Plan& plan) const;
+
+    // Throws when every pixel has failed.
+    void check_shows_something(const Plan& plan) const;
+};
+
+// Hands every pixel of `region` to the sink once, in no particular order. Throws `Cancelled` when stopped.
+RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
+                   const Control& control = {});
+
+Rect whole(const Plan& plan);
+
+// Adds the tile's pixels to the counts.
+void count_pixels(const Tile& tile, RenderStats& stats);
+
+Rect mirror_image(Rect rect, Mirror mirror, Size map);
+Field mirror_image(const Field& values, Mirror mirror);
+
+// The whole map, one sample a pixel.
+Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
+
+Sample sample_at(const Plan& plan, Pixel pixel);
+
+// The values at the centres of some pixels.
+std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
+                                  const Control& control = {});
+
+}  // namespace pendula

@@ -1,0 +1,93 @@
+#include "host/tune/survey.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/render/render.hpp"
+
+namespace pendula {
+namespace {
+
+// The same window and numerics on a grid of at most `side` × `side`.
+Plan coarsened(Plan plan, int side) {
+    plan.window.x.pixels = std::min(plan.window.x.pixels, side);
+    plan.window.y.pixels = std::min(plan.window.y.pixels, side);
+    return plan;
+}
+
+// Rounds outwards to numbers that read well: to two digits of the width, or of an end that is smaller than that.
+ValueRange tidied(ValueRange range, bool is_log) {
+    const auto round_to = [](double value, double scale, bool up) {
+        const int exponent = static_cast<int>(std::floor(std::log10(scale))) - 1;
+        const double units = value / std::pow(10.0, exponent);
+        return std::stod(fmt::format("{:.0f}e{}", up ? std::ceil(units - 1e-9) : std::floor(units + 1e-9), exponent)) +
+               0.0;
+    };
+    const double width = range.high - range.low;
+    return {round_to(range.low, is_log ? std::min(width, range.low) : width, false), round_to(range.high, width, true)};
+}
+
+}  // namespace
+
+ValueRange fitting_range(const Plan& plan, std::vector<double> values) {
+    const ValueKind kind = plan.recipe.measure().kind;
+    const bool is_log = plan.recipe.measure().is_log();
+    const double t_max = plan.job.schedule.t_max;
+    const auto unfinished = static_cast<std::size_t>(std::ranges::count(values, not_by_t_max));
+    std::erase_if(values, [&](double value) { return !std::isfinite(value) || (is_log && value < 1e-25); });
+    if (values.empty()) return kind == ValueKind::event_time ? ValueRange{t_max / 100, t_max} : ValueRange{1e-9, 1};
+
+    const auto quantile = [&](double share) {
+        const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+        std::ranges::nth_element(values, at);
+        return *at;
+    };
+    ValueRange range{quantile(0.005), quantile(0.995)};
+    if (unfinished * 200 > values.size()) range.high = t_max;
+    if (kind == ValueKind::rate && range.low > 0 && range.low < range.high / 2) range.low = 0;
+
+    // A flat map must not have its rounding noise stretched over the whole palette.
+    const double least_width = std::max(1e-4 * std::fabs(range.high), is_log ? 0 : 1e-3 / t_max);
+    range.high = std::max(range.high, range.low + least_width);
+    return tidied(range, is_log);
+}
+
+Plan survey_plan(const Plan& plan) {
+    return coarsened(plan, 48);
+}
+
+ValueRange survey_range(const Plan& plan, Engine& engine, const Control& control) {
+    return fitting_range(plan, render_field(survey_plan(plan), engine, control).cells);
+}
+
+CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
+    constexpr double longest_survey = 40000;  // steps a pendulum
+    const Schedule& schedule = plan.job.schedule;
+    Plan shortened = plan;
+    shortened.job.settings.transient = 0;
+    reschedule(shortened.job, std::min(schedule.t_max, plan.prefix_seconds() + longest_survey * schedule.dt),
+               schedule.dt);
+    const double steps_left = schedule.steps - shortened.job.schedule.steps;
+
+    // Grow the survey until it keeps the engine busy for long enough to time.
+    RenderStats stats;
+    for (int side = 32;
+         stats.seconds < 0.04 && static_cast<double>(stats.pixels) < plan.window.size().pixels() && side <= 4096;
+         side *= 2) {
+        const Plan survey = coarsened(shortened, side);
+        stats = render(survey, engine, whole(survey), 1, [](const Tile&) {});
+    }
+
+    const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
+    const double running =
+        static_cast<double>(has_events ? stats.not_by_t_max : stats.pixels) / (plan.mirror.holds() ? 2 : 1);
+    const auto survey_steps = static_cast<double>(stats.steps);
+    const double scale = plan.window.size().pixels() * samples * samples / static_cast<double>(stats.pixels);
+    const double steps = (survey_steps + running * steps_left) * scale;
+    return {steps, stats.seconds * (survey_steps > 0 ? steps / survey_steps : scale),
+            has_events && steps_left * running > 0};
+}
+
+}  // namespace pendula

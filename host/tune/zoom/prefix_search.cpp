@@ -1,0 +1,148 @@
+#include "host/tune/zoom/prefix_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "host/tune/zoom/grazes.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr double flat_spread = 0.05;   // rad
+constexpr double widest_spread = 1.5;  // rad; no polynomial holds much beyond
+constexpr double most_error = 4e-6;    // of the interpolation, as a share of the spread; the promise is 6e-5
+
+// The states of a patch's nodes, as surfaces.
+struct Snapshot {
+    std::vector<Surface> surfaces;
+    double spread = 0, error = 0;  // rad
+    double tangent_error = 0;      // as a share of the tangent
+};
+
+template <class Number>
+Snapshot snapshot_of(const Patch<Number>& patch, double unit) {
+    const Node<Number>& corner = patch.nodes.back();
+    const double norm = tangent_norm(corner, unit);
+    Snapshot snapshot;
+    for (std::size_t i = 0; i < corner.size(); ++i) {
+        const Fit fit = patch.fit_number(i);
+        const Role role = corner.flow().roles[i];
+        snapshot.surfaces.push_back(fit.surface);
+        snapshot.spread = std::max(snapshot.spread, fit.range * corner.weight(i));
+        snapshot.error = std::max(snapshot.error, fit.error * corner.weight(i));
+        if (is_change(role))
+            snapshot.tangent_error = std::max(snapshot.tangent_error, fit.error / (is_rate(role) ? unit : 1) / norm);
+    }
+    return snapshot;
+}
+
+// Keeps the tangents near 1. At the end of the transient each becomes exactly 1, and growth is counted afresh.
+template <class Number>
+void rescale_tangents(Patch<Number>& patch, double unit, bool ends_transient, std::int64_t& halvings) {
+    const double norm = tangent_norm(patch.nodes.back(), unit);
+    if (norm == 0) return;
+    const int exponent = binary_exponent(norm);
+    halvings = ends_transient ? 0 : halvings + exponent;
+    for (Node<Number>& node : patch.nodes)
+        scale_tangent(node, ends_transient ? 1 / tangent_norm(node, unit) : power_of_two(-exponent));
+}
+
+}  // namespace
+
+struct PrefixSearch::Progress {
+    double time = 0;  // in the flow's unit
+    std::int64_t halvings = 0;
+    Snapshot snapshot;
+    bool is_flat = true;  // so far
+    double noise = 0;     // the error then, as a share of the spread
+};
+
+// Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
+PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, const Control& control)
+    : spec_at_(std::move(spec_at)), pace_(pace), center_(spec_at_(0, 0)), span_(span) {
+    Patch<Double> grid(surface_order, spec_at_, pace_);
+    const int triggers = grid.nodes[0].flow().trigger_count;
+    Progress progress;
+    GrazeWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
+    if (span_ < least_spread_for_double) {
+        if (!follow(Patch<DoubleDouble>(2, spec_at_, pace_), early_watch, progress, control)) return;
+        grid.set_states(progress.snapshot.surfaces);
+    }
+    GrazeWatch<Double> watch(early_watch);
+    follow(std::move(grid), watch, progress, control);
+}
+
+// Returns true when the prefix goes on, but on the full grid.
+template <class Number>
+bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, const Control& control) {
+    const double unit = center_.unit;
+    const double end = center_.job.schedule.t_max / unit;
+    const double transient = center_.job.settings.transient / unit;
+    auto& [time, halvings, snapshot, is_flat, noise] = progress;
+
+    Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
+    snapshot.spread = std::max(snapshot.spread, time == 0 ? span_ : 0);
+    while (outlook == Outlook::clear && time < end) {
+        control.report(std::max(time / end, std::log(end_.growth) / std::log(widest_spread / span_)));
+        const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
+        Patch<Number> next = patch;
+        next.advance(next_time - time, 1e-8 * snapshot.spread);
+        outlook = watch.watch(patch, next, time, snapshot.spread);
+        if (outlook != Outlook::clear) break;
+        patch = std::move(next);
+        time = next_time;
+
+        rescale_tangents(patch, unit, time == transient, halvings);
+        snapshot = snapshot_of(patch, unit);
+        const double error = snapshot.error / std::max(snapshot.spread, span_);
+        // While the window is flat, what the corner shows is rounding, and stopping would not cure it.
+        is_flat = is_flat && snapshot.spread < flat_spread;
+        if (is_flat) noise = error;
+        const double allowed = is_flat ? 25 * most_error : most_error + 1.5 * noise;
+        if (!(error <= allowed) || snapshot.tangent_error > 250 * allowed || snapshot.spread > widest_spread)
+            return false;
+        if (watch.is_settled(time)) {
+            end_ = {time,
+                    snapshot.spread / span_,
+                    snapshot.surfaces,
+                    static_cast<int>(snapshot.surfaces.size()),
+                    static_cast<int>(watch.surfaces.size()) / surfaces_per_graze,
+                    halvings};
+            end_.surfaces.insert(end_.surfaces.end(), watch.surfaces.begin(), watch.surfaces.end());
+            if (is_flat) last_flat_ = end_;
+        }
+        const bool is_curving = error > most_error / 4;
+        if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
+            return true;
+    }
+    if (outlook != Outlook::unclear && end_.time == time) end_.growth = not_by_t_max;
+    return false;
+}
+
+std::optional<PrefixSearch> PrefixSearch::shortened() const {
+    if (last_flat_.time == end_.time || std::isinf(end_.growth)) return std::nullopt;
+    PrefixSearch shorter = *this;
+    shorter.end_ = last_flat_;
+    return shorter;
+}
+
+// The end is moved back to the last whole step, and put in its unit of time.
+SharedPrefix PrefixSearch::handed_over(const Schedule& schedule) const {
+    const double new_unit = schedule.dt / 2;
+    const auto steps =
+        static_cast<std::uint32_t>(std::min(end_.time * center_.unit / schedule.dt, schedule.steps - 1.0));
+    SharedPrefix prefix{steps, end_.surfaces, end_.numbers, end_.grazes, end_.halvings};
+    if (steps == 0) return prefix;
+
+    Patch<Double> grid(surface_order, spec_at_, pace_);
+    grid.set_states({end_.surfaces.begin(), end_.surfaces.begin() + end_.numbers});
+    grid.advance(steps * schedule.dt / center_.unit - end_.time, 0);
+    for (int i = 0; i < end_.numbers; ++i) {
+        const double scale = is_rate(grid.nodes[0].flow().roles[i]) ? new_unit / center_.unit : 1;
+        prefix.surfaces[i] = grid.fit([&](int node) { return grid.nodes[node].state[i] * scale; }).surface;
+    }
+    return prefix;
+}
+
+}  // namespace pendula

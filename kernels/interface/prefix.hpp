@@ -1,0 +1,78 @@
+// The shared prefix of a narrow window. Its pendulums stay close together for a long time, so that stretch is
+// integrated once, precisely, and each sample's state at its end is interpolated. docs/deep-zoom.md has the method.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "kernels/interface/job.hpp"
+#include "kernels/numbers/scalar.hpp"
+
+namespace pendula {
+
+inline constexpr int surface_order = 8;
+
+// A smooth function over the window: its coefficients of T_i(across) T_j(up), in Chebyshev polynomials, as [j][i].
+using Surface = std::array<std::array<double, surface_order>, surface_order>;
+
+// An arm that just reaches the top inside the prefix flips in one part of the window only. Such a graze is described
+// by the overshoot o, which is positive there, and by the time as a cubic in √o.
+inline constexpr int surfaces_per_graze = 5;
+
+struct Prefix {
+    std::uint32_t steps = 0;            // that it stands for; 0 when there is none
+    const Surface* surfaces = nullptr;  // one for each number of the state, then those of the grazes
+    int numbers = 0, grazes = 0;
+    std::int64_t halvings = 0;  // of the tangent
+
+    int surface_count() const { return numbers + grazes * surfaces_per_graze; }
+};
+
+inline namespace PENDULA_TARGET {
+
+class WindowPoint {
+  public:
+    HOST_DEVICE WindowPoint(double across, double up) : across_(chebyshev(across)), up_(chebyshev(up)) {}
+
+    const std::array<double, surface_order>& across() const { return across_; }
+    const std::array<double, surface_order>& up() const { return up_; }
+
+    // Small terms first, since the constant can dwarf them all.
+    OUT_OF_LINE double on(const Surface& surface) const {
+        std::array<double, surface_order> columns{};
+        for (int j = surface_order - 1; j >= 0; --j) {
+            UNROLLED for (int i = 0; i < surface_order; ++i) columns[i] = mul_add(surface[j][i], up_[j], columns[i]);
+        }
+        double sum = 0;
+        UNROLLED for (int i = surface_order - 1; i >= 0; --i) sum = mul_add(columns[i], across_[i], sum);
+        return sum;
+    }
+
+  private:
+    static HOST_DEVICE std::array<double, surface_order> chebyshev(double x) {
+        std::array<double, surface_order> terms{1, x};
+        UNROLLED for (int i = 2; i < surface_order; ++i) terms[i] = mul_add(2 * x, terms[i - 1], -terms[i - 2]);
+        return terms;
+    }
+
+    std::array<double, surface_order> across_, up_;
+};
+
+// The time of the first graze that is an event at this point, in seconds; infinite when none is.
+OUT_OF_LINE double first_graze(const Prefix& prefix, const WindowPoint& point) {
+    double first = not_by_t_max;
+    for (int i = 0; i < prefix.grazes; ++i) {
+        const Surface* graze = prefix.surfaces + prefix.numbers + i * surfaces_per_graze;
+        const double overshoot = point.on(graze[0]);
+        if (overshoot < 0) continue;
+        double time = 0;
+        for (int k = surfaces_per_graze - 1; k > 0; --k)
+            time = mul_add(time, square_root(overshoot), point.on(graze[k]));
+        first = std::min(first, time);
+    }
+    return first;
+}
+
+}  // namespace PENDULA_TARGET
+}  // namespace pendula

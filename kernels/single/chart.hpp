@@ -1,0 +1,76 @@
+// Between the kernels' arms and their angles. This is for showing a pendulum, so it may use the maths library.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+
+#include "kernels/interface/coordinates.hpp"
+#include "kernels/state/rod.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+// The same angle, by whole turns nearest to another.
+inline double unwrapped(double angle, double near) {
+    return angle + 2 * std::numbers::pi * std::round((near - angle) / (2 * std::numbers::pi));
+}
+
+// `near` decides the whole turns. `unit` is the arm's unit of time, in seconds.
+template <class Real>
+ArmCoordinates coordinates_of(const Arm<Real>& arm, const ArmCoordinates& near, double unit) {
+    return {unwrapped(std::atan2(double(arm.direction.y), double(arm.direction.x)), near.theta),
+            double(arm.rate) / unit};
+}
+
+// The components of a vector along growing θ and growing φ.
+template <class Real>
+std::array<double, 2> along_angles(const Vector<Real>& vector, const ArmCoordinates& at) {
+    const double cos_theta = std::cos(at.theta), sin_theta = std::sin(at.theta);
+    const double x(vector.x), y(vector.y), z(vector.z);
+    return {x * cos_theta + y * sin_theta, (y * cos_theta - x * sin_theta) * std::sin(at.phi) + z * std::cos(at.phi)};
+}
+
+// (θ, φ) and (θ + π, π − φ) are one direction. Taking the nearer lets φ run on through a pole.
+template <class Real>
+ArmCoordinates coordinates_of(const Rod<Real>& rod, const ArmCoordinates& near, double unit) {
+    const double x(rod.direction.x), y(rod.direction.y), z(rod.direction.z);
+    const bool is_at_pole = std::hypot(x, y) < 1e-9;
+    double theta = is_at_pole ? near.theta : std::atan2(x, -y);
+    theta += std::numbers::pi * std::round((near.theta - theta) / std::numbers::pi);
+    ArmCoordinates at{.theta = theta,
+                      .phi = unwrapped(std::atan2(z, x * std::sin(theta) - y * std::cos(theta)), near.phi)};
+    const auto [around, outwards] = along_angles(rod.rate, at);
+    at.omega = is_at_pole ? near.omega : around / (std::cos(at.phi) * unit);
+    at.phidot = outwards / unit;
+    return at;
+}
+
+template <class Real>
+ArmCoordinates coordinates_of(const Arm<Dual<Real>>& arm, const ArmCoordinates& near, double unit) {
+    return coordinates_of(plain_arm(arm), near, unit);
+}
+
+template <class Real>
+ArmCoordinates coordinates_of(const Rod<Dual<Real>>& rod, const ArmCoordinates& near, double unit) {
+    return coordinates_of(plain_arm(rod), near, unit);
+}
+
+template <class AnyArm, std::size_t Count>
+Coordinates coordinates_of(const std::array<AnyArm, Count>& arms, Coordinates near, double unit) {
+    for (std::size_t i = 0; i < Count; ++i) near[i] = coordinates_of(arms[i], near[i], unit);
+    return near;
+}
+
+// The rates of change of an arm's coordinates, from its acceleration per second squared.
+inline ArmCoordinates slope_of(const ArmCoordinates& at, double acceleration) {
+    return {at.omega, acceleration};
+}
+
+inline ArmCoordinates slope_of(const ArmCoordinates& at, const Vector<double>& acceleration) {
+    const auto [around, outwards] = along_angles(acceleration, at);
+    const double cos_phi = std::cos(at.phi), sin_phi = std::sin(at.phi);
+    return {at.omega, (around + 2 * sin_phi * at.omega * at.phidot) / cos_phi, at.phidot,
+            outwards - sin_phi * cos_phi * square(at.omega)};
+}
+
+}  // namespace pendula::inline PENDULA_TARGET

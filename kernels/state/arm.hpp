@@ -1,0 +1,155 @@
+// An arm that swings in a plane, carried as a vector along it, so that stepping needs no trigonometry.
+//
+// Inside the kernels the unit of time is half a step. A Runge–Kutta stage then adds a slope without scaling it, and
+// rates stay near 0.01 whatever the pendulum's size, far from overflow and underflow.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/interface/coordinates.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/numbers/scalar.hpp"
+
+namespace pendula::inline PENDULA_TARGET {
+
+// A vector at an angle from straight down. Its length, the reach, is constant and is the model's choice.
+template <class Real>
+struct Direction {
+    Real x, y;  // reach × cosine, reach × sine
+};
+
+template <class Real>
+HOST_DEVICE Real cosine(const Direction<Real>& direction) {
+    return direction.x;
+}
+
+template <class Real>
+HOST_DEVICE Real sine(const Direction<Real>& direction) {
+    return direction.y;
+}
+
+// The direction at the difference of the two angles. Its reach is the product of theirs.
+template <class Real>
+HOST_DEVICE Direction<Real> operator-(const Direction<Real>& a, const Direction<Real>& b) {
+    return {mul_add(a.x, b.x, a.y * b.y), neg_mul_add(a.x, b.y, a.y * b.x)};
+}
+
+// `base` plus the change of `along` as it turns by a small angle.
+template <class Real>
+HOST_DEVICE Direction<Real> turned(const Direction<Real>& base, const Direction<Real>& along, const Real& angle) {
+    return {neg_mul_add(angle, along.y, base.x), mul_add(angle, along.x, base.y)};
+}
+
+template <class Number>
+struct Arm {
+    Direction<Number> direction;
+    Number rate;  // radians per half step
+};
+
+// `base` plus the slope at `stage`, taken over half a step or a whole one.
+template <int HalfSteps, class Number>
+HOST_DEVICE Arm<Number> advanced(const Arm<Number>& base, const Arm<Number>& stage, const Number& acceleration) {
+    if constexpr (HalfSteps == 1) {
+        return {turned(base.direction, stage.direction, stage.rate), base.rate + acceleration};
+    } else {
+        return {turned(base.direction, stage.direction, stage.rate + stage.rate), add_twice(base.rate, acceleration)};
+    }
+}
+
+// RK4's weighted sum after two stages. For the rate it is k1 + 2 k2. For the direction it is 3 y + k1 + 2 k2, which
+// the second and third stages already hold between them.
+template <class Real>
+HOST_DEVICE Arm<Real> open_sum(const Arm<Real>& /*first*/, const Arm<Real>& second, const Arm<Real>& third,
+                               const Real& acceleration1, const Real& acceleration2) {
+    return {{add_twice(second.direction.x, third.direction.x), add_twice(second.direction.y, third.direction.y)},
+            add_twice(acceleration1, acceleration2)};
+}
+
+// The constant with which `close_sum` restores a reach.
+template <class Number>
+HOST_DEVICE Number normaliser_for(const Number& reach) {
+    return 1 / (54 * reach * reach);
+}
+
+// The arm at the end of the step. One Newton step for 1/√x both divides the sum by 3 and restores the reach.
+template <class Real>
+HOST_DEVICE Arm<Real> close_sum(const Arm<Real>& start, const Arm<Real>& sum, const Real& normaliser) {
+    const auto& [x, y] = sum.direction;
+    Real scale = neg_mul_add(mul_add(x, x, y * y), normaliser, Real(0.5));
+    return {{x * scale, y * scale}, mul_add(Real(1.0 / 3), sum.rate, start.rate)};
+}
+
+// False once a step too long for the motion has thrown the arm off its circle, or left it not finite.
+template <class Real>
+HOST_DEVICE bool is_sound(const Arm<Real>& arm, Real normaliser) {
+    const Real reach_error = 54 * normaliser * (square(arm.direction.x) + square(arm.direction.y)) - 1;
+    return magnitude(reach_error) < Real(0.1) && magnitude(arm.rate) < 2;
+}
+
+// What one of an arm's numbers stands for. The last two belong to a tangent.
+enum class Role : std::uint8_t { direction, rate, direction_change, rate_change };
+
+HOST_DEVICE bool is_change(Role role) {
+    return role == Role::direction_change || role == Role::rate_change;
+}
+HOST_DEVICE bool is_rate(Role role) {
+    return role == Role::rate || role == Role::rate_change;
+}
+
+// Calls visit(number, role) for each of the arm's numbers.
+template <class Real, class Visitor>
+HOST_DEVICE void for_each_number(Arm<Real>& arm, const Visitor& visit) {
+    visit(arm.direction.x, Role::direction);
+    visit(arm.direction.y, Role::direction);
+    visit(arm.rate, Role::rate);
+}
+
+template <class AnyArm, std::size_t Count, class Visitor>
+HOST_DEVICE void for_each_number(std::array<AnyArm, Count>& arms, const Visitor& visit) {
+    UNROLLED for (auto& arm : arms) for_each_number(arm, visit);
+}
+
+// Changes the unit of time to `ratio` times what it was.
+template <class Arms, class Real>
+HOST_DEVICE void rescale_rates(Arms& arms, Real ratio) {
+    for_each_number(arms, [ratio](Real& number, Role role) {
+        if (is_rate(role)) number = ratio * number;
+    });
+}
+
+// One arm's part of a setup.
+template <class Number>
+struct ArmStart {
+    Direction<Number> theta, phi;
+    Number omega, phidot;  // rad/s
+};
+
+template <class Number>
+HOST_DEVICE ArmStart<Number> start_of(const BasicSetup<Number>& setup, std::size_t arm) {
+    if (arm == 0) return {{setup.cos1, setup.sin1}, {setup.cos_phi1, setup.sin_phi1}, setup.omega1, setup.phidot1};
+    return {{setup.cos2, setup.sin2}, {setup.cos_phi2, setup.sin_phi2}, setup.omega2, setup.phidot2};
+}
+
+// For starting a tangent. Near a pole θ hardly moves a rod, so a change of it is taken as long as at φ = 60°.
+template <class Number>
+HOST_DEVICE ArmStart<Number> clear_of_poles(ArmStart<Number> start) {
+    if (square(start.phi.x) < Number(0.25)) start.phi.x = Number(start.phi.x < Number(0) ? -0.5 : 0.5);
+    return start;
+}
+
+// The arm at such a start, with a reach of 1. `unit` is its unit of time, in seconds.
+template <class Real, class Number>
+HOST_DEVICE Arm<Real> arm_at(const ArmStart<Number>& start, const Number& unit) {
+    return {{Real(start.theta.x), Real(start.theta.y)}, Real(unit * start.omega)};
+}
+
+template <class Real, std::size_t Count, class Number>
+HOST_DEVICE std::array<Arm<Real>, Count> arms_at(const BasicSetup<Number>& setup, const Number& unit) {
+    std::array<Arm<Real>, Count> arms;
+    UNROLLED for (std::size_t i = 0; i < Count; ++i) arms[i] = arm_at<Real>(start_of(setup, i), unit);
+    return arms;
+}
+
+}  // namespace pendula::inline PENDULA_TARGET
