@@ -6,7 +6,7 @@
 #include "host/cli/arguments.hpp"
 #include "host/cli/program.hpp"
 #include "host/cli/report.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/files/load_recipe.hpp"
 #include "viewer/event_log.hpp"
 
 namespace pendula::viewer {
@@ -71,7 +71,7 @@ void run_frames(App& app, std::optional<EventLog>& log) {
         if (!app.window.is_closing() || explorer.exports.is_busy()) wait_for_next_frame(app, since_frame, frames_owed);
     }
     explorer.update(0);
-    if (explorer.export_failure) throw std::runtime_error(*explorer.export_failure);
+    if (explorer.export_failure) throw Error("{}", *explorer.export_failure);
 }
 
 void run(const std::vector<std::string>& words) {

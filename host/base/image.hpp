@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "host/recipe/recipe.hpp"
+#include "host/base/geometry.hpp"
+#include "kernels/interface/job.hpp"
 
 namespace pendula {
 
@@ -35,27 +36,6 @@ struct Grid {
 using Image = Grid<Rgb>;
 using Field = Grid<double>;  // a map's values, with the special ones of kernels/job.hpp
 
-struct Pixel {
-    int col = 0, row = 0;
-    bool operator==(const Pixel&) const = default;
-};
-
-struct Rect {
-    int col = 0, row = 0, width = 0, height = 0;
-    bool operator==(const Rect&) const = default;
-
-    bool contains(Pixel pixel) const {
-        return pixel.col >= col && pixel.col < col + width && pixel.row >= row && pixel.row < row + height;
-    }
-};
-
-// Empty when its width or height is not positive.
-inline Rect intersection(Rect a, Rect b) {
-    const int col = std::max(a.col, b.col), row = std::max(a.row, b.row);
-    return {col, row, std::min(a.col + a.width, b.col + b.width) - col,
-            std::min(a.row + a.height, b.row + b.height) - row};
-}
-
 // Copies what fits, with the corner of `from` at (col, row).
 template <class Cell>
 void paste(const Grid<Cell>& from, Grid<Cell>& to, int col, int row) {
@@ -71,22 +51,5 @@ template <class Real>
 Real value_in_files(double value) {
     return static_cast<Real>(value == out_of_reach ? not_by_t_max : value);
 }
-
-// In pixels from the top left corner.
-struct Spot {
-    double x = 0, y = 0;
-};
-
-struct Box {
-    double x = 0, y = 0, width = 0, height = 0;
-
-    double right() const { return x + width; }
-    double bottom() const { return y + height; }
-    Spot at(double across, double down) const { return {x + across * width, y + down * height}; }
-    bool holds(Spot spot) const { return spot.x >= x && spot.x < right() && spot.y >= y && spot.y < bottom(); }
-    Box inset(double left, double top, double from_right, double from_bottom) const {
-        return {x + left, y + top, std::max(1.0, width - left - from_right), std::max(1.0, height - top - from_bottom)};
-    }
-};
 
 }  // namespace pendula

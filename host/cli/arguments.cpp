@@ -8,11 +8,12 @@
 
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
-#include "host/base/parallel.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 #include "host/cli/report.hpp"
+#include "host/cli/spelling.hpp"
+#include "host/files/load_recipe.hpp"
 #include "host/recipe/presets.hpp"
-#include "host/recipe/recipe_file.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -115,7 +116,7 @@ void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
     std::vector<std::pair<std::string_view, CLI::Option*>> settings;
     for (const Parameter& each : parameters()) {
         if (usage.takes != nullptr && usage.takes(each))
-            settings.emplace_back(each.name, add("--" + std::string(each.name), !each.is_switch()));
+            settings.emplace_back(each.name, add(option_name(each.name), !each.is_switch()));
     }
 
     try {
@@ -138,7 +139,7 @@ void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
     }
     for (const auto& [name, option] : settings) {
         for (const std::string& value : option->results()) changes.set(name, value);
-        if (option->count() > 0) typed_.insert("--" + std::string(name));
+        if (option->count() > 0) typed_.insert(option_name(name));
     }
 }
 
@@ -151,7 +152,7 @@ std::optional<std::string> Arguments::last(std::string_view option) const {
 }
 
 std::optional<std::string> Arguments::checked(const Parameter& rule) const {
-    const std::optional<std::string> text = last("--" + std::string(rule.name));
+    const std::optional<std::string> text = last(option_name(rule.name));
     return text ? std::optional(rule.checked(*text)) : std::nullopt;
 }
 

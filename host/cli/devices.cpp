@@ -5,8 +5,8 @@
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/plan/plan.hpp"
+#include "host/render/engines/cpu.hpp"
 #include "host/render/engines/gpu_pool.hpp"
-#include "kernels/cpu/engine.hpp"
 
 namespace pendula::cli {
 namespace {

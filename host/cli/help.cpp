@@ -3,6 +3,7 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/arguments.hpp"
+#include "host/cli/spelling.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -71,7 +72,7 @@ std::string help_text(const Usage& usage) {
         std::string rows;
         for (const Parameter& each : parameters()) {
             if (each.group != group || usage.takes == nullptr || !usage.takes(each)) continue;
-            if (find_named(usage.options, "--" + std::string(each.name)) != nullptr) continue;
+            if (find_named(usage.options, option_name(each.name)) != nullptr) continue;
             rows += help_row(fmt::format("--{} {}", each.name, value_name(each)), explanation(each));
         }
         if (!rows.empty()) text += fmt::format("\n{}:\n{}", group_title(group), rows);

@@ -5,7 +5,7 @@
 #include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/files/load_recipe.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -6,7 +6,8 @@
 #include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
-#include "host/picture/palette.hpp"
+#include "host/cli/spelling.hpp"
+#include "host/recipe/palettes.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -16,7 +17,7 @@ void run_presets(const Arguments& /*arguments*/) {
     for (const Preset& each : presets()) {
         text += help_row(each.name, each.description);
         text += help_row("", fmt::format("= {} {} {}", each.recipe.is_auto("select") ? "pendula map" : "pendula-view",
-                                         each.recipe.measure().name, join(each.recipe.options(), " ")));
+                                         each.recipe.measure().name, options_of(each.recipe)));
     }
     text += "\nPalettes, for --palette:\n";
     for (const Palette& each : palettes()) text += help_row(each.name, each.description);

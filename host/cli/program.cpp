@@ -62,14 +62,14 @@ int status_of(std::string_view name, const std::function<void()>& work) {
         work();
         return 0;
     } catch (const InputError& error) {
-        return fail(error.what(), 2);
+        return fail(error.marked(), 2);
     } catch (const std::bad_alloc&) {
         return fail("out of memory; --dry-run shows how much a map needs", 1);
     } catch (const std::system_error& error) {
         // A reader such as `head` has had enough, which other programs take in silence too.
         return error.code() == std::errc::broken_pipe ? 128 + SIGPIPE : fail(error.what(), 1);
     } catch (const std::exception& error) {
-        return fail(error.what(), 1);
+        return fail(message_of(error), 1);
     }
 }
 

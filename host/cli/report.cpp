@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -22,7 +23,7 @@ void print(std::string_view text) {
 }
 
 void note(std::string_view line) {
-    std::fputs((std::string(line) + '\n').c_str(), stderr);
+    std::fputs((with_options_spelt(line) + '\n').c_str(), stderr);
 }
 
 void warn(const std::vector<std::string>& warnings) {

@@ -17,7 +17,7 @@ namespace pendula::cli {
 // Throws when stdout cannot take it, as on a full disk.
 void print(std::string_view text);
 
-void note(std::string_view line);  // to stderr
+void note(std::string_view line);  // to stderr, with any settings spelt as options
 void warn(const std::vector<std::string>& warnings);
 
 // Numbers that are not finite become null.

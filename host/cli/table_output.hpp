@@ -13,7 +13,7 @@
 #include "host/files/png.hpp"
 #include "host/motion/trace.hpp"
 #include "host/picture/figure.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 namespace pendula::cli {
 

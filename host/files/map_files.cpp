@@ -14,7 +14,7 @@
 #include "host/files/store/zarr.hpp"
 #include "host/picture/figure.hpp"
 #include "host/picture/paint.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula {
@@ -155,7 +155,7 @@ std::optional<std::filesystem::path> store_among(const std::vector<std::filesyst
     for (const std::filesystem::path& given : paths) {
         const std::filesystem::path path = given.has_filename() ? given : given.parent_path();  // shells add a slash
         if (lowercase(path.extension().string()) != ".zarr") continue;
-        if (store) throw InputError("-o takes only one .zarr store");
+        if (store) throw InputError("@output takes only one .zarr store");
         store = path;
     }
     return store;

@@ -23,7 +23,7 @@ std::string header(Size size, Precision precision) {
 
 void check_npy_size(Size size) {
     if (size.pixels() <= 65536.0 * 65536.0) return;
-    throw InputError("--size {}x{} is too large for a .npy file, which holds up to 65536x65536 pixels", size.width,
+    throw InputError("@size {}x{} is too large for a .npy file, which holds up to 65536x65536 pixels", size.width,
                      size.height);
 }
 

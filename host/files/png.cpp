@@ -117,7 +117,7 @@ void check_png_size(Size size) {
     constexpr double most_bytes = INT_MAX * 0.998;
     if ((3.0 * size.width + 1) * size.height <= most_bytes) return;
     throw InputError(
-        "--size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700); write a .zarr store, "
+        "@size {}x{} is too large for a PNG, which holds up to 714 million pixels (26700x26700); write a .zarr store, "
         "and `pendula paint` parts of it",
         size.width, size.height);
 }

@@ -60,7 +60,7 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     const Demands demands = demands_of_pendulum(recipe.model(), setup, t_max);
     const double usual_step = widest_step(demands);
     if (t_max / usual_step > most_compared_steps) {
-        throw InputError("--t-max must be at most {:.3g} for a comparison of this pendulum, got {:g}",
+        throw InputError("@t-max must be at most {:.3g} for a comparison of this pendulum, got {:g}",
                          most_compared_steps * usual_step, t_max);
     }
     plan.job = make_job(recipe, setup, demands, {usual_step, Precision::f64, ""}, plan.warnings);

@@ -62,7 +62,7 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
     std::vector<Coordinates> starts;
     for (std::size_t tries = 0; std::ssize(starts) < count; ++tries) {
         if (tries > 100000 * (starts.size() + 10))
-            throw InputError("--energy {:g} leaves the arms next to no room to move", energy);
+            throw InputError("@energy {:g} leaves the arms next to no room to move", energy);
         const Generalised angles{widest[0] * draw(), widest[1] * draw()};
         const double kinetic = energy - mechanics.potential(angles);
         if (kinetic <= 0) continue;
@@ -109,16 +109,15 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
         longest_ /= stage_ratio;
 
     if (longest_ / step() > most_steps) {
-        throw InputError(
-            "runs of {:g} s take {:.3g} steps at this energy; the limit is {:g}, so give a shorter --t-max",
-            longest_ * unit_, longest_ / step(), most_steps);
+        throw InputError("runs of {:g} s take {:.3g} steps at this energy; the limit is {:g}, so give a shorter @t-max",
+                         longest_ * unit_, longest_ / step(), most_steps);
     }
     if (is_step_coarse()) {
-        warnings.push_back(fmt::format("--dt {} can make regular orbits look chaotic at {:g} J; auto would use {:.2g}",
-                                       recipe.text("dt"), energy, step_for(longest_) * unit_));
+        warnings.push_back(message("@dt {} can make regular orbits look chaotic at {:g} J; auto would use {:.2g}",
+                                   recipe.text("dt"), energy, step_for(longest_) * unit_));
     }
     if (is_f32_coarse())
-        warnings.emplace_back("--precision f32 can make regular orbits look chaotic; auto would use f64");
+        warnings.push_back(message("@precision f32 can make regular orbits look chaotic; auto would use f64"));
 }
 
 std::vector<Sample> EnergySurface::samples(int count, std::uint64_t seed) const {

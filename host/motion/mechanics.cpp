@@ -121,11 +121,10 @@ void check_energy_surface(const Recipe& recipe, const Setup& setup, double energ
         throw InputError("{} needs two arms in a plane, which the {} model lacks", what, model.name);
     }
     if (setup.damping > 0)
-        throw InputError("{} needs --damping 0, got {}: a damped orbit leaves its energy", what,
-                         recipe.text("damping"));
+        throw InputError("{} needs @damping 0, got {}: a damped orbit leaves its energy", what, recipe.text("damping"));
     const double least = 1e-9 * model.scales(setup).potential_range;
     if (!(energy > least))
-        throw InputError("--energy must be above {:.2g} (joules over hanging rest), got {:g}", least, energy);
+        throw InputError("@energy must be above {:.2g} (joules over hanging rest), got {:g}", least, energy);
 }
 
 Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_drift,

@@ -182,7 +182,7 @@ const std::vector<Method>& methods() {
         {"heun", "Heun's method", 2, false, start<FixedSteps<TwoStages<2>>>},
         {"rk4", "classical Runge–Kutta on the angles", 4, false,
          start<FixedSteps<odeint::runge_kutta4_classic<PhasePoint>>>},
-        {"dopri5", "adaptive Dormand–Prince; takes --tolerance", 5, true, start<DormandPrince>},
+        {"dopri5", "adaptive Dormand–Prince; takes a tolerance", 5, true, start<DormandPrince>},
         {"rkf78", "Fehlberg's eighth-order method", 8, false,
          start<FixedSteps<odeint::runge_kutta_fehlberg78<PhasePoint>>>},
         {"gauss", "Gauss–Legendre in canonical variables: symplectic", 4, false,
@@ -195,7 +195,7 @@ const Method* find_method(std::string_view name) {
     const std::string standard = lowercase(trimmed(name));
     if (const Method* found = find_named(methods(), standard); found != nullptr || standard == "engine") return found;
     const std::vector<std::string> names = names_of(methods());
-    throw InputError("--method must be engine, {}, got {}{}", alternatives(names), in_quotes(name),
+    throw InputError("@method must be engine, {}, got {}{}", alternatives(names), in_quotes(name),
                      suggestion(name, names));
 }
 

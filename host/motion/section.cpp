@@ -7,8 +7,7 @@
 #include <numbers>
 
 #include "host/base/error.hpp"
-#include "host/base/parallel.hpp"
-#include "host/picture/raster.hpp"
+#include "host/base/threads.hpp"
 
 namespace pendula {
 namespace {
@@ -21,16 +20,6 @@ double wrapped_degrees(double radians) {
 
 double momentum_of(const Mechanics& mechanics, const Coordinates& at) {
     return mechanics.momenta(angles_of(at), rates_of(at))[1];
-}
-
-// Hues a golden angle apart, so that neighbouring orbits differ.
-Rgb orbit_colour(std::size_t orbit, bool is_on_dark) {
-    const double hue = 2.39996 * static_cast<double>(orbit);
-    const auto channel = [&](double shift) {
-        const double level = 0.5 + 0.5 * std::cos(hue + shift);
-        return static_cast<std::uint8_t>(is_on_dark ? 80 + 175 * level : 10 + 195 * level);
-    };
-    return {channel(0), channel(2.094), channel(4.189)};
 }
 
 }  // namespace
@@ -51,22 +40,22 @@ Section::Section(const Recipe& recipe, double energy, int orbits)
     job = job_at_energy(recipe, setup_, energy, 1e-5, warnings);
     job.precision = Precision::f64;
     if (static_cast<double>(job.schedule.steps) * orbits > most_section_steps) {
-        throw InputError("--orbits {} for --t-max {:g} takes {:.3g} steps; the limit is {:g}", orbits,
-                         job.schedule.t_max, static_cast<double>(job.schedule.steps) * orbits, most_section_steps);
+        throw InputError("@orbits {} for @t-max {:g} takes {:.3g} steps; the limit is {:g}", orbits, job.schedule.t_max,
+                         static_cast<double>(job.schedule.steps) * orbits, most_section_steps);
     }
 
     // A spring can hold the arm closer than gravity alone would.
     double widest = mechanics().widest_swing(1, energy);
     while (mechanics().potential({0, 0.99 * widest}) > energy) widest *= 0.99;
-    const double degrees = std::min(180.0, 1.04 * widest * degrees_per_radian);
+    const double angle = std::min(180.0, 1.04 * widest * degrees_per_radian);
     const double momentum = 1.04 * std::sqrt(2 * energy * mechanics().mass({})[1][1]);
-    across = {"θ₂ (°)", -degrees, degrees, false, true};
-    up = {"p₂ (kg m²/s)", -momentum, momentum};
+    degrees = {-angle, angle};
+    momenta = {-momentum, momentum};
 
     // Multiples of the plastic number's inverse powers fill a square evenly.
     for (int draw = 1; std::ssize(orbits_) < orbits; ++draw) {
-        const auto start = start_at(across.value_at(std::fmod(0.5 + draw * 0.754877666246693, 1)),
-                                    up.value_at(std::fmod(0.5 + draw * 0.569840290998053, 1)));
+        const auto start = start_at(degrees.value_at(std::fmod(0.5 + draw * 0.754877666246693, 1)),
+                                    momenta.value_at(std::fmod(0.5 + draw * 0.569840290998053, 1)));
         if (start) orbits_.push_back(starting_at(setup_, *start));
     }
     passages.resize(orbits_.size());
@@ -86,7 +75,7 @@ std::optional<Spot> Section::place_of(const Coordinates& state) const {
 }
 
 Spot Section::spot_of(const Mechanics& mechanics, const Coordinates& state) const {
-    return {across.position(wrapped_degrees(state[1].theta)), 1 - up.position(momentum_of(mechanics, state))};
+    return {degrees.position(wrapped_degrees(state[1].theta)), 1 - momenta.position(momentum_of(mechanics, state))};
 }
 
 void Section::follow_orbits(const Control& control) {
@@ -128,19 +117,11 @@ void Section::write_csv(const TextSink& sink) const {
     }
 }
 
-Image Section::paint(Size size, const Theme& theme) const {
+void Section::for_each_point(const std::function<void(std::size_t, Spot)>& visit) const {
     const Mechanics mechanics = this->mechanics();
-    Raster raster(size, theme.background);
-    const double spacing = std::sqrt(size.pixels() / std::max(1e3, static_cast<double>(point_count())));
-    const double radius = std::max(0.55, std::sqrt(spacing * std::sqrt(size.pixels())) / 75);
     for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
-        const Ink ink{orbit_colour(orbit, theme.background.g < 128)};
-        for (const auto& [time, at] : passages[orbit]) {
-            const Spot spot = spot_of(mechanics, at);
-            raster.disc(raster.bounds().at(spot.x, spot.y), radius, ink);
-        }
+        for (const auto& [time, at] : passages[orbit]) visit(orbit, spot_of(mechanics, at));
     }
-    return std::move(raster.image);
 }
 
 }  // namespace pendula

@@ -7,8 +7,6 @@
 
 #include "host/motion/mechanics.hpp"
 #include "host/motion/trace.hpp"
-#include "host/picture/canvas.hpp"
-#include "host/picture/ticks.hpp"
 
 namespace pendula {
 
@@ -37,10 +35,10 @@ class Section {
     std::size_t point_count() const;
     void write_csv(const TextSink& sink) const;
 
-    // One colour an orbit, over all of `across` and `up`.
-    Image paint(Size size, const Theme& theme) const;
+    // Calls visit(orbit, place) for each point.
+    void for_each_point(const std::function<void(std::size_t orbit, Spot place)>& visit) const;
 
-    Scale across, up;
+    ValueRange degrees, momenta;  // of θ2 and p2 (kg m²/s), with a margin
     Job job;
     std::vector<std::string> warnings;
     std::vector<std::vector<Passage>> passages;  // of each orbit

@@ -8,7 +8,7 @@
 
 #include "host/base/error.hpp"
 #include "host/motion/methods.hpp"
-#include "kernels/cpu/engine.hpp"
+#include "host/render/engines/cpu.hpp"
 
 namespace pendula {
 namespace {
@@ -133,7 +133,7 @@ TracePlan start_trace(const Recipe& recipe) {
 
 TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
     if (method != nullptr && recipe.text("precision") == "f32")
-        throw InputError("--method {} runs in f64 only, got --precision f32", method->name);
+        throw InputError("@method {} runs in f64 only, got @precision f32", method->name);
     TracePlan plan = start_trace(recipe);
     plan.method = method;
     plan.tolerance = tolerance;
@@ -184,7 +184,7 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
 TracePlan plan_replay(const Plan& map, Pixel pixel) {
     const Size size = map.window.size();
     if (!Rect{0, 0, size.width, size.height}.contains(pixel)) {
-        throw InputError("--pixel must lie in the map, from 0,0 to {},{}, got {},{}", size.width - 1, size.height - 1,
+        throw InputError("@pixel must lie in the map, from 0,0 to {},{}, got {},{}", size.width - 1, size.height - 1,
                          pixel.col, pixel.row);
     }
     const auto& [x, y] = map.window;

@@ -71,7 +71,7 @@ std::string steps_text(const TracePlan& plan) {
 RowTimes::RowTimes(double t_max, double every) : t_max_(t_max), every_(every) {
     const double intervals = std::max(1.0, std::ceil(t_max / every * (1 - 1e-12)));
     if (intervals > 1e8) {
-        throw InputError("--every {:g} gives {:.3g} rows in {:g} s; the limit is 1e8", every, intervals, t_max);
+        throw InputError("@every {:g} gives {:.3g} rows in {:g} s; the limit is 1e8", every, intervals, t_max);
     }
     size_ = static_cast<std::size_t>(intervals) + 1;
 }

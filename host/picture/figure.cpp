@@ -7,6 +7,7 @@
 
 #include "host/base/text.hpp"
 #include "host/picture/motion_plots.hpp"
+#include "host/picture/section_picture.hpp"
 
 namespace pendula {
 namespace {
@@ -128,9 +129,10 @@ Image section_figure(const Section& section, const Recipe& recipe, int width) {
     const double em = sheet.theme.em;
     const Box room = sheet.room.inset(4.8 * em, 0.7 * em, 1.4 * em, 3 * em);
     const Box inner{std::round(room.x), std::round(room.y), std::round(room.width), std::round(room.height)};
-    sheet.raster.paste(section.paint({static_cast<int>(inner.width), static_cast<int>(inner.height)}, sheet.theme),
-                       static_cast<int>(inner.x), static_cast<int>(inner.y));
-    draw_axes(sheet.raster, sheet.theme, inner, section.across, section.up);
+    sheet.raster.paste(
+        paint_section(section, {static_cast<int>(inner.width), static_cast<int>(inner.height)}, sheet.theme),
+        static_cast<int>(inner.x), static_cast<int>(inner.y));
+    draw_axes(sheet.raster, sheet.theme, inner, section);
     return std::move(sheet.raster.image);
 }
 

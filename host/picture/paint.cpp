@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/base/parallel.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 
 namespace pendula {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "host/base/image.hpp"
-#include "host/picture/palette.hpp"
+#include "host/picture/colour.hpp"
 #include "host/plan/plan.hpp"
 #include "host/render/render.hpp"
 

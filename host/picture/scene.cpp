@@ -79,7 +79,7 @@ Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
       has_small_angle_(settings.text("small-angle") == "on") {
     const Parameter& differing = parameter(has_twin_ ? settings.text("twin") : "theta1");
     if (!settings.has(differing))
-        throw InputError("--twin {} is not a start value of the {} model", differing.name, plan.model->name);
+        throw InputError("@twin {} is not a start value of the {} model", differing.name, plan.model->name);
 
     trajectories_.push_back(plan.trajectory(control));
     start = trajectories_[0]->at(0);
@@ -87,8 +87,8 @@ Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     const bool has_company = has_twin_ || settings.number("fan") > 0;
     const double least_offset = plan.shared_prefix ? 1e-5 : plan.job.precision == Precision::f32 ? 1e-3 : 1e-11;
     if (has_company && offset != 0 && std::fabs(offset) < least_offset) {
-        warning = fmt::format("--offset {:g} is lost in this pendulum's rounding; it needs to be at least {:g}", offset,
-                              least_offset);
+        warning = message("@offset {:g} is lost in this pendulum's rounding; it needs to be at least {:g}", offset,
+                          least_offset);
     }
     if (has_twin_) trajectories_.push_back(neighbour(plan, differing, offset));
     fan.resize(static_cast<std::size_t>(settings.number("fan")));

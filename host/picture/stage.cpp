@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "host/base/text.hpp"
-#include "host/picture/palette.hpp"
+#include "host/picture/colour.hpp"
 #include "host/picture/ticks.hpp"
 
 namespace pendula {

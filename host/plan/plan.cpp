@@ -21,12 +21,12 @@ void check_all_apply(const Recipe& recipe) {
             }
             return alternatives(names);
         };
-        const std::string option = fmt::format("--{} {}", given.name, recipe.text(given.name));
+        const std::string option = message("@{} {}", given.name, recipe.text(given.name));
         if (given.group == Group::measure) {
             throw InputError("{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
                              owners(measures()));
         }
-        throw InputError("{} is not an option of the {} model; it needs --model {}", option, recipe.model().name,
+        throw InputError("{} is not an option of the {} model; it needs @model {}", option, recipe.model().name,
                          owners(models()));
     }
 }
@@ -35,7 +35,7 @@ void check_all_apply(const Recipe& recipe) {
 Coordinates tangent_of(const Recipe& recipe) {
     const std::string name = recipe.text("tangent");
     if (name != "all" && !recipe.has(parameter(name)))
-        throw InputError("--tangent {} is not a start value of the {} model", name, recipe.model().name);
+        throw InputError("@tangent {} is not a start value of the {} model", name, recipe.model().name);
 
     constexpr std::array primes{2, 3, 5, 7, 11, 13, 17, 19};
     constexpr std::array stems{"theta", "omega", "phi", "phidot"};  // as in `coordinate_members`
@@ -65,13 +65,13 @@ MeasureSettings measure_settings(const Recipe& recipe, double t_max) {
                                    .cos_threshold = threshold.first,
                                    .sin_threshold = threshold.second};
     if (recipe.model().arms == 1 && !settings.watched[0]) {
-        throw InputError("--flip outer needs a second arm, which the {} model lacks", recipe.model().name);
+        throw InputError("@flip outer needs a second arm, which the {} model lacks", recipe.model().name);
     }
     if (settings.transient >= t_max) {
-        throw InputError("--transient must be shorter than --t-max ({:g} s), got {}", t_max, recipe.text("transient"));
+        throw InputError("@transient must be shorter than @t-max ({:g} s), got {}", t_max, recipe.text("transient"));
     }
     if (recipe.number("perturb") >= recipe.number("threshold")) {
-        throw InputError("--perturb must be smaller than --threshold ({:g}°), got {}", recipe.number("threshold"),
+        throw InputError("@perturb must be smaller than @threshold ({:g}°), got {}", recipe.number("threshold"),
                          recipe.text("perturb"));
     }
     return settings;
@@ -120,11 +120,11 @@ void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
     const bool shares = can_share_prefix(recipe, demands);
     const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
     if (shortfall <= 1) return;
-    const std::string problem =
-        too_narrow(plan, shortfall,
-                   shares ? "deep zoom ends at 1e-18°, or its like on other axes"
-                          : "rounding would draw the picture, since deep zoom needs an automatic --dt, no --precision "
-                            "f32, a window that is narrow on both axes, and a measure other than energy-error");
+    const std::string problem = too_narrow(
+        plan, shortfall,
+        shares ? "deep zoom ends at 1e-18°, or its like on other axes"
+               : message("rounding would draw the picture, since deep zoom needs an automatic @dt, no @precision "
+                         "f32, a window that is narrow on both axes, and a measure other than energy-error"));
     if (!recipe.is_auto("dt") || recipe.text("precision") == "f32") return plan.warnings.push_back(problem);
     if (!is_stored) throw InputError("{}", problem);
 }
@@ -134,20 +134,19 @@ void check_automatic_steps(const Recipe& recipe, const Demands& demands, double 
     if (demands.t_max / dt <= most_steps) return;
     const std::string cause =
         demands.scales.conditioning < poor_conditioning
-            ? fmt::format(
-                  "the outer arm (--m2 {}) so outweighs the inner one (--m1 {}) that this whips round very fast",
-                  recipe.text("m2"), recipe.text("m1"))
+            ? message("the outer arm (@m2 {}) so outweighs the inner one (@m1 {}) that this whips round very fast",
+                      recipe.text("m2"), recipe.text("m1"))
             : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
                           demands.scales.fastest_rate);
-    throw InputError("a run to --t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
+    throw InputError("a run to @t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
 }
 
 ValueRange checked_range(const Recipe& recipe) {
     const std::vector<TypedNumber> ends = recipe.numbers("range");
     const ValueRange range{ends[0].value(), ends[1].value()};
-    if (range.low == range.high) throw InputError("--range needs two different values, got {}", recipe.text("range"));
+    if (range.low == range.high) throw InputError("@range needs two different values, got {}", recipe.text("range"));
     if (recipe.measure().is_log() && std::min(range.low, range.high) <= 0) {
-        throw InputError("--range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
+        throw InputError("@range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
                          recipe.text("range"));
     }
     return range;
@@ -156,11 +155,11 @@ ValueRange checked_range(const Recipe& recipe) {
 void check_palette(const Recipe& recipe, const Setup& setup) {
     if (recipe.text("palette") != "decades") return;
     if (recipe.measure().kind != ValueKind::event_time) {
-        throw InputError("--palette decades shows times, which {} maps do not hold", recipe.measure().name);
+        throw InputError("@palette decades shows times, which {} maps do not hold", recipe.measure().name);
     }
-    if (setup.g == 0) throw InputError("--palette decades counts in √(l1/g), so it needs a positive --g, got 0");
+    if (setup.g == 0) throw InputError("@palette decades counts in √(l1/g), so it needs a positive @g, got 0");
     if (!recipe.is_auto("range")) {
-        throw InputError("--palette decades has fixed bands, so --range must be auto, got {}", recipe.text("range"));
+        throw InputError("@palette decades has fixed bands, so @range must be auto, got {}", recipe.text("range"));
     }
 }
 
@@ -175,7 +174,7 @@ Setup make_setup(const Recipe& recipe) {
         assign(setup, each, recipe.numbers(each.name)[0].precise());
     }
     if (!(recipe.model().scales(setup).conditioning > 0)) {
-        throw InputError("--com1 0 with --inertia1 0 and --inertia2 0 leaves the inner arm without inertia");
+        throw InputError("@com1 0 with @inertia1 0 and @inertia2 0 leaves the inner arm without inertia");
     }
     return setup;
 }
@@ -183,12 +182,11 @@ Setup make_setup(const Recipe& recipe) {
 void check_energy_is_kept(const Recipe& recipe, const Setup& setup) {
     if (recipe.measure().kind != ValueKind::step_error) return;
     if (setup.damping > 0) {
-        throw InputError("{} needs --damping 0, got {}: a damped pendulum loses energy by itself",
-                         recipe.measure().name,
+        throw InputError("{} needs @damping 0, got {}: a damped pendulum loses energy by itself", recipe.measure().name,
                          recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
     }
     if (setup.g == 0) {
-        throw InputError("{} needs a positive --g, got 0: it is measured against the potential's range",
+        throw InputError("{} needs a positive @g, got 0: it is measured against the potential's range",
                          recipe.measure().name);
     }
 }
@@ -200,7 +198,7 @@ void reschedule(Job& job, double t_max, double dt) {
     const double slack = 1e-9 + 1e-15 * exact;
     const double steps = std::ceil(exact - slack);
     if (steps > most_steps) {
-        throw InputError("--t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
+        throw InputError("@t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
                          steps, most_steps);
     }
     const double last_step = exact - (steps - 1);
@@ -219,18 +217,18 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     job.precision = automatic.precision;
     if (!recipe.is_auto("precision")) job.precision = precision_named(recipe.text("precision"));
     if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
-        throw InputError("--precision f32 cannot hold arms that differ this much in size; use f64 or auto");
+        throw InputError("@precision f32 cannot hold arms that differ this much in size; use f64 or auto");
     }
     if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty()) {
         warnings.push_back(
-            fmt::format("--precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
+            message("@precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
     }
 
     if (recipe.is_auto("dt")) check_automatic_steps(recipe, demands, automatic.dt);
     reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
     if (job.schedule.dt > 1.05 * automatic.dt) {
-        warnings.push_back(fmt::format("--dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
-                                       recipe.text("dt"), automatic.dt));
+        warnings.push_back(message("@dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
+                                   recipe.text("dt"), automatic.dt));
     }
     if (job.damped || recipe.measure().has_chores) job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
     return job;
@@ -242,8 +240,8 @@ Plan outline_plan(const Recipe& recipe) {
     for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
         const std::string_view name = axis->parameter->name;
         if (recipe.is_set(name)) {
-            throw InputError("--{} {} has no effect, since {} is an axis of the map; use --center, or other --axes",
-                             name, recipe.text(name), name);
+            throw InputError("@{} {} has no effect, since {} is an axis of the map; use @center, or other @axes", name,
+                             recipe.text(name), name);
         }
         assign(plan.setup, *axis->parameter, axis->center);
     }
@@ -307,8 +305,8 @@ std::string too_narrow(const Plan& plan, double shortfall, std::string_view reas
     const Axis& axis = demands_of(plan).is_shift_vertical ? window.y : window.x;
     const double least = shortfall * axis.span.to_double();
     const double grain = std::pow(10.0, std::floor(std::log10(least)) - 1);  // of two digits, rounded up
-    return fmt::format("--span {} is too narrow: {}; along {} it must be at least {:.2g}", plan.recipe.text("span"),
-                       reason, axis.parameter->name, grain * std::ceil(least / grain));
+    return message("@span {} is too narrow: {}; along {} it must be at least {:.2g}", plan.recipe.text("span"), reason,
+                   axis.parameter->name, grain * std::ceil(least / grain));
 }
 
 Prefix Plan::prefix() const {

@@ -11,7 +11,7 @@ namespace {
 
 Precise coordinate(const Axis& axis, const TypedNumber& number, std::string_view option) {
     if (number.unit.empty() || axis.is_angle()) return number.precise();
-    throw InputError("--{} gives the angle {} for the axis {}, which is in {}", option, number.text(),
+    throw InputError("@{} gives the angle {} for the axis {}, which is in {}", option, number.text(),
                      axis.parameter->name, axis.parameter->unit);
 }
 
@@ -24,7 +24,7 @@ Axis default_axis(const Recipe& recipe, std::size_t index) {
     const std::vector<std::string> spelling = split(split(recipe.text("axes"), ',').at(index), ':');
     const Parameter& swept = parameter(spelling[0]);
     if (!recipe.has(swept))
-        throw InputError("--axes names {}, which the {} model lacks", swept.name, recipe.model().name);
+        throw InputError("@axes names {}, which the {} model lacks", swept.name, recipe.model().name);
 
     const bool is_log = spelling.size() > 1;
     Axis axis{.parameter = &swept,
@@ -53,13 +53,13 @@ void check_bounds(const Axis& axis) {
                            : (axis.center + axis.span * (side / 2)).to_double();
     };
     if (axis.is_log && center <= 0)
-        throw InputError("--center must be positive on a log scale, got {:g} for {}", center, swept.name);
+        throw InputError("@center must be positive on a log scale, got {:g} for {}", center, swept.name);
     for (const double value : {center, edge(-1), edge(1)}) {
         const double rounding = swept.least == 0 ? 1e-9 * half_span : 0;  // of a crop's digits; no sample is that near
         if (value >= swept.least - rounding && value <= swept.most) continue;
         const bool is_sign = swept.least >= 0 && value <= 0;
-        throw InputError("the window reaches {} = {:g}, but {} must be {}; change --center or --span", swept.name,
-                         value, swept.name,
+        throw InputError("the window reaches {} = {:g}, but {} must be {}; change @center or @span", swept.name, value,
+                         swept.name,
                          !is_sign          ? swept.allowed_range()
                          : swept.least > 0 ? "positive"
                                            : "zero or positive");

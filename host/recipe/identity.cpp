@@ -79,7 +79,7 @@ double seconds(const Recipe& recipe, std::string_view name) {
     if (time.unit != "tau") return time.value();
     const double tau = tau_of(recipe);
     if (std::isinf(tau))
-        throw InputError("--{} {} counts in √(l1/g), so it needs a positive --g, got 0", name, time.text());
+        throw InputError("@{} {} counts in √(l1/g), so it needs a positive @g, got 0", name, time.text());
     return time.value() * tau;
 }
 

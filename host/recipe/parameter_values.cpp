@@ -49,7 +49,7 @@ class ValueChecker {
         if (!parameter_.default_text.empty())
             notes.push_back(fmt::format("the default is {}", parameter_.default_text));
         const std::string aside = notes.empty() ? "" : " (" + join(notes, "; ") + ")";
-        throw InputError("--{} must be {}, got {}{}{}", parameter_.name, rule, in_quotes(typed_), aside, hint);
+        throw InputError("@{} must be {}, got {}{}{}", parameter_.name, rule, in_quotes(typed_), aside, hint);
     }
 
     // The first of `units` is the one that goes without saying.

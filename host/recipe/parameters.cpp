@@ -4,7 +4,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
-#include "host/picture/palette.hpp"
+#include "host/recipe/palettes.hpp"
 #include "host/system/catalog.hpp"
 
 namespace pendula {
@@ -86,7 +86,7 @@ std::vector<Parameter> make_table() {
         {"span", "Span", "", window, Kind::widths, "auto", tiny, huge,
          "width of the window, or width and height (decades on a log scale); auto is 360° on the longer side"},
         {"size", "Size", "pixels", window, Kind::size, "1024", 1, 1e6,
-         "width and height; with --from or --preset, N keeps the shape"},
+         "width and height; on top of another recipe, N keeps the shape"},
 
         {"t-max", "t max", "s", numerics, Kind::time, "", tiny, huge,
          "how long each pendulum runs; 1000tau means 1000 √(l1/g)"},

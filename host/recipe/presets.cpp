@@ -44,7 +44,7 @@ const std::vector<Preset>& presets() {
 const Preset& preset(std::string_view name) {
     if (const Preset* found = find_named(presets(), lowercase(trimmed(name)))) return *found;
     const std::vector<std::string> names = names_of(presets());
-    throw InputError("--preset must be {}, got {}{}", alternatives(names), in_quotes(name), suggestion(name, names));
+    throw InputError("@preset must be {}, got {}{}", alternatives(names), in_quotes(name), suggestion(name, names));
 }
 
 }  // namespace pendula

@@ -195,15 +195,6 @@ Recipe Recipe::as_map() const {
     return result;
 }
 
-std::vector<std::string> Recipe::options() const {
-    std::vector<std::string> words;
-    for (const Parameter& each : parameters()) {
-        if (each.name == "measure" || text(each.name) == default_text(each)) continue;
-        words.push_back(fmt::format("--{}", each.name) + (each.is_switch() ? "" : " " + shell_word(text(each.name))));
-    }
-    return words;
-}
-
 Precision precision_named(std::string_view name) {
     return name == "f32" ? Precision::f32 : Precision::f64;
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/base/geometry.hpp"
 #include "host/base/number.hpp"
 #include "host/recipe/parameters.hpp"
 #include "host/recipe/resolved.hpp"
@@ -22,12 +23,6 @@ struct Invocation {
     std::string command;                         // empty for a map
     std::map<std::string, std::string> options;  // by their names, without the dashes
     bool operator==(const Invocation&) const = default;
-};
-
-struct Size {
-    int width = 0, height = 0;
-    double pixels() const { return static_cast<double>(width) * height; }
-    bool operator==(const Size&) const = default;
 };
 
 class Recipe {
@@ -44,6 +39,7 @@ class Recipe {
     Recipe overridden_by(const Recipe& changes) const;
 
     bool is_set(std::string_view name) const;
+    bool is_default(std::string_view name) const { return text(name) == default_text(parameter(name)); }
     bool is_auto(std::string_view name) const { return text(name) == "auto"; }
     std::string text(std::string_view name) const;  // the default unless set
     std::vector<TypedNumber> numbers(std::string_view name) const;
@@ -75,9 +71,6 @@ class Recipe {
 
     // For a figure's recipe, the map of its pendulum: without the command, and without that one's run time.
     Recipe as_map() const;
-
-    // The options that give this recipe, quoted for a shell, without the measure and without defaults.
-    std::vector<std::string> options() const;
 
     bool operator==(const Recipe&) const = default;
 

@@ -17,9 +17,11 @@ namespace pendula {
 // The value of each setting that shapes a map, in one spelling. host/identity.hpp makes and compares these.
 using MapIdentity = std::map<std::string_view, std::string>;
 
-// The values at the two ends of a palette.
+// The values at the two ends of a palette, or of a plot's side.
 struct ValueRange {
     double low = 0, high = 1;
+    double position(double value) const { return (value - low) / (high - low); }
+    double value_at(double position) const { return low + position * (high - low); }
     bool operator==(const ValueRange&) const = default;
 };
 

@@ -7,6 +7,7 @@
 #include <queue>
 #include <utility>
 
+#include "host/base/error.hpp"
 #include "host/base/stopwatch.hpp"
 
 namespace pendula {
@@ -123,23 +124,22 @@ Field mirror_image(const Field& values, Mirror mirror) {
 std::string RenderStats::remark(const Plan& plan) const {
     if (pixels > 0 && out_of_reach == pixels) return "no start in this window has the energy to flip";
     if (2 * not_by_t_max > pixels) {
-        return fmt::format("{:.0f} % of the window outlasts --t-max {:g}; a longer one may show more",
-                           100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
-                           plan.job.schedule.t_max);
+        return message("{:.0f} % of the window outlasts @t-max {:g}; a longer one may show more",
+                       100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
+                       plan.job.schedule.t_max);
     }
     if (pixels < 2 || failed + out_of_reach + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
         return "";
     const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
     return fmt::format("the map is flat, at {:.5g}; {}", highest,
                        has_events ? "a narrow window shows detail only when it is centred on some"
-                                  : "a longer --t-max or a wider window may show more");
+                                  : message("a longer @t-max or a wider window may show more"));
 }
 
 void RenderStats::check_shows_something(const Plan& plan) const {
     if (failed == 0 || failed < pixels) return;
-    throw std::runtime_error(
-        fmt::format("the integration failed in every pixel, so there is no picture; --dt {} is far too long",
-                    plan.recipe.text("dt")));
+    throw Error("the integration failed in every pixel, so there is no picture; @dt {} is far too long",
+                plan.recipe.text("dt"));
 }
 
 Rect whole(const Plan& plan) {

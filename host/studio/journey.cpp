@@ -96,18 +96,18 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         const bool is_turned = each.kind == Kind::angle && from.number(each.name) != to.number(each.name);
         if (first_map[each.name] == last_map[each.name] && !is_turned) continue;
         if (each.kind == Kind::choice || each.kind == Kind::axes || from.is_auto(each.name) || to.is_auto(each.name)) {
-            throw InputError("a movie cannot change {} gradually, and --from has {} where --to has {}", each.name,
+            throw InputError("a movie cannot change {} gradually, and @from has {} where @to has {}", each.name,
                              from.text(each.name), to.text(each.name));
         }
         swept_.push_back(&each);
     }
     for (const std::string_view name : {"dt", "precision"}) {
         if (first_map[name] == last_map[name] || from.text(name) == to.text(name)) continue;
-        throw InputError("--from has the {0} {1} and --to has {2}; choose one with --{0}", name, from.text(name),
+        throw InputError("@from has the {0} {1} and @to has {2}; choose one with @{0}", name, from.text(name),
                          to.text(name));
     }
     if (from.text("palette") != to.text("palette")) {
-        throw InputError("--from has the palette {} and --to has {}; choose one with --palette", from.text("palette"),
+        throw InputError("@from has the palette {} and @to has {}; choose one with @palette", from.text("palette"),
                          to.text("palette"));
     }
 
@@ -127,8 +127,7 @@ Journey::Journey(const Recipe& from, const Recipe& to)
     const bool is_recoloured =
         from.is_auto("range") != to.is_auto("range") || (!from.is_auto("range") && from_.range != to_.range);
     if (!moves_window_ && !is_sweep() && !is_recoloured && from_.job.schedule.t_max == to_.job.schedule.t_max)
-        throw InputError(
-            "the movie would begin and end on the same map; give --to another window, or other parameters");
+        throw InputError("the movie would begin and end on the same map; give @to another window, or other parameters");
 
     const bool pulls_back = !holds_the_other[0] && !holds_the_other[1];
     middle = pulls_back ? hull_of(first, last, from_.window) : first;

@@ -7,7 +7,7 @@
 #include "host/base/reserved_memory.hpp"
 #include "host/files/png.hpp"
 #include "host/picture/paint.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 #include "host/studio/resample.hpp"
 #include "host/tune/survey.hpp"
 

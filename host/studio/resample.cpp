@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "host/base/parallel.hpp"
-#include "host/picture/palette.hpp"
+#include "host/base/threads.hpp"
+#include "host/picture/colour.hpp"
 
 namespace pendula {
 namespace {

@@ -10,10 +10,10 @@
 #include <system_error>
 
 #include "host/base/error.hpp"
-#include "host/base/parallel.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 #include "host/files/png.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
@@ -43,10 +43,10 @@ pid_t start_ffmpeg(std::vector<std::string> words, int input = -1, int output = 
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (error == 0) return process;
-    throw std::runtime_error(
-        fmt::format("videos need ffmpeg, which did not start ({}). Install it (Debian: apt-get install ffmpeg), or "
-                    "write numbered pictures with -o frame.png",
-                    std::generic_category().message(error)));
+    throw Error(
+        "videos need ffmpeg, which did not start ({}). Install it (Debian: apt-get install ffmpeg), or "
+        "write numbered pictures with @output frame.png",
+        std::generic_category().message(error));
 }
 
 bool has_succeeded(pid_t process) {
@@ -73,7 +73,7 @@ std::string encoding_options(bool is_gif, const Footage& footage) {
 int frame_count(double seconds, double fps) {
     const double count = std::max(1.0, std::round(seconds * fps));
     if (count > 1e6)
-        throw InputError("{:g} s at --fps {:g} is {:.3g} frames; the limit is a million", seconds, fps, count);
+        throw InputError("{:g} s at @fps {:g} is {:.3g} frames; the limit is a million", seconds, fps, count);
     return static_cast<int>(count);
 }
 
@@ -83,7 +83,7 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage,
     const std::string extension = checked_extension(path, {".mp4", ".gif", ".png"});
     const auto [width, height] = footage.size;
     if (std::max(width, height) > longest_video_side)
-        throw InputError("--size must be at most {} a side for a video, got {}x{}", longest_video_side, width, height);
+        throw InputError("@size must be at most {} a side for a video, got {}x{}", longest_video_side, width, height);
     if (extension == ".png") {
         const OutputFile refuses_a_bad_folder(frame_path(1));
         for (int number = 1; number <= footage.frames && !inputs.empty(); ++number)
@@ -92,14 +92,14 @@ VideoWriter::VideoWriter(const std::filesystem::path& path, Footage footage,
     }
     const bool is_gif = extension == ".gif";
     if (!is_gif && (width % 2 != 0 || height % 2 != 0))
-        throw InputError("--size must be even for an .mp4, got {}x{}", width, height);
-    if (is_gif && footage.fps > 50) throw InputError("--fps must be at most 50 for a .gif, got {:g}", footage.fps);
+        throw InputError("@size must be even for an .mp4, got {}x{}", width, height);
+    if (is_gif && footage.fps > 50) throw InputError("@fps must be at most 50 for a .gif, got {:g}", footage.fps);
     file_.emplace(path);
     if (!has_succeeded(start_ffmpeg(
             split(fmt::format("-f lavfi -i color=s=16x16 -frames:v 1 -c:v {} -f null -", is_gif ? "gif" : "libx264"),
                   ' ')))) {
-        throw std::runtime_error(fmt::format("this ffmpeg cannot encode {}; write numbered pictures with -o frame.png",
-                                             is_gif ? "GIF" : "H.264 (libx264)"));
+        throw Error("this ffmpeg cannot encode {}; write numbered pictures with @output frame.png",
+                    is_gif ? "GIF" : "H.264 (libx264)");
     }
 
     std::vector<std::string> words = split(fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i pipe:0 {}",

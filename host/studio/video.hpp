@@ -9,6 +9,7 @@
 
 #include "host/base/image.hpp"
 #include "host/base/output_file.hpp"
+#include "host/recipe/recipe.hpp"
 
 namespace pendula {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "kernels/cpu/engine.hpp"
+#include "kernels/cpu/target.hpp"
 #include "kernels/cuda/kernels.hpp"
 #include "kernels/registry.hpp"
 
@@ -71,13 +71,13 @@ void test_measure(Engine& engine, Precision precision) {
                   .precision = precision,
                   .schedule = {.t_max = 0.396, .dt = 0.01, .steps = 40, .last_step = 0.6, .pause_every = 16}};
     const std::vector<Sample> samples = test_samples();
-    const auto values_on = [&](Engine& tested) {
-        std::vector<double> values(samples.size());
-        tested.run(job, {.list = samples}, values, {});
-        return values;
-    };
+    const Source source{.list = samples};
+    std::vector<double> on_gpu(samples.size()), on_cpu(samples.size());
+    engine.run(job, source, on_gpu, {});
+    Feed feed(samples.size(), 1);
+    cpu_targets().front().work(job, source, feed, on_cpu.data());
     expect_same_bits(
-        values_on(engine), values_on(*open_cpu_engine(1)),
+        on_gpu, on_cpu,
         (precision == Precision::f32 ? "f32 " : "f64 ") + std::string(info_of<Tag<Measure>>.name) + " values");
 }
 

@@ -19,7 +19,7 @@ class Faults : public Pretend {
   protected:
     void expect_unusable(const char* reason, bool is_a_fault = true) {
         warnings.clear();
-        EXPECT_THAT([] { open_engine({.backend = "cuda"}); }, ThrowsMessage<CudaError>(HasSubstr(reason)));
+        EXPECT_THAT([] { open_engine({.backend = "cuda"}); }, ThrowsMessage<Error>(HasSubstr(reason)));
         const OpenEngine fallback = open_warm();
         EXPECT_TRUE(is_right("size=16 t-max=2", fallback));
         EXPECT_THAT(fallback.description(), AllOf(::testing::StartsWith("cpu"), HasSubstr(reason)));

@@ -106,8 +106,7 @@ TEST_F(SeveralGpus, OneThatFailsItsSelfTestIsLeftOutUnlessItWasNamed) {
         card(bad).reciprocal = ptxrun::Estimate::one_above;
         EXPECT_TRUE(is_right(large_map, open_warm({.backend = "cuda"})));
         EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr(fmt::format("GPU {}", bad)), HasSubstr("self-test"))));
-        EXPECT_THAT([&] { open({.backend = "cuda", .devices = "0,1"}); },
-                    ThrowsMessage<CudaError>(HasSubstr("self-test")));
+        EXPECT_THAT([&] { open({.backend = "cuda", .devices = "0,1"}); }, ThrowsMessage<Error>(HasSubstr("self-test")));
     }
 }
 

@@ -12,9 +12,10 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
 #include "host/motion/trace.hpp"
+#include "host/render/engines/cpu.hpp"
 #include "host/render/render.hpp"
-#include "kernels/cpu/engine.hpp"
 
 namespace pendula::testing {
 
@@ -71,7 +72,7 @@ std::string refusal(Action action) {
     try {
         action();
     } catch (const InputError& error) {
-        return error.what();
+        return cli::with_options_spelt(error.marked());
     }
     return "(accepted)";
 }

@@ -3,7 +3,7 @@
 
 #include "host/files/png.hpp"
 #include "host/recipe/presets.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 #include "tests/support/maps.hpp"
 
 namespace pendula::testing {

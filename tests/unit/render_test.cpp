@@ -154,7 +154,8 @@ TEST(Accuracy, CoarseSettingsAreObeyedWithAWarning) {
     const Plan plan = plan_of("m2=1000 dt=0.01 precision=f32");
     EXPECT_EQ(plan.job.schedule.dt, 0.01);
     EXPECT_EQ(plan.job.precision, Precision::f32);
-    EXPECT_THAT(plan.warnings, ::testing::ElementsAre(HasSubstr("--precision f32"), HasSubstr("--dt 0.01")));
+    EXPECT_THAT(plan.warnings,
+                ::testing::ElementsAre(HasSubstr(message("@precision f32")), HasSubstr(message("@dt 0.01"))));
 }
 
 TEST(Accuracy, CheckTellsGoodStepsFromBad) {

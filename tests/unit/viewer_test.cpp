@@ -4,9 +4,9 @@
 #include <numbers>
 #include <thread>
 
+#include "host/files/load_recipe.hpp"
 #include "host/files/png.hpp"
 #include "host/recipe/presets.hpp"
-#include "host/recipe/recipe_file.hpp"
 #include "tests/support/maps.hpp"
 #include "viewer/state/explorer.hpp"
 #include "viewer/state/navigation.hpp"

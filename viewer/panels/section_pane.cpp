@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/picture/plot.hpp"
+#include "host/picture/section_picture.hpp"
 #include "viewer/app.hpp"
 
 namespace pendula::viewer {
@@ -42,7 +43,7 @@ void draw_section_pane(App& app, Box box) {
 
     const Section& section = *view.drawing()->section;
     app.textures.draw(view.drawing()->image, inner, inner);
-    draw_axes(app.canvas, app.theme, inner, section.across, section.up);
+    draw_axes(app.canvas, app.theme, inner, section);
     app.canvas.text({inner.x, inner.y - em},
                     "Each dot: the inner arm swings up through θ₁ = 0. Click to watch an orbit.",
                     {app.theme.small(), app.theme.faint});
@@ -51,8 +52,8 @@ void draw_section_pane(App& app, Box box) {
         app.canvas.mark(inner.at(marker->x, marker->y), em);
     mouse_area("orbits", inner);
     if (!ImGui::IsItemHovered()) return;
-    const double degrees = section.across.value_at((mouse().x - inner.x) / inner.width);
-    const double momentum = section.up.value_at((inner.bottom() - mouse().y) / inner.height);
+    const double degrees = section.degrees.value_at((mouse().x - inner.x) / inner.width);
+    const double momentum = section.momenta.value_at((inner.bottom() - mouse().y) / inner.height);
     const std::optional<Coordinates> start = section.start_at(degrees, momentum);
     app.readout = fmt::format("θ₂ = {}°    p₂ = {} kg m²/s{}", number_text(degrees, 4), number_text(momentum, 4),
                               start ? "" : "    out of reach at this energy");

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "host/base/error.hpp"
 #include "kernels/interface/engine.hpp"
 
 namespace pendula::viewer {
@@ -94,7 +95,7 @@ class Background {
             });
             return std::nullopt;
         } catch (const std::exception& error) {
-            return error.what();
+            return message_of(error);
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
 #include "host/tune/zoom/depth.hpp"
 #include "viewer/state/navigation.hpp"
 
@@ -58,22 +59,18 @@ std::string span_text(const Recipe& view) {
 }
 
 std::string staging_of(const Recipe& recipe) {
-    return join(recipe
-                    .only([](const Parameter& each) {
-                        return each.group == Group::scene && each.name != "select" && each.name != "orbit";
-                    })
-                    .options(),
-                " ");
+    return cli::options_of(recipe.only([](const Parameter& each) {
+        return each.group == Group::scene && each.name != "select" && each.name != "orbit";
+    }));
 }
 
 }  // namespace
 
 std::string in_viewers_words(std::string message) {
-    for (const Parameter& each : parameters()) {
-        const std::string option = fmt::format("--{}", each.name);
-        for (std::size_t at = message.find(option); at != std::string::npos; at = message.find(option, at))
-            message.replace(at, option.size(), each.symbol);
-    }
+    message = spelt(message, [](std::string_view name) {
+        const Parameter* setting = find_parameter(name);
+        return setting != nullptr ? std::string(setting->symbol) : cli::option_name(name);
+    });
     if (message.size() > 2 && std::islower(static_cast<unsigned char>(message[0])) != 0 &&
         std::isalpha(static_cast<unsigned char>(message[1])) != 0) {
         message[0] = static_cast<char>(std::toupper(message[0]));
@@ -127,7 +124,7 @@ bool Explorer::attempt(const std::function<void()>& command) {
         command();
         return true;
     } catch (const std::exception& error) {
-        tell(error.what(), true);
+        tell(message_of(error), true);
         return false;
     }
 }

@@ -23,7 +23,7 @@ struct Notice {
     double seconds_left = 0;
 };
 
-// A message for the command line, with its options named as the controls are.
+// A message, with its settings named as the controls are.
 std::string in_viewers_words(std::string message);
 
 class Explorer {

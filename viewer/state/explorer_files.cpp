@@ -1,15 +1,16 @@
 // The explorer's ways in and out: files to step through, saves and exports, and commands.
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
+#include "host/files/load_recipe.hpp"
 #include "host/picture/figure.hpp"
-#include "host/recipe/recipe_file.hpp"
 #include "viewer/state/explorer.hpp"
 
 namespace pendula::viewer {
 namespace {
 
 std::string command_line(std::string_view start, const Recipe& recipe, bool (*is_option)(const Parameter&)) {
-    return std::string(trimmed(fmt::format("pendula {} {}", start, join(recipe.only(is_option).options(), " "))));
+    return std::string(trimmed(fmt::format("pendula {} {}", start, cli::options_of(recipe.only(is_option)))));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "host/files/png.hpp"
 #include "host/files/store/zarr.hpp"
 #include "host/picture/figure.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 namespace pendula::viewer {
 

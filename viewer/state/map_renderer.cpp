@@ -7,6 +7,7 @@
 
 #include "host/base/stopwatch.hpp"
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula::viewer {
@@ -45,10 +46,9 @@ std::string physics_key(const Recipe& recipe) {
 }
 
 std::string view_key(const Recipe& recipe) {
-    return recipe.text("measure") + " " +
-           join(recipe.only([](const Parameter& each) { return each.shapes_values() || each.name == "samples"; })
-                    .options(),
-                " ");
+    return recipe.text("measure") + " " + cli::options_of(recipe.only([](const Parameter& each) {
+               return each.shapes_values() || each.name == "samples";
+           }));
 }
 
 Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "host/base/text.hpp"
+#include "host/cli/spelling.hpp"
+#include "host/picture/section_picture.hpp"
 
 namespace pendula::viewer {
 
@@ -29,8 +31,8 @@ void SectionView::open(const Recipe& figure) {
         return rule.checked(found != figure.made_by.options.end() ? found->second : rule.default_text);
     };
     const Recipe pendulum = pendulum_of(figure);
-    opened_ = {join(pendulum.options(), " "), value_of_checked(option(section_energy)),
-               std::stoi(option(section_orbits)), option(section_t_max)};
+    opened_ = {cli::options_of(pendulum), value_of_checked(option(section_energy)), std::stoi(option(section_orbits)),
+               option(section_t_max)};
     if (potential_range(pendulum) > 0) energy_share_ = opened_->energy / potential_range(pendulum);
     computer_.cancel();
     computer_.take();
@@ -40,7 +42,7 @@ void SectionView::open(const Recipe& figure) {
 
 void SectionView::show(const Recipe& recipe, Size size) {
     const Recipe pendulum = pendulum_of(recipe);
-    const std::string name = join(pendulum.options(), " ");
+    const std::string name = cli::options_of(pendulum);
     if (opened_ && opened_->pendulum != name) opened_.reset();
     const std::string wanted = fmt::format("{} {} {}x{}", name, energy_share_, size.width, size.height);
     if (std::exchange(shown_, wanted) == wanted) return;
@@ -55,13 +57,13 @@ void SectionView::show(const Recipe& recipe, Size size) {
                 run.set("t-max", t_max);
                 auto section = std::make_shared<Section>(run, energy, opened ? opened->orbits : default_orbits);
                 section->follow_orbits(control);
-                publish({section, std::make_shared<const Image>(section->paint(size, dark_theme(15))), run});
+                publish({section, std::make_shared<const Image>(paint_section(*section, size, dark_theme(15))), run});
             }
         });
 }
 
 bool SectionView::has_drawn(const Recipe& recipe) const {
-    return drawing_ && pendulum_of(drawing_->recipe).options() == pendulum_of(recipe).options();
+    return drawing_ && cli::options_of(pendulum_of(drawing_->recipe)) == cli::options_of(pendulum_of(recipe));
 }
 
 void SectionView::update() {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "host/base/parallel.hpp"
+#include "host/base/threads.hpp"
 #include "kernels/cpu/feed.hpp"
 
 namespace pendula {

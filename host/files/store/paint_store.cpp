@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "host/base/error.hpp"
-#include "host/base/parallel.hpp"
+#include "host/base/threads.hpp"
 
 namespace pendula {
 namespace {
@@ -24,7 +24,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     const Plan outline = outline_plan(recipe);
     Window window = outline.window;
     if (pixels.col + pixels.width > window.x.pixels || pixels.row + pixels.height > window.y.pixels) {
-        throw InputError("--crop must lie inside the map of {}x{} pixels, but reaches to {},{}", window.x.pixels,
+        throw InputError("@crop must lie inside the map of {}x{} pixels, but reaches to {},{}", window.x.pixels,
                          window.y.pixels, pixels.col + pixels.width, pixels.row + pixels.height);
     }
     Recipe result = recipe;
@@ -37,7 +37,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     if (size) result = result.overridden_by({{"size", *size}});
 
     if (std::fabs(result.size().height - 1.0 * result.size().width * pixels.height / pixels.width) > 1) {
-        throw InputError("--size {} would stretch these {}x{} pixels; give the width alone, or --crop another shape",
+        throw InputError("@size {} would stretch these {}x{} pixels; give the width alone, or @crop another shape",
                          *size, pixels.width, pixels.height);
     }
 
@@ -45,7 +45,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     const double per_pixel =
         std::min(samples * pixels.width / result.size().width, samples * pixels.height / result.size().height);
     if (per_pixel < 1) {
-        throw InputError("--size must be at most {}x{}, which is all that the store holds there, got {}",
+        throw InputError("@size must be at most {}x{}, which is all that the store holds there, got {}",
                          samples * pixels.width, samples * pixels.height, *size);
     }
     result.set("samples", fmt::format("{:.0f}", std::min(per_pixel, parameter("samples").most)));

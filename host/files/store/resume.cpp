@@ -43,9 +43,10 @@ Comparison compared(const ZarrStore& store, Plan plan, Engine& engine, const Con
     return result;
 }
 
-std::vector<std::string> picture_options(const Recipe& recipe) {
-    return recipe.only([](const Parameter& each) { return each.group == Group::picture || each.name == "measure"; })
-        .options();
+bool has_same_picture_settings(const Recipe& a, const Recipe& b) {
+    return std::ranges::all_of(parameters(), [&](const Parameter& each) {
+        return each.group != Group::picture || a.text(each.name) == b.text(each.name);
+    });
 }
 
 }  // namespace
@@ -53,7 +54,7 @@ std::vector<std::string> picture_options(const Recipe& recipe) {
 bool adopt_plan(ZarrStore& store, const Plan& plan, Engine& engine, const Control& control,
                 const std::function<void(const std::string&)>& warn) {
     if (store.has_whole_plan()) {
-        if (picture_options(store.recipe()) != picture_options(plan.recipe)) store.record(plan.recipe);
+        if (!has_same_picture_settings(store.recipe(), plan.recipe)) store.record(plan.recipe);
         return true;
     }
     const auto [is_finished, is_same] = compared(store, plan, engine, control);

@@ -11,7 +11,7 @@
 #include "host/base/output_file.hpp"
 #include "host/base/text.hpp"
 #include "host/files/deflate.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 namespace pendula {
 namespace {
@@ -46,7 +46,7 @@ Recipe recipe_in(const StoreFolder& folder) {
     try {
         return from_toml(text);
     } catch (const InputError& error) {
-        throw InputError("cannot read the recipe of {}: {}", in_quotes(folder.path().string()), error.what());
+        throw InputError("cannot read the recipe of {}: {}", in_quotes(folder.path().string()), error.marked());
     }
 }
 
@@ -131,7 +131,7 @@ ZarrStore::ZarrStore(std::shared_ptr<const StoreFolder> folder)
 void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
     const Size size = sample_size(plan.recipe);
     if (std::max(size.width, size.height) > longest_side) {
-        throw InputError("--size with --samples gives {}x{} values; a store holds up to {} a side", size.width,
+        throw InputError("@size with @samples gives {}x{} values; a store holds up to {} a side", size.width,
                          size.height, longest_side);
     }
     if (!fs::exists(path)) {

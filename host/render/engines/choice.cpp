@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "host/base/error.hpp"
-#include "host/base/parallel.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 #include "host/render/engines/dispatcher.hpp"
 
 namespace pendula {
@@ -16,7 +16,7 @@ Cpu chosen_cpu(const EngineChoice& choice) {
     const std::string simd = lowercase(trimmed(choice.simd));
     const CpuTarget* target = simd == "auto" ? &cpu_targets().front() : find_named(cpu_targets(), simd);
     if (target == nullptr) {
-        throw InputError("--simd must be auto, {} on this processor, got {}", alternatives(names_of(cpu_targets())),
+        throw InputError("@simd must be auto, {} on this processor, got {}", alternatives(names_of(cpu_targets())),
                          in_quotes(choice.simd));
     }
     const int fair_share =
@@ -32,10 +32,10 @@ std::vector<int> device_numbers(const std::string& devices) {
         int number = 0;
         const auto [end, error] = std::from_chars(piece.data(), piece.data() + piece.size(), number);
         if (error != std::errc{} || end != piece.data() + piece.size() || number < 0) {
-            throw InputError("--devices must be all, or numbers from `pendula devices` such as 0,2, got {}",
+            throw InputError("@devices must be all, or numbers from `pendula devices` such as 0,2, got {}",
                              in_quotes(devices));
         }
-        if (std::ranges::count(numbers, number) > 0) throw InputError("--devices names GPU {} twice", number);
+        if (std::ranges::count(numbers, number) > 0) throw InputError("@devices names GPU {} twice", number);
         numbers.push_back(number);
     }
     return numbers;
@@ -47,7 +47,7 @@ std::vector<Gpu> numbered_gpus(const std::vector<int>& numbers) {
     std::vector<Gpu> gpus;
     for (const int number : numbers) {
         if (number >= std::ssize(all)) {
-            throw InputError("--devices names GPU {}, but there is {}; see `pendula devices`", number,
+            throw InputError("@devices names GPU {}, but there is {}; see `pendula devices`", number,
                              all.size() == 1 ? "only GPU 0" : fmt::format("none past GPU {}", all.size() - 1));
         }
         gpus.push_back(all[number]);
@@ -72,12 +72,12 @@ std::string OpenEngine::description() const {
 OpenEngine open_engine(const EngineChoice& choice) {
     const std::string backend = lowercase(trimmed(choice.backend));
     if (backend != "auto" && backend != "cuda" && backend != "cpu") {
-        throw InputError("--backend must be auto, cuda or cpu, got {}", in_quotes(choice.backend));
+        throw InputError("@backend must be auto, cuda or cpu, got {}", in_quotes(choice.backend));
     }
     const Cpu cpu = chosen_cpu(choice);
     const std::vector<int> numbers = device_numbers(choice.devices);
     if (backend == "cpu") {
-        if (!numbers.empty()) throw InputError("--devices chooses GPUs, and --backend cpu uses none");
+        if (!numbers.empty()) throw InputError("@devices chooses GPUs, and @backend cpu uses none");
         return {open_cpu_engine(cpu.threads, cpu.target)};
     }
 
@@ -91,8 +91,8 @@ OpenEngine open_engine(const EngineChoice& choice) {
         if (!numbers.empty()) request.find();  // a wrong number is refused now, whether or not the job needs a GPU
         return {open_dispatcher(cpu, role, request, !numbers.empty())};
     } catch (const CudaError& error) {
-        if (backend == "cuda") throw CudaError(fmt::format("--backend cuda cannot run: {}", error.what()));
-        throw InputError("--devices names a GPU, but {}", error.what());
+        if (backend == "cuda") throw Error("@backend cuda cannot run: {}", error.what());
+        throw InputError("@devices names a GPU, but {}", error.what());
     }
 }
 

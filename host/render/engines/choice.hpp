@@ -29,7 +29,7 @@ struct OpenEngine {
     std::string description() const;
 };
 
-// Throws `InputError` for a choice that does not exist here, and `CudaError` when "cuda" does not work. "auto" does
+// Throws `InputError` for a choice that does not exist here, and `Error` when "cuda" does not work. "auto" does
 // not start CUDA until there is enough work for it.
 OpenEngine open_engine(const EngineChoice& choice = {});
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "host/render/engines/cpu.hpp"
 #include "host/render/engines/starter.hpp"
-#include "kernels/cpu/engine.hpp"
 
 namespace pendula {
 

@@ -10,8 +10,8 @@
 
 #include "host/base/stopwatch.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 #include "host/render/engines/shares.hpp"
-#include "kernels/await.hpp"
 
 namespace pendula {
 
@@ -67,7 +67,7 @@ std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) 
 std::uint64_t GpuPool::run(const Job& job, const Source& source, std::span<double> values, const Control& control) {
     if (members_.empty()) throw CudaError("no GPU is left");
     const std::vector<Member*> team = team_for(job, sample_count(source));
-    if (team.size() > 1) return run_together(team, job, source, values, control);
+    if (team.size() > 1) return run_on_team(team, job, source, values, control);
     try {
         return team.front()->engine->run(job, source, values, control);
     } catch (const CudaError& error) {
@@ -76,8 +76,8 @@ std::uint64_t GpuPool::run(const Job& job, const Source& source, std::span<doubl
     }
 }
 
-std::uint64_t GpuPool::run_together(const std::vector<Member*>& team, const Job& job, const Source& source,
-                                    std::span<double> values, const Control& control) {
+std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& job, const Source& source,
+                                   std::span<double> values, const Control& control) {
     std::vector<double> rates(team.size());
     std::ranges::transform(team, rates.begin(), [&](const Member* member) { return member->rate(job); });
     std::vector<Share> shares = deal(source, rates);
@@ -101,9 +101,10 @@ std::uint64_t GpuPool::run_together(const std::vector<Member*>& team, const Job&
             return {.failure = error.what()};
         }
     };
-    const std::vector<Outcome> outcomes = await_threads(
-        team.size(), work, [&] { control.report(*std::ranges::min_element(progress)); },
-        [&] { abandon.request_stop(); });
+    std::vector<Outcome> outcomes(team.size());
+    run_together(
+        std::ssize(team), [&](int i) { outcomes[i] = work(i); },
+        [&] { control.report(*std::ranges::min_element(progress)); }, [&] { abandon.request_stop(); });
 
     // The shares were meant to take equally long. A GPU that is slower than its description, or is shared with
     // another program, gets less next time.

@@ -40,8 +40,8 @@ class GpuPool {
 
     void drop(const Member& member, const std::string& reason);
     std::vector<Member*> team_for(const Job& job, double samples);
-    std::uint64_t run_together(const std::vector<Member*>& team, const Job& job, const Source& source,
-                               std::span<double> values, const Control& control);
+    std::uint64_t run_on_team(const std::vector<Member*>& team, const Job& job, const Source& source,
+                              std::span<double> values, const Control& control);
 
     OnLoss on_loss_;
     std::list<Member> members_;

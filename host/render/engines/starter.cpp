@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/await.hpp"
+#include "host/base/threads.hpp"
 
 namespace pendula {
 
@@ -38,7 +38,8 @@ std::vector<StartedGpu> Starter::start(bool all, const Test& is_worth_starting) 
     std::vector<StartedGpu> started;
     while (started.empty() && !waiting_->empty() && is_worth_starting(*waiting_)) {
         const std::size_t count = all ? waiting_->size() : 1;
-        started = await_threads(count, [this](std::size_t i) { return open((*waiting_)[i]); }, [] {}, [] {});
+        started.resize(count);
+        run_together(static_cast<int>(count), [&](int i) { started[i] = open((*waiting_)[i]); });
         waiting_->erase(waiting_->begin(), waiting_->begin() + count);
         std::erase_if(started, [](const StartedGpu& each) { return !each.engine; });
     }

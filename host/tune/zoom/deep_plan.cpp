@@ -4,11 +4,11 @@
 
 #include "host/base/error.hpp"
 #include "host/motion/precise_trajectory.hpp"
+#include "host/render/engines/cpu.hpp"
 #include "host/render/render.hpp"
 #include "host/tune/zoom/flow_spec.hpp"
 #include "host/tune/zoom/pilot.hpp"
 #include "host/tune/zoom/prefix_search.hpp"
-#include "kernels/cpu/engine.hpp"
 
 namespace pendula {
 namespace {

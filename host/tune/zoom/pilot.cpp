@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/base/parallel.hpp"
+#include "host/base/threads.hpp"
+#include "host/render/engines/cpu.hpp"
 #include "host/render/render.hpp"
-#include "kernels/cpu/engine.hpp"
 
 namespace pendula {
 namespace {

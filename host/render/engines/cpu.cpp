@@ -1,13 +1,8 @@
-#include "kernels/cpu/engine.hpp"
-
-#include <sched.h>
+#include "host/render/engines/cpu.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <numeric>
-#include <thread>
-
-#include "kernels/await.hpp"
 
 namespace pendula {
 namespace {
@@ -33,8 +28,9 @@ class CpuEngine final : public Engine {
         Feed feed(samples, threads);
         const std::stop_callback abandon_on_stop(control.stop, [&] { feed.abandon(); });
 
-        const std::vector<std::uint64_t> steps = await_threads(
-            threads, [&](std::size_t) { return target_.work(job, source, feed, values.data()); },
+        std::vector<std::uint64_t> steps(threads);
+        run_together(
+            threads, [&](int thread) { steps[thread] = target_.work(job, source, feed, values.data()); },
             [&] { control.report(feed.share_done()); }, [&] { feed.abandon(); });
         control.report(1);
         return std::reduce(steps.begin(), steps.end());
@@ -44,27 +40,6 @@ class CpuEngine final : public Engine {
     int threads_;
     CpuTarget target_;
 };
-
-std::vector<CpuTarget> supported_targets() {
-    std::vector<CpuTarget> targets;
-#if defined(PENDULA_SCALAR_ONLY)
-#elif defined(__x86_64__)
-    // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-#ifndef PENDULA_SANITIZE
-        if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-            __builtin_cpu_supports("avx512bw")) {
-            targets.push_back(make_cpu_target<InstructionSet::avx512>());
-        }
-#endif
-        targets.push_back(make_cpu_target<InstructionSet::avx2>());
-    }
-#elif defined(__aarch64__)
-    targets.push_back(make_cpu_target<InstructionSet::neon>());
-#endif
-    targets.push_back(make_cpu_target<InstructionSet::scalar>());
-    return targets;
-}
 
 // Two threads on one core share its vector units, which one thread nearly fills.
 double available_cores() {
@@ -82,18 +57,6 @@ Speed Cpu::speed(Precision precision) const {
     const double cores = std::min<double>(threads, available_cores());
     constexpr double vectors_in_flight = 3;
     return {cores * lanes * lane_rate, cores * lanes * vectors_in_flight, 0};
-}
-
-const std::vector<CpuTarget>& cpu_targets() {
-    static const std::vector<CpuTarget> targets = supported_targets();
-    return targets;
-}
-
-int available_threads() {
-#ifdef __linux__
-    if (cpu_set_t mask; sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
-#endif
-    return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
 std::unique_ptr<Engine> open_cpu_engine(int threads, const CpuTarget& target) {

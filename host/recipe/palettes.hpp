@@ -1,4 +1,4 @@
-// Named colour schemes.
+// The colour schemes that a recipe can name.
 #pragma once
 
 #include <string_view>
@@ -17,16 +17,5 @@ struct Palette {
 };
 
 const std::vector<Palette>& palettes();
-
-// A colour in linear light, each channel in [0, 1].
-struct Light {
-    float r = 0, g = 0, b = 0;
-};
-
-Light to_light(Rgb colour);
-Rgb to_rgb(Light light);
-
-// The palette's colour at a position in [0, 1].
-Light blend(const Palette& palette, double position);
 
 }  // namespace pendula

@@ -1,19 +1,14 @@
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 #include <fmt/ranges.h>
 #include <libdeflate.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <sstream>
-#include <system_error>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
-#include "host/files/png.hpp"
-#include "host/files/store/zarr.hpp"
 #include "host/recipe/identity.hpp"
 
 namespace pendula {
@@ -66,25 +61,6 @@ std::string resolved_lines(const Resolved& resolved) {
     return has_numerics && numerics->prefix ? text + prefix_lines(*numerics) : text;
 }
 
-std::string recipe_text_in(const std::filesystem::path& path) {
-    std::error_code error;
-    if (std::filesystem::is_directory(path, error)) return recipe_in_store(path);
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw InputError("{}", std::generic_category().message(errno));
-    const std::string extension = lowercase(path.extension().string());
-    if (file.peek() == 0x89 || extension == ".png") return recipe_in_png(file);
-    if (extension == ".csv") throw InputError("a table holds none, though its figure does");
-
-    std::string text(longest_recipe + 1, '\0');
-    text.resize(file.read(text.data(), std::ssize(text)).gcount());
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        throw InputError("it is saved as UTF-16; save it as UTF-8");
-    if (text.starts_with("\xFF\xD8")) throw InputError("it is a JPEG, and only a PNG keeps the recipe");
-    if (text.size() > longest_recipe || text.find('\0') != std::string::npos)
-        throw InputError("it is not a PNG, a .zarr store or a TOML text of at most 1 MiB, which are what hold one");
-    return text;
-}
-
 }  // namespace
 
 std::string checksum_of(const std::map<std::string_view, std::string>& settings) {
@@ -106,14 +82,6 @@ std::string to_toml(const Recipe& recipe) {
         text += fmt::format("{} = {}\n", key, toml_value(recipe.text(each.name)));
     }
     return recipe.resolved ? text + resolved_lines(resolved_of(recipe)) : text;
-}
-
-Recipe load_recipe(const std::filesystem::path& png_or_toml) {
-    try {
-        return from_toml(recipe_text_in(png_or_toml));
-    } catch (const InputError& error) {
-        throw InputError("cannot read a recipe from {}: {}", in_quotes(png_or_toml.string()), error.what());
-    }
 }
 
 }  // namespace pendula

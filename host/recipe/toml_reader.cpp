@@ -11,7 +11,7 @@
 #include "host/base/text.hpp"
 #include "host/plan/window.hpp"
 #include "host/recipe/identity.hpp"
-#include "host/recipe/recipe_file.hpp"
+#include "host/recipe/toml.hpp"
 
 namespace pendula {
 namespace {
@@ -113,7 +113,7 @@ class RecipeReader {
         try {
             if (node != nullptr) read(*node);
         } catch (const InputError& error) {
-            throw InputError("line {}: {}", node->source().begin.line, error.what());
+            throw InputError("line {}: {}", node->source().begin.line, error.marked());
         }
     }
 

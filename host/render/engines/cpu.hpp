@@ -1,16 +1,14 @@
-// The threaded SIMD engine.
+// The CPU as an engine: the SIMD workers of kernels/cpu, one on each of several threads.
 #pragma once
 
 #include <memory>
 
+#include "host/base/threads.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/interface/engine.hpp"
 #include "kernels/interface/speed.hpp"
 
 namespace pendula {
-
-// The number of processors that this process may run on.
-int available_threads();
 
 // The part of the processor that an engine uses.
 struct Cpu {
