@@ -64,7 +64,7 @@ Precise Precise::log10() const {
     return Precise(Value{mp::log10(value_->number)});
 }
 
-SweptValue Precise::direction() const {
+CosineAndSine Precise::direction() const {
     static const Float radians_per_degree = exact_pi() / 180;
     long long quarter_turns = std::llround(to_double() / 90);
     Float rest = value_->number - quarter_turns * 90;

@@ -4,9 +4,11 @@
 #include <memory>
 #include <string>
 
-#include "kernels/interface/source.hpp"
-
 namespace pendula {
+
+struct CosineAndSine {
+    double cos, sin;
+};
 
 class Precise {
   public:
@@ -23,7 +25,7 @@ class Precise {
     Precise log10() const;
 
     // Read as degrees: the cosine and sine, exact at multiples of 90°, and the same after any number of whole turns.
-    SweptValue direction() const;
+    CosineAndSine direction() const;
     // Read as degrees: the sine, to all digits.
     Precise sine() const;
     // Read as degrees: the same angle in [−180°, 180°].

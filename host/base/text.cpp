@@ -108,6 +108,12 @@ std::string rounded_text(double value, int digits) {
     return is_plain ? fmt::format("{:.0f}", std::stod(text)) : text;
 }
 
+std::string subscript(int digit) {
+    std::string text = "₀";
+    text.back() = static_cast<char>(text.back() + digit);
+    return text;
+}
+
 std::string duration_text(double seconds) {
     if (seconds < 1) return fmt::format("{:.2g} s", std::max(seconds, 0.001));
     if (seconds < 59.5) return fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0);

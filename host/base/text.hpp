@@ -29,6 +29,9 @@ std::string shell_word(std::string_view text);
 // To so many significant digits, and with an exponent only when that is far from 0: "110", not "1.1e+02".
 std::string rounded_text(double value, int digits);
 
+// One digit, as in "θ₁".
+std::string subscript(int digit);
+
 std::string duration_text(double seconds);                      // "0.42 s", "3 min 20 s"
 std::string count_text(double count);                           // "1.05 M"
 std::string counted(std::size_t count, std::string_view noun);  // "1 frame", "2 frames"

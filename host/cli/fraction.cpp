@@ -63,7 +63,7 @@ Study plan_study(const Arguments& arguments) {
     if (const std::optional<std::string> sweep = arguments.last("--sweep")) {
         const std::vector<std::string> sides = split(*sweep, '=');
         study.swept = sides.size() == 2 ? &parameter(sides[0]) : nullptr;
-        if (study.swept == nullptr || study.swept->group != Group::pendulum || study.swept->member == nullptr) {
+        if (study.swept == nullptr || study.swept->group != Group::pendulum || !study.swept->is_quantity()) {
             throw InputError("--sweep must be a mass, a length or the like with its values, as in m2=0.5:2:4, got {}",
                              in_quotes(*sweep));
         }

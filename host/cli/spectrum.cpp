@@ -45,7 +45,7 @@ void run_spectrum(const Arguments& arguments) {
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
     note(fmt::format("spectrum in 1/s {} over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
-                     start_text(recipe), schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.sample.setup.damping,
+                     start_text(recipe), schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.setup[slot::damping],
                      files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
     print_json({{"backend", "cpu"},

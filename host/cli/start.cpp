@@ -164,7 +164,7 @@ bool lacks_start(const Arguments& arguments, const Recipe& recipe) {
 
 void set_classic_start(Recipe& recipe) {
     recipe.set("theta1", "120");
-    if (recipe.model().arms == 2) recipe.set("theta2", "-10");
+    if (recipe.model().arms > 1) recipe.set("theta2", "-10");
 }
 
 }  // namespace pendula::cli

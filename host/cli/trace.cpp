@@ -32,7 +32,7 @@ void run_trace(Arguments arguments) {
     const ChosenPendulum chosen =
         chosen_pendulum(arguments, method, arguments.number("--tolerance", default_tolerance, 1e-15, 1));
     const TracePlan& plan = chosen.plan;
-    if (method != nullptr || !chosen.recipe.measure().suits(*plan.model)) {
+    if (method != nullptr || !plan.model->offers(chosen.recipe.measure())) {
         arguments.refuse({"--measure", "--flip", "--tangent", "--transient", "--perturb", "--threshold"},
                          method != nullptr ? "only --method engine computes a measure" : "this model has no flip time");
     }

@@ -55,7 +55,7 @@ Trial run_trial(const TracePlan& plan, const std::vector<Pose>& reference, doubl
 
 std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control) {
     TracePlan plan = start_trace(recipe);
-    const Setup& setup = plan.sample.setup;
+    const Setup& setup = plan.setup;
     const double t_max = seconds(recipe, "t-max");
     const Demands demands = demands_of_pendulum(recipe.model(), setup, t_max);
     const double usual_step = widest_step(demands);
@@ -68,7 +68,7 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     const double given_step = plan.job.schedule.dt;
 
     Job plain_flow = plan.job;
-    plain_flow.measure = usual_measure(*plan.model).index;
+    plain_flow.measure = plan.model->usual_measure().index;
     const FlowSpec spec = make_flow_spec(recipe.with_selected_start(), plain_flow, setup, demands);
     const auto precise =
         precise_trajectory(spec, pace_of(spec, demands), plan.start, t_max, 1e-24, control.part(0, 0.1));
@@ -76,7 +76,9 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     for (int row = 1; row <= compared_times; ++row) reference.push_back(precise->at(t_max * row / compared_times));
 
     std::vector<const Method*> contenders;
-    for (const Method& method : methods()) contenders.push_back(&method);
+    for (const Method& method : methods()) {
+        if (plan.model->keeps_energy || method.name != "gauss") contenders.push_back(&method);
+    }
     contenders.push_back(nullptr);
     std::vector<Trial> trials;
     const int tries = recipe.is_auto("dt") ? rungs : 1;

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "host/base/error.hpp"
-#include "host/motion/section.hpp"
+#include "host/plan/plan.hpp"
 #include "host/recipe/identity.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/numbers/scalar.hpp"
@@ -71,7 +71,7 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
 
         const double phase = std::numbers::pi * draw();
         const double p2 = std::sin(phase) * std::sqrt(2 * kinetic * mass[1][1]);
-        starts.push_back(joined(angles, rates_with(mass, kinetic, p2, std::cos(phase))));
+        starts.push_back(mechanics.joined(angles, rates_with(mass, kinetic, p2, std::cos(phase))));
     }
     return starts;
 }
@@ -82,11 +82,10 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
     check_energy_surface(recipe, setup, energy, "a chaotic fraction");
     const Matrix mass = Mechanics(*model_, setup).mass({});
     unit_ = std::sqrt((mass[0][0] + mass[1][1]) / (energy + model_->scales(setup).potential_range / 3));
-    energy_ = tidied(energy * square(unit_ / setup.l1) / setup.m1);
-    setup_ = in_units(setup, setup.l1, setup.m1, unit_);
-    for (const Parameter& each : parameters()) {
-        if (each.member != nullptr) setup_.*each.member = tidied(setup_.*each.member);
-    }
+    const Link& inner = model_->links[0];
+    energy_ = tidied(energy * square(unit_ / setup[inner.length]) / setup[inner.mass]);
+    setup_ = model_->in_units(setup, setup[inner.length], setup[inner.mass], unit_);
+    for (double& value : setup_.slots) value = tidied(value);
 
     longest_ = may_stop_early_ ? longest_automatic_run : tidied(seconds(recipe, "t-max") / unit_);
     const Recipe trial{{"model", model_->name},
@@ -120,10 +119,10 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
         warnings.push_back(message("@precision f32 can make regular orbits look chaotic; auto would use f64"));
 }
 
-std::vector<Sample> EnergySurface::samples(int count, std::uint64_t seed) const {
-    std::vector<Sample> list;
+std::vector<Setup> EnergySurface::samples(int count, std::uint64_t seed) const {
+    std::vector<Setup> list;
     for (const Coordinates& start : draw_starts(Mechanics(*model_, setup_), energy_, count, seed))
-        list.push_back({starting_at(setup_, start)});
+        model_->set_start(list.emplace_back(setup_), start);
     return list;
 }
 
@@ -132,7 +131,7 @@ double EnergySurface::measured_drift() const {
     Job job = usual_;
     job.precision = Precision::f64;
     double largest = 1e-12;
-    for (const Sample& sample : samples(16, 0)) {
+    for (const Setup& sample : samples(16, 0)) {
         const auto trajectory = cpu_targets().front().replay(job, sample, {}, {});
         const double start = trajectory->at(0).energy;
         largest = std::fmax(largest, std::fabs(trajectory->at(job.schedule.t_max).energy - start) / energy_);
@@ -166,16 +165,16 @@ Fraction EnergySurface::chaotic_fraction(Engine& engine, int starts, std::uint64
 
     // Under a heavy tip, any tangent swings by about this much as the inner arm whips through.
     const double swing = -std::log(model_->scales(setup_).conditioning);
-    std::vector<Sample> unsettled = samples(starts, seed);
+    std::vector<Setup> unsettled = samples(starts, seed);
     Fraction result;
     for (const double length : lengths) {
         const Job job = job_for(length);
         const double share = std::pow(length / longest_, 1.4);  // of the work, as the step shrinks too
         std::vector<double> exponents(unsettled.size());
-        result.steps += engine.run(job, {.list = unsettled}, exponents, control.part(share / 7, share * 6 / 7));
+        result.steps += engine.run(job, Starts(unsettled).source(), exponents, control.part(share / 7, share * 6 / 7));
 
         const double suspected_before = result.chaotic + result.undecided;
-        std::vector<Sample> left;
+        std::vector<Setup> left;
         int undecided = 0;
         for (std::size_t i = 0; i < exponents.size(); ++i) {
             if (std::isnan(exponents[i])) throw integration_failure(job.schedule.dt * unit_);

@@ -34,7 +34,7 @@ class EnergySurface {
     std::vector<std::string> warnings;
 
   private:
-    std::vector<Sample> samples(int count, std::uint64_t seed) const;
+    std::vector<Setup> samples(int count, std::uint64_t seed) const;
     double measured_drift() const;
     double step_for(double length) const;
     bool fits_f32(double length, double step) const;

@@ -6,7 +6,6 @@
 
 #include "host/base/error.hpp"
 #include "host/plan/plan.hpp"
-#include "kernels/cpu/target.hpp"
 
 namespace pendula {
 namespace {
@@ -21,35 +20,45 @@ Generalised unit_vector(int index) {
 
 Mechanics::Mechanics(const ModelEntry& model, const Setup& setup)
     : freedoms_(model.degrees_of_freedom()),
-      equations_(cpu_targets().front().equations({.model = model.index}, setup)),
-      rest_energy_(equations_->pose({}).energy) {
+      dynamics_(model.dynamics(setup)),
+      rest_energy_(dynamics_->pose({}).energy) {
     for (int i = 0; i < freedoms_; ++i) {
-        along_angles_.at(i) = joined(unit_vector(i), {});
-        along_rates_.at(i) = joined({}, unit_vector(i));
+        angle_slots_.at(i) = i < model.arms ? model.theta(i) : model.phi(i - model.arms);
+        rate_slots_.at(i) = i < model.arms ? model.omega(i) : model.phidot(i - model.arms);
+        along_angles_.at(i).at(angle_slots_.at(i)) = along_rates_.at(i).at(rate_slots_.at(i)) = 1;
     }
 }
 
-Coordinates joined(const Generalised& angles, const Generalised& rates) {
-    return {ArmCoordinates{angles[0], rates[0], angles[2], rates[2]},
-            ArmCoordinates{angles[1], rates[1], angles[3], rates[3]}};
+Coordinates Mechanics::joined(const Generalised& angles, const Generalised& rates) const {
+    Coordinates at{};
+    for (int i = 0; i < freedoms_; ++i) {
+        at[angle_slots_[i]] = angles[i];
+        at[rate_slots_[i]] = rates[i];
+    }
+    return at;
 }
 
-Generalised angles_of(const Coordinates& at) {
-    return {at[0].theta, at[1].theta, at[0].phi, at[1].phi};
+Generalised Mechanics::angles_of(const Coordinates& at) const {
+    Generalised angles{};
+    for (int i = 0; i < freedoms_; ++i) angles[i] = at[angle_slots_[i]];
+    return angles;
 }
 
-Generalised rates_of(const Coordinates& at) {
-    return {at[0].omega, at[1].omega, at[0].phidot, at[1].phidot};
+Generalised Mechanics::rates_of(const Coordinates& at) const {
+    Generalised rates{};
+    for (int i = 0; i < freedoms_; ++i) rates[i] = at[rate_slots_[i]];
+    return rates;
 }
 
-Generalised Mechanics::energy_changes(const Coordinates& at, const std::array<Coordinates, 4>& along) const {
+Generalised Mechanics::energy_changes(const Coordinates& at,
+                                      const std::array<Coordinates, most_freedoms>& along) const {
     Generalised changes{};
-    equations_->energy_changes(at, std::span(along).first(freedoms_), changes.data());
+    dynamics_->energy_changes(at, std::span(along).first(freedoms_), changes.data());
     return changes;
 }
 
 double Mechanics::potential(const Generalised& angles) const {
-    return equations_->pose(joined(angles, {})).energy - rest_energy_;
+    return dynamics_->pose(joined(angles, {})).energy - rest_energy_;
 }
 
 Generalised Mechanics::momenta(const Generalised& angles, const Generalised& rates) const {
@@ -97,30 +106,13 @@ Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sig
     return {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]};
 }
 
-Setup in_units(Setup setup, double length, double mass, double time) {
-    const auto convert = [&](double unit, std::initializer_list<double Setup::*> members) {
-        for (const auto member : members) setup.*member /= unit;
-    };
-    convert(length, {&Setup::l1, &Setup::l2});
-    convert(mass, {&Setup::m1, &Setup::m2});
-    convert(1 / time, {&Setup::omega1, &Setup::omega2, &Setup::phidot1, &Setup::phidot2, &Setup::damping});
-    convert(length / (time * time), {&Setup::g});
-    convert(mass / (time * time), {&Setup::stiffness});
-    for (const auto& [member, unit] : {std::pair{&Setup::com1, length},
-                                       {&Setup::com2, length},
-                                       {&Setup::inertia1, mass * length * length},
-                                       {&Setup::inertia2, mass * length * length}}) {
-        if (setup.*member != from_shape) convert(unit, {member});
-    }
-    return setup;
-}
-
 void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what) {
     const ModelEntry& model = recipe.model();
     if (model.arms != 2 || !model.is_planar) {
         throw InputError("{} needs two arms in a plane, which the {} model lacks", what, model.name);
     }
-    if (setup.damping > 0)
+    if (!model.keeps_energy) throw InputError("{} needs a constant energy, which the {} model lacks", what, model.name);
+    if (setup[slot::damping] > 0)
         throw InputError("{} needs @damping 0, got {}: a damped orbit leaves its energy", what, recipe.text("damping"));
     const double least = 1e-9 * model.scales(setup).potential_range;
     if (!(energy > least))
@@ -132,8 +124,8 @@ Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_
     // The planner allows for the whole of the potential; any energy beyond it goes into a start rate.
     const ModelEntry& model = recipe.model();
     const double excess = std::max(0.0, energy - model.scales(setup).potential_range);
-    setup.omega2 = 0;
-    setup.omega1 = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
+    setup[model.omega(1)] = 0;
+    setup[model.omega(0)] = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
     Demands demands = demands_of_pendulum(model, setup, seconds(recipe, "t-max"));
     demands.most_drift = most_drift;
     return make_job(recipe, setup, demands, choose_numerics(demands), warnings);

@@ -9,21 +9,21 @@
 
 namespace pendula {
 
-// One number for each degree of freedom, in the order θ1, θ2, φ1, φ2; the rest are 0.
-using Generalised = std::array<double, 4>;
-using Matrix = std::array<Generalised, 4>;
-
-Coordinates joined(const Generalised& angles, const Generalised& rates);
-Generalised angles_of(const Coordinates& at);
-Generalised rates_of(const Coordinates& at);
+// One number for each degree of freedom: every arm's θ, and then any φ. The rest are 0.
+inline constexpr int most_freedoms = most_variables / 2;
+using Generalised = std::array<double, most_freedoms>;
+using Matrix = std::array<Generalised, most_freedoms>;
 
 // For one thread at a time.
 class Mechanics {
   public:
     Mechanics(const ModelEntry& model, const Setup& setup);
 
-    int freedoms() const { return freedoms_; }
-    const Equations& equations() const { return *equations_; }
+    const Dynamics& dynamics() const { return *dynamics_; }
+
+    Coordinates joined(const Generalised& angles, const Generalised& rates) const;
+    Generalised angles_of(const Coordinates& at) const;
+    Generalised rates_of(const Coordinates& at) const;
 
     double rest_energy() const { return rest_energy_; }  // J, with heights counted from the pivot
     double potential(const Generalised& angles) const;   // J above hanging rest
@@ -38,20 +38,18 @@ class Mechanics {
     double widest_swing(int arm, double energy) const;
 
   private:
-    Generalised energy_changes(const Coordinates& at, const std::array<Coordinates, 4>& along) const;
+    Generalised energy_changes(const Coordinates& at, const std::array<Coordinates, most_freedoms>& along) const;
 
     int freedoms_;
-    std::unique_ptr<Equations> equations_;
-    std::array<Coordinates, 4> along_angles_{}, along_rates_{};
+    std::array<int, most_freedoms> angle_slots_{}, rate_slots_{};
+    std::unique_ptr<Dynamics> dynamics_;
+    std::array<Coordinates, most_freedoms> along_angles_{}, along_rates_{};
     double rest_energy_;
 };
 
 // The rates of two planar arms that have this kinetic energy and this p2, with ω1 of the given sign.
 // There, T = p2²/(2 M22) + ω1² det M/(2 M22).
 Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sign = 1);
-
-// The same pendulum and start, measured in other units. Each is given in SI.
-Setup in_units(Setup setup, double length, double mass, double time);
 
 // For `what`, which needs two planar arms that keep their energy. Throws `InputError` otherwise, or for an energy
 // that is not positive.

@@ -9,6 +9,7 @@
 #include <boost/numeric/odeint/stepper/runge_kutta_dopri5.hpp>
 #include <boost/numeric/odeint/stepper/runge_kutta_fehlberg78.hpp>
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -21,14 +22,14 @@ namespace {
 
 namespace odeint = boost::numeric::odeint;
 
-using PhasePoint = std::array<double, 8>;  // the angles, and then their rates or momenta
+using PhasePoint = std::array<double, 2 * most_freedoms>;  // the angles, and then their rates or momenta
 
 PhasePoint phase_point(const Generalised& first, const Generalised& second) {
-    return {first[0], first[1], first[2], first[3], second[0], second[1], second[2], second[3]};
+    return std::bit_cast<PhasePoint>(std::array{first, second});
 }
 
 Generalised half_of(const PhasePoint& point, std::size_t half) {
-    return {point[4 * half], point[4 * half + 1], point[4 * half + 2], point[4 * half + 3]};
+    return std::bit_cast<std::array<Generalised, 2>>(point).at(half);
 }
 
 // The equations of motion in angles and rates, or in angles and momenta.
@@ -36,30 +37,33 @@ template <bool IsCanonical>
 class Integration : public CountingTrajectory {
   protected:
     explicit Integration(const TracePlan& plan)
-        : mechanics_(*plan.model, plan.sample.setup), damping_(plan.sample.setup.damping) {
-        const Generalised angles = angles_of(plan.start), rates = rates_of(plan.start);
+        : mechanics_(*plan.model, plan.setup), damping_(plan.setup[slot::damping]) {
+        if (IsCanonical && !plan.model->keeps_energy)
+            throw InputError("@method {} needs an energy, which the {} model lacks", plan.method->name,
+                             plan.model->name);
+        const Generalised angles = mechanics_.angles_of(plan.start), rates = mechanics_.rates_of(plan.start);
         start_ = phase_point(angles, IsCanonical ? mechanics_.momenta(angles, rates) : rates);
     }
 
     auto system() {
-        return [this](const PhasePoint& point, PhasePoint& slope, double /*time*/) {
+        return [this](const PhasePoint& point, PhasePoint& slope, double time) {
             ++evaluations;
             const Coordinates at = coordinates(point);
-            Generalised push = IsCanonical ? mechanics_.forces(angles_of(at), rates_of(at))
-                                           : rates_of(mechanics_.equations().slope(at));
-            for (std::size_t i = 0; IsCanonical && i < push.size(); ++i) push[i] -= damping_ * point[4 + i];
-            slope = phase_point(rates_of(at), push);
+            Generalised push = IsCanonical ? mechanics_.forces(mechanics_.angles_of(at), mechanics_.rates_of(at))
+                                           : mechanics_.rates_of(mechanics_.dynamics().slope(at, time));
+            for (std::size_t i = 0; IsCanonical && i < push.size(); ++i) push[i] -= damping_ * point[most_freedoms + i];
+            slope = phase_point(mechanics_.rates_of(at), push);
         };
     }
 
-    Pose pose(const PhasePoint& point) const { return mechanics_.equations().pose(coordinates(point)); }
+    Pose pose(const PhasePoint& point) const { return mechanics_.dynamics().pose(coordinates(point)); }
 
     PhasePoint start_{};  // NOLINT(readability-identifier-naming): for the two classes below
 
   private:
     Coordinates coordinates(const PhasePoint& point) const {
-        return joined(half_of(point, 0),
-                      IsCanonical ? mechanics_.rates(half_of(point, 0), half_of(point, 1)) : half_of(point, 1));
+        return mechanics_.joined(half_of(point, 0), IsCanonical ? mechanics_.rates(half_of(point, 0), half_of(point, 1))
+                                                                : half_of(point, 1));
     }
 
     Mechanics mechanics_;
@@ -79,10 +83,11 @@ class FixedSteps final : public Integration<IsCanonical> {
             point_ = this->start_;
             taken_ = 0;
         }
-        for (; taken_ < steps && std::isfinite(point_[0]); ++taken_) stepper_.do_step(this->system(), point_, 0, dt_);
+        for (; taken_ < steps && std::isfinite(point_[0]); ++taken_)
+            stepper_.do_step(this->system(), point_, static_cast<double>(taken_) * dt_, dt_);
         PhasePoint point = point_;
         if (const double rest = time - static_cast<double>(steps) * dt_; rest > 1e-9 * dt_)
-            Stepper(stepper_).do_step(this->system(), point, 0, rest);
+            Stepper(stepper_).do_step(this->system(), point, time - rest, rest);
         return this->pose(point);
     }
 

@@ -17,7 +17,7 @@ class PreciseTrajectory final : public Trajectory {
           stride_(pace.stride),
           strides_apart_(1 + static_cast<int>(duration / unit_ / stride_ / most_checkpoints)),
           node_(spec, pace),
-          equations_(cpu_targets().front().equations(spec.job, spec.setup.high)) {
+          dynamics_(cpu_targets().front().dynamics(spec.job.model, spec.setup.high)) {
         if (tolerance < 1e-14) {
             record(Node<DoubleDouble>(spec, pace), near, duration, tolerance, control);
         } else {
@@ -36,7 +36,7 @@ class PreciseTrajectory final : public Trajectory {
             near = node_.flow().coordinates(node_.state.data(), near);
             left -= step;
         }
-        return equations_->pose(near);
+        return dynamics_->pose(near);
     }
 
   private:
@@ -64,7 +64,7 @@ class PreciseTrajectory final : public Trajectory {
     double stride_;
     int strides_apart_;
     Node<Double> node_;
-    std::unique_ptr<Equations> equations_;
+    std::unique_ptr<Dynamics> dynamics_;
     std::vector<Checkpoint> checkpoints_;
 };
 

@@ -19,20 +19,10 @@ double wrapped_degrees(double radians) {
 }
 
 double momentum_of(const Mechanics& mechanics, const Coordinates& at) {
-    return mechanics.momenta(angles_of(at), rates_of(at))[1];
+    return mechanics.momenta(mechanics.angles_of(at), mechanics.rates_of(at))[1];
 }
 
 }  // namespace
-
-Setup starting_at(Setup setup, const Coordinates& start) {
-    setup.cos1 = std::cos(start[0].theta);
-    setup.sin1 = std::sin(start[0].theta);
-    setup.cos2 = std::cos(start[1].theta);
-    setup.sin2 = std::sin(start[1].theta);
-    setup.omega1 = start[0].omega;
-    setup.omega2 = start[1].omega;
-    return setup;
-}
 
 Section::Section(const Recipe& recipe, double energy, int orbits)
     : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
@@ -56,7 +46,7 @@ Section::Section(const Recipe& recipe, double energy, int orbits)
     for (int draw = 1; std::ssize(orbits_) < orbits; ++draw) {
         const auto start = start_at(degrees.value_at(std::fmod(0.5 + draw * 0.754877666246693, 1)),
                                     momenta.value_at(std::fmod(0.5 + draw * 0.569840290998053, 1)));
-        if (start) orbits_.push_back(starting_at(setup_, *start));
+        if (start) model_->set_start(orbits_.emplace_back(setup_), *start);
     }
     passages.resize(orbits_.size());
 }
@@ -64,18 +54,19 @@ Section::Section(const Recipe& recipe, double energy, int orbits)
 std::optional<Coordinates> Section::start_at(double theta2_degrees, double p2) const {
     const Generalised angles{0, theta2_degrees / degrees_per_radian};
     const Generalised rates = rates_with(mechanics().mass(angles), energy_ - mechanics().potential(angles), p2);
-    return rates[0] > 0 ? std::optional(joined(angles, rates)) : std::nullopt;
+    return rates[0] > 0 ? std::optional(mechanics().joined(angles, rates)) : std::nullopt;
 }
 
 std::optional<Spot> Section::place_of(const Coordinates& state) const {
     const Mechanics mechanics = this->mechanics();
-    const double energy = mechanics.equations().pose(state).energy - mechanics.rest_energy();
+    const double energy = mechanics.dynamics().pose(state).energy - mechanics.rest_energy();
     if (std::fabs(energy - energy_) > 1e-5 * energy_) return std::nullopt;
     return spot_of(mechanics, state);
 }
 
 Spot Section::spot_of(const Mechanics& mechanics, const Coordinates& state) const {
-    return {degrees.position(wrapped_degrees(state[1].theta)), 1 - momenta.position(momentum_of(mechanics, state))};
+    return {degrees.position(wrapped_degrees(state[model_->theta(1)])),
+            1 - momenta.position(momentum_of(mechanics, state))};
 }
 
 void Section::follow_orbits(const Control& control) {
@@ -93,7 +84,7 @@ void Section::follow_orbits(const Control& control) {
                                    std::span(passages).subspan(pack * width, size));
         });
     }
-    if (std::ranges::any_of(orbits_, [](const Setup& end) { return std::isnan(end.omega1); })) {
+    if (std::ranges::any_of(orbits_, [&](const Setup& end) { return std::isnan(end[model_->omega(0)]); })) {
         throw integration_failure(job.schedule.dt);
     }
 }
@@ -110,8 +101,8 @@ void Section::write_csv(const TextSink& sink) const {
     for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
         std::string text;
         for (const auto& [time, at] : passages[orbit]) {
-            fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{},{},{}\n"), orbit, time, at[0].theta,
-                           at[1].theta, at[0].omega, at[1].omega, momentum_of(mechanics, at));
+            fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{},{},{}\n"), orbit, time, at[0], at[1],
+                           at[2], at[3], momentum_of(mechanics, at));
         }
         sink(text);
     }

@@ -54,7 +54,4 @@ class Section {
     std::vector<Setup> orbits_;
 };
 
-// The setup with its start replaced, for two planar arms.
-Setup starting_at(Setup setup, const Coordinates& start);
-
 }  // namespace pendula

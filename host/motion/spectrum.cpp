@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "host/base/error.hpp"
-#include "host/motion/mechanics.hpp"
-#include "kernels/cpu/target.hpp"
 #include "kernels/numbers/logarithm.hpp"
 
 namespace pendula {
@@ -41,7 +39,7 @@ bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
 
 TracePlan plan_spectrum(const Recipe& recipe) {
     TracePlan plan = start_trace(recipe);
-    const Setup& setup = plan.sample.setup;
+    const Setup& setup = plan.setup;
     Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
     demands.most_drift = 1e-4;
     plan.job = make_job(recipe, setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
@@ -52,17 +50,17 @@ TracePlan plan_spectrum(const Recipe& recipe) {
 Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
                             const std::function<void(double, const Exponents&)>& on_row, const Control& control) {
     const Schedule& schedule = plan.job.schedule;
-    const CpuTarget& target = cpu_targets().front();
+
     // A tangent's length mixes angles and rates. In the pendulum's own unit of time, it does not depend on the user's.
-    const double unit = 8 / demands_of_pendulum(*plan.model, plan.sample.setup, schedule.t_max).scales.fastest_rate;
-    const Setup setup = in_units(plan.sample.setup, 1, 1, unit);
-    TangentFrame frame = target.start_frame(plan.job, setup);
+    const double unit = 8 / demands_of_pendulum(*plan.model, plan.setup, schedule.t_max).scales.fastest_rate;
+    const auto dynamics = plan.model->dynamics(plan.model->in_units(plan.setup, 1, 1, unit));
+    TangentFrame frame = dynamics->start_frame();
     Exponents growth(frame.tangents.size());
     orthonormalise(frame.tangents, growth);
     std::ranges::fill(growth, 0);
 
     const auto advance = [&](TangentFrame& moved, Exponents& sums, double dt, double steps) {
-        if (target.carry_frame(plan.job, setup, moved, dt / unit, static_cast<std::uint32_t>(steps)) &&
+        if (dynamics->carry(moved, dt / unit, static_cast<std::uint32_t>(steps)) &&
             orthonormalise(moved.tangents, sums))
             return;
         throw integration_failure(schedule.dt);

@@ -74,7 +74,8 @@ class JoinedTrajectory final : public Trajectory {
     JoinedTrajectory(const TracePlan& plan, const Control& control)
         : joint_(plan.shared_prefix->steps * plan.job.schedule.dt),
           head_(plan.head(plan.start, control)),
-          tail_(cpu_targets().front().replay(plan.job, plan.sample, without_grazes(plan), head_->at(joint_).arms)) {}
+          tail_(cpu_targets().front().replay(plan.job, plan.setup, without_grazes(plan), head_->at(joint_).variables)) {
+    }
 
     Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
 
@@ -90,14 +91,12 @@ class JoinedTrajectory final : public Trajectory {
 };
 
 Coordinates start_coordinates(const Recipe& recipe) {
-    const auto arm = [&](int number) {
-        const auto angle = [&](const char* name) {
-            return radians(recipe.numbers(fmt::format("{}{}", name, number))[0].precise());
-        };
-        return ArmCoordinates{angle("theta"), recipe.number(fmt::format("omega{}", number)), angle("phi"),
-                              recipe.number(fmt::format("phidot{}", number))};
-    };
-    return {arm(1), arm(2)};
+    Coordinates start{};
+    for (int slot = 0; const Variable& each : recipe.model().variables) {
+        const Precise value = recipe.numbers(each.name)[0].precise();
+        start.at(slot++) = each.is_angle ? radians(value) : value.to_double();
+    }
+    return start;
 }
 
 }  // namespace
@@ -105,30 +104,28 @@ Coordinates start_coordinates(const Recipe& recipe) {
 double separation(const Pose& a, const Pose& b) {
     if (std::isnan(a.energy + b.energy)) return failed;
     double largest = 0;
-    for (std::size_t arm = 0; arm < a.arms.size(); ++arm) {
-        for (const auto member : coordinate_members)
-            largest = std::max(largest, std::fabs(a.arms.at(arm).*member - b.arms.at(arm).*member));
-    }
+    for (int i = 0; i < most_variables; ++i)
+        largest = std::max(largest, std::fabs(a.variables.at(i) - b.variables.at(i)));
     return largest;
 }
 
 std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
     if (method != nullptr) return method->start(*this);
     if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
-    return cpu_targets().front().replay(job, sample, {}, start);
+    return cpu_targets().front().replay(job, setup, {}, start);
 }
 
 std::optional<double> TracePlan::value(const Control& control) const {
-    if (method != nullptr || !measures().at(job.measure).suits(*model)) return std::nullopt;
+    if (method != nullptr || !model->offers(measures().at(job.measure))) return std::nullopt;
     double result = 0;
-    open_cpu_engine(1)->run(job, {.list = {&sample, 1}, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
+    open_cpu_engine(1)->run(job, {.base = setup, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
                             {&result, 1}, control);
     return result;
 }
 
 TracePlan start_trace(const Recipe& recipe) {
     const Recipe selected = recipe.with_selected_start();
-    return {.sample = {make_setup(selected)}, .start = start_coordinates(selected), .model = &recipe.model()};
+    return {.setup = make_setup(selected), .start = start_coordinates(selected), .model = &recipe.model()};
 }
 
 TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
@@ -137,7 +134,7 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
     TracePlan plan = start_trace(recipe);
     plan.method = method;
     plan.tolerance = tolerance;
-    const Setup& setup = plan.sample.setup;
+    const Setup& setup = plan.setup;
     check_energy_is_kept(recipe, setup);
     const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
     const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
@@ -173,8 +170,8 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
     const auto position = [](const Axis& axis, const Precise& value) {
         return axis.prefix_position(axis.position_of(value), axis.pixels);
     };
-    plan.sample.across = position(map.window.x, x);
-    plan.sample.up = position(map.window.y, y);
+    plan.setup[slot::across] = position(map.window.x, x);
+    plan.setup[slot::up] = position(map.window.y, y);
     plan.job = map.job;
     plan.shared_prefix = map.shared_prefix;
     plan.head = precise_head(map, x, y);
@@ -188,9 +185,9 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                          pixel.col, pixel.row);
     }
     const auto& [x, y] = map.window;
-    TracePlan plan{sample_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
-                   &map.recipe.model(),   map.job,
-                   map.warnings,          map.shared_prefix};
+    TracePlan plan{setup_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
+                   &map.recipe.model(),  map.job,
+                   map.warnings,         map.shared_prefix};
     if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
     return plan;
 }

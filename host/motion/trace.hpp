@@ -19,7 +19,7 @@ struct Method;
 inline constexpr double default_tolerance = 1e-10;
 
 struct TracePlan {
-    Sample sample;
+    Setup setup;
     Coordinates start;  // the same, with its whole turns
     const ModelEntry* model = nullptr;
     Job job;

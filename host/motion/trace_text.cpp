@@ -14,32 +14,24 @@
 namespace pendula {
 namespace {
 
-struct Column {
+struct TraceColumn {
     std::string name;
     std::function<double(const Pose&)> value;
 };
 
-std::vector<Column> columns_of(const ModelEntry& model, const Setup& setup) {
-    std::vector<Column> columns;
-    const auto add = [&](const char* name, const char* unit, double ArmCoordinates::* member) {
-        for (int arm = 0; arm < model.arms; ++arm) {
-            columns.push_back({fmt::format("{}{}_{}", name, arm + 1, unit),
-                               [=](const Pose& pose) { return pose.arms.at(arm).*member; }});
-        }
-    };
-    add("theta", "rad", &ArmCoordinates::theta);
-    add("omega", "rad_s", &ArmCoordinates::omega);
-    if (!model.is_planar) {
-        add("phi", "rad", &ArmCoordinates::phi);
-        add("phidot", "rad_s", &ArmCoordinates::phidot);
-    }
+std::vector<TraceColumn> columns_of(const ModelEntry& model, const Setup& setup) {
+    std::vector<TraceColumn> columns;
+    columns.reserve(model.variables.size());
+    for (int i = 0; i < model.variable_count(); ++i)
+        columns.push_back({model.variables[i].column, [i](const Pose& pose) { return pose.variables.at(i); }});
     for (int arm = 0; arm < model.arms; ++arm) {
         for (const auto& [name, member] : {std::pair{'x', &Point::x}, {'y', &Point::y}, {'z', &Point::z}}) {
             if (name == 'z' && model.is_planar) continue;
             columns.push_back({fmt::format("{}{}_m", name, arm + 1),
-                               [arm, along = member](const Pose& pose) { return pose.tips.at(arm).*along; }});
+                               [arm, along = member](const Pose& pose) { return pose.points.at(arm).*along; }});
         }
     }
+    if (!model.keeps_energy) return columns;
     columns.push_back({"energy_j", [](const Pose& pose) { return pose.energy; }});
     columns.push_back({"energy_above_rest_j", [rest = Mechanics(model, setup).rest_energy()](const Pose& pose) {
                            return pose.energy - rest;
@@ -82,7 +74,7 @@ double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowT
     const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
 
-    const std::vector<Column> columns = columns_of(*plan.model, plan.sample.setup);
+    const std::vector<TraceColumn> columns = columns_of(*plan.model, plan.setup);
     std::string text = "t_s," + join(names_of(columns), ",") + "\n";
     const double stretch = 1e5 * schedule.dt;  // s, between reports
     double reported = 0;
@@ -99,7 +91,7 @@ double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowT
         }
         largest_change = std::max(largest_change, std::fabs(pose.energy - start_energy));
         fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g}"), times[row]);
-        for (const Column& column : columns)
+        for (const TraceColumn& column : columns)
             fmt::format_to(std::back_inserter(text), FMT_COMPILE(",{}"), column.value(pose));
         text += '\n';
         if (text.size() > 1 << 20) {

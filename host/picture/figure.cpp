@@ -55,7 +55,7 @@ std::string numerics_phrase(const Job& job) {
 std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped) {
     std::vector<std::string> phrases{fmt::format("{} model", recipe.model().name)};
     for (const Parameter& each : parameters()) {
-        if (each.member == nullptr || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
+        if (!each.is_quantity() || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
         if (each.default_text != "0" || recipe.number(each.name) != 0) phrases.push_back(phrase(recipe, each));
     }
     return phrases;

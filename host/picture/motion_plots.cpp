@@ -25,13 +25,10 @@ std::vector<double> all_of(const std::vector<std::vector<double>>& series) {
 void MotionPlots::angles(Box box) const {
     std::vector<std::vector<double>> series;
     std::vector<std::string> names;
-    for (const auto member : {&ArmCoordinates::theta, &ArmCoordinates::phi}) {
-        const bool is_phi = member == &ArmCoordinates::phi;
-        for (int arm = 0; arm < plan.model->arms && !(is_phi && plan.model->is_planar); ++arm) {
-            series.push_back(
-                series_of(past, [&](const Pose& pose) { return pose.arms.at(arm).*member * degrees_per_radian; }));
-            names.push_back(std::string(is_phi ? "φ" : "θ") + (arm == 0 ? "₁" : "₂"));
-        }
+    for (int i = 0; i < plan.model->variable_count(); ++i) {
+        if (!plan.model->is_angle(i)) continue;
+        series.push_back(series_of(past, [&](const Pose& pose) { return pose.variables.at(i) * degrees_per_radian; }));
+        names.push_back(plan.model->variables[i].symbol);
     }
     const Plot plot(canvas, theme, box, time, Scale{.title = "Angle (°)", .is_degrees = true}.around(all_of(series)),
                     is_compact);
@@ -43,12 +40,13 @@ void MotionPlots::phase_plane(Box box) const {
     std::vector<std::vector<double>> rates;
     rates.reserve(plan.model->arms);
     for (int arm = 0; arm < plan.model->arms; ++arm)
-        rates.push_back(series_of(past, [&](const Pose& pose) { return pose.arms.at(arm).omega; }));
+        rates.push_back(series_of(past, [&](const Pose& pose) { return pose.variables.at(plan.model->omega(arm)); }));
     const Plot plot(canvas, theme, box, {"θ (°)", -180, 180, false, true},
                     Scale{"ω (rad/s) against θ (°)"}.around(all_of(rates)), is_compact);
     for (int arm = 0; arm < plan.model->arms; ++arm) {
-        std::vector<double> angles = series_of(
-            past, [&](const Pose& pose) { return std::remainder(pose.arms.at(arm).theta * degrees_per_radian, 360); });
+        std::vector<double> angles = series_of(past, [&](const Pose& pose) {
+            return std::remainder(pose.variables.at(plan.model->theta(arm)) * degrees_per_radian, 360);
+        });
         const double now = angles.back();
         for (std::size_t i = 0; i + 1 < angles.size(); ++i) {
             if (std::fabs(angles[i + 1] - angles[i]) > 180) angles[i] = failed;  // lift the pen over the top
@@ -59,6 +57,7 @@ void MotionPlots::phase_plane(Box box) const {
 }
 
 void MotionPlots::energy_change(Box box, double start_energy) const {
+    if (!plan.model->keeps_energy) return;
     const std::vector<double> changes = series_of(past, [&](const Pose& pose) { return pose.energy - start_energy; });
     const char* title = plan.job.damped ? "Energy change (J)" : "Energy drift (J)";
     Plot(canvas, theme, box, time, Scale{title}.around(changes), is_compact)
@@ -73,15 +72,14 @@ void MotionPlots::separation_from(Box box, const History& twin) const {
 }
 
 void MotionPlots::tip_path(Box box) const {
-    const Setup& setup = plan.sample.setup;
     const int last = plan.model->arms - 1;
-    const double reach = 1.05 * (last == 0 ? setup.l1 : plan.model->is_chain ? setup.l1 + setup.l2 : setup.l2);
+    const double reach = 1.05 * plan.model->length_to(last, plan.setup);
     const Plot plot(canvas, theme, box, {"x (m)", -reach, reach}, {"y (m)", -reach, reach}, is_compact);
 
     // In stretches, coloured by time.
     constexpr std::size_t stretches = 200;
-    const std::vector<double> x = series_of(past, [&](const Pose& pose) { return pose.tips.at(last).x; });
-    const std::vector<double> y = series_of(past, [&](const Pose& pose) { return pose.tips.at(last).y; });
+    const std::vector<double> x = series_of(past, [&](const Pose& pose) { return pose.points.at(last).x; });
+    const std::vector<double> y = series_of(past, [&](const Pose& pose) { return pose.points.at(last).y; });
     for (std::size_t stretch = 0; stretch < stretches; ++stretch) {
         const auto first = static_cast<std::ptrdiff_t>(stretch * (x.size() - 1) / stretches);
         const auto end = static_cast<std::ptrdiff_t>((stretch + 1) * (x.size() - 1) / stretches + 1);

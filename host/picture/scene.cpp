@@ -13,38 +13,30 @@ namespace {
 
 // The same steps from a start that differs in one value, by degrees or rad/s.
 std::unique_ptr<Trajectory> neighbour(const TracePlan& plan, const Parameter& differing, double offset) {
-    Sample sample = plan.sample;
+    Setup setup = plan.setup;
     Coordinates start = plan.start;
-    ArmCoordinates& arm = start.at(differing.name.ends_with("1") ? 0 : 1);
-    double& value = sample.setup.*differing.member;
-    if (differing.kind == Kind::angle) {
-        const double turn = offset / degrees_per_radian;
-        const auto turned = std::complex(value, sample.setup.*differing.sine_member) * std::polar(1.0, turn);
-        value = turned.real();
-        sample.setup.*differing.sine_member = turned.imag();
-        (differing.name.starts_with("phi") ? arm.phi : arm.theta) += turn;
-    } else {
-        value += offset;
-    }
+    start.at(differing.slot) += differing.kind == Kind::angle ? offset / degrees_per_radian : offset;
+    plan.model->set_start(setup, start);
     // A prefix is all but exact, so beside one a neighbour needs finer steps.
     Job job = plan.job;
     if (plan.shared_prefix) {
         job.precision = Precision::f64;
         reschedule(job, job.schedule.t_max, std::max(job.schedule.dt / 4, job.schedule.t_max / most_steps));
     }
-    return cpu_targets().front().replay(job, sample, {}, start);
+    return cpu_targets().front().replay(job, setup, {}, start);
 }
 
 // The solution of θ'' + c θ' + (g/l) θ = 0.
 Pose small_angle_pose(const TracePlan& plan, double time) {
-    const Setup& setup = plan.sample.setup;
-    const auto [theta, omega, phi, phidot] = plan.start[0];
-    const double decay = setup.damping / 2;
-    const std::complex<double> root = std::sqrt(std::complex(decay * decay - setup.g / setup.l1));
+    const Setup& setup = plan.setup;
+    const auto [theta, omega, phi, phidot] = plan.model->arm_of(plan.start, 0);
+    const double length = plan.model->length_to(0, setup);
+    const double decay = setup[slot::damping] / 2;
+    const std::complex<double> root = std::sqrt(std::complex(decay * decay - setup[slot::g] / length));
     const auto slow = std::exp((root - decay) * time), fast = std::exp((-root - decay) * time);
     const auto odd = std::abs(root) * time < 1e-6 ? time * slow : (slow - fast) / (2.0 * root);
     const double angle = (theta * (slow + fast) / 2.0 + (omega + decay * theta) * odd).real();
-    return {.arms = {ArmCoordinates{angle}}, .tips = {Point{setup.l1 * std::sin(angle), -setup.l1 * std::cos(angle)}}};
+    return {.variables = {angle}, .points = {Point{length * std::sin(angle), -length * std::cos(angle)}}};
 }
 
 }  // namespace
@@ -73,11 +65,11 @@ void History::cover(Trajectory& trajectory, double time, double length, double f
 Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     : plan(std::move(trace)),
       trail(settings.number("trail")),
-      rest_energy(Mechanics(*plan.model, plan.sample.setup).rest_energy()),
-      natural_time_(8 / demands_of_pendulum(*plan.model, plan.sample.setup, t_max()).scales.fastest_rate),
+      rest_energy(Mechanics(*plan.model, plan.setup).rest_energy()),
+      natural_time_(8 / demands_of_pendulum(*plan.model, plan.setup, t_max()).scales.fastest_rate),
       has_twin_(settings.text("twin") != "none"),
       has_small_angle_(settings.text("small-angle") == "on") {
-    const Parameter& differing = parameter(has_twin_ ? settings.text("twin") : "theta1");
+    const Parameter& differing = settings.row(has_twin_ ? settings.text("twin") : "theta1");
     if (!settings.has(differing))
         throw InputError("@twin {} is not a start value of the {} model", differing.name, plan.model->name);
 

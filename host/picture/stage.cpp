@@ -10,11 +10,16 @@
 namespace pendula {
 
 Stage::Stage(const Scene& scene, Box box, Camera camera)
-    : scene_(&scene), model_(scene.plan.model), setup_(&scene.plan.sample.setup), box_(box) {
-    const double second = model_->arms == 2 ? setup_->l2 : 0;
-    reach_ = model_->is_chain ? setup_->l1 + second : std::max(setup_->l1, second);
-    half_apart_ = model_->is_chain ? 0 : 0.6 * reach_;
-    scale_ = std::min(box.width / (reach_ + half_apart_), box.height / reach_) / (model_->is_planar ? 2.25 : 2.5);
+    : scene_(&scene), model_(scene.plan.model), setup_(&scene.plan.setup), box_(box) {
+    const std::span<const Link> arms = model_->links.first(model_->arms);
+    for (const Link& arm : arms) reach_ = std::max(reach_, model_->length_to(arm.to, *setup_));
+
+    // Pivots stand in a row.
+    const double apart = 1.2 * reach_;
+    const double half_row = apart * static_cast<double>(std::ranges::count(arms, own_pivot, &Link::from) - 1) / 2;
+    for (int pivots = 0; const Link& arm : arms)
+        shifts_.push_back(arm.from == own_pivot ? apart * pivots++ - half_row : shifts_.at(arm.from));
+    scale_ = std::min(box.width / (reach_ + half_row), box.height / reach_) / (model_->is_planar ? 2.25 : 2.5);
     if (!model_->is_planar) {
         yaw_ = 0.5 + 0.15 * scene.time + camera.yaw;
         pitch_ = std::clamp(0.3 + camera.pitch, -1.5, 1.5);
@@ -32,18 +37,20 @@ Stage::Projected Stage::view(Point point) const {
 }
 
 Spot Stage::project(Point point, int arm) const {
-    point.x += arm == 0 ? -half_apart_ : half_apart_;
+    point.x += shifts_.at(arm);
     return view(point).spot;
 }
 
 Spot Stage::root(const Pose& pose, int arm) const {
-    return arm == 1 && model_->is_chain ? tip(pose, 0) : project({}, arm);
+    const int from = model_->links[arm].from;
+    return from == own_pivot ? project({}, arm) : tip(pose, from);
 }
 
-// Bobs are of one density, and the heavier is a twentieth of the reach.
+// Bobs are of one density, and the heaviest is a twentieth of the reach.
 double Stage::bob_radius(int arm) const {
-    const double heavier = model_->arms == 2 ? std::max(setup_->m1, setup_->m2) : setup_->m1;
-    return scale_ * reach_ / 18 * std::max(0.3, std::cbrt((arm == 0 ? setup_->m1 : setup_->m2) / heavier));
+    double heaviest = 0;
+    for (const Link& each : model_->links.first(model_->arms)) heaviest = std::max(heaviest, (*setup_)[each.mass]);
+    return scale_ * reach_ / 18 * std::max(0.3, std::cbrt((*setup_)[model_->links[arm].mass] / heaviest));
 }
 
 void Stage::draw_grid(Canvas& canvas, const Theme& theme) const {
@@ -71,10 +78,10 @@ void Stage::draw_floor(Canvas& canvas, const Theme& theme) const {
                     {mixed(theme.grid, theme.faint, 0.1)});
     }
     canvas.line(project({}), project({0, floor, 0}), theme.hairline(), {theme.grid});
-    const auto& [joint, end] = scene_->pose.tips;
-    canvas.stroke(
-        std::array{project({0, floor, 0}), project({joint.x, floor, joint.z}), project({end.x, floor, end.z})},
-        0.7 * bob_radius(0), {theme.faint, 0.25});
+    std::vector<Spot> shadow{project({0, floor, 0})};
+    for (const Point& point : std::span(scene_->pose.points).first(model_->arms))
+        shadow.push_back(project({point.x, floor, point.z}));
+    canvas.stroke(shadow, 0.7 * bob_radius(0), {theme.faint, 0.25});
 }
 
 void Stage::draw_trail(Canvas& canvas, const Theme& theme, const History& past, int arm, Rgb newest, Rgb oldest) const {
@@ -96,9 +103,9 @@ void Stage::draw_trail(Canvas& canvas, const Theme& theme, const History& past, 
     }
 }
 
-void Stage::draw_spring(Canvas& canvas, const Theme& theme, const Pose& pose) const {
+void Stage::draw_spring(Canvas& canvas, const Theme& theme, Spot from, Spot to) const {
     constexpr int turns = 28;
-    const Spot from = tip(pose, 0), to = tip(pose, 1);
+
     const double dx = to.x - from.x, dy = to.y - from.y;
     const double swing = scale_ * reach_ / 26 / std::max(1.0, std::hypot(dx, dy));
     std::vector<Spot> coil;
@@ -111,11 +118,14 @@ void Stage::draw_spring(Canvas& canvas, const Theme& theme, const Pose& pose) co
 
 void Stage::draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, Rgb inner, Rgb outer) const {
     if (std::isnan(pose.energy)) return;
-    if (!model_->is_chain) draw_spring(canvas, theme, pose);
-    const bool inner_is_nearer = view(pose.tips[1]).depth < 0 && !model_->is_planar;
-    for (int turn = 0; turn < model_->arms; ++turn) {
-        const int arm = inner_is_nearer ? 1 - turn : turn;
-        if (!model_->uniform_rods) {
+    for (const Link& spring : model_->links.subspan(model_->arms))
+        draw_spring(canvas, theme, tip(pose, spring.from), tip(pose, spring.to));
+    const int last = model_->arms - 1;
+    const auto has_bob = [&](int arm) { return model_->links[arm].kind == LinkKind::bob_on_rod; };
+    const bool inner_is_nearer = view(pose.points.at(last)).depth < 0 && !model_->is_planar;
+    for (int turn = 0; turn <= last; ++turn) {
+        const int arm = inner_is_nearer ? last - turn : turn;
+        if (has_bob(arm)) {
             canvas.line(root(pose, arm), tip(pose, arm), scale_ * reach_ / 70,
                         {mixed(theme.text, arm == 0 ? inner : outer, 0.3)});
             continue;
@@ -127,7 +137,8 @@ void Stage::draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, 
         canvas.disc(root(pose, arm), radius, ink);
         canvas.disc(root(pose, arm), 0.4 * radius, {theme.background});
     }
-    for (int arm = 0; arm < model_->arms && !model_->uniform_rods; ++arm) {
+    for (int arm = 0; arm <= last; ++arm) {
+        if (!has_bob(arm)) continue;
         canvas.disc(project({}, arm), scale_ * reach_ / 55, {theme.text});
         canvas.disc(tip(pose, arm), bob_radius(arm) + theme.hairline(), {theme.background});
         canvas.disc(tip(pose, arm), bob_radius(arm), {arm == 0 ? inner : outer});
@@ -141,7 +152,8 @@ void Stage::draw(Canvas& canvas, const Theme& theme) const {
     const int last = model_->arms - 1;
     const Rgb twin_colour = theme.series[3];
     if (scene_->twin) draw_trail(canvas, theme, scene_->twin_past, last, twin_colour, rgb(0x1b7f8c));
-    if (!model_->is_chain) draw_trail(canvas, theme, scene_->past, 0, theme.series[0], rgb(0x4a55b4));
+    if (last > 0 && model_->links[last].from == own_pivot)
+        draw_trail(canvas, theme, scene_->past, 0, theme.series[0], rgb(0x4a55b4));
     draw_trail(canvas, theme, scene_->past, last, rgb(0xffc266), rgb(0xc22f8a));
 
     const auto count = static_cast<double>(scene_->fan.size());

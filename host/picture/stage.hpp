@@ -1,6 +1,8 @@
 // Draws a scene to scale: flat for a planar model, and through an orbiting camera for one in 3-D.
 #pragma once
 
+#include <vector>
+
 #include "host/picture/canvas.hpp"
 #include "host/picture/scene.hpp"
 
@@ -19,7 +21,7 @@ class Stage {
 
     // Where an arm of a pose begins and ends on the canvas.
     Spot root(const Pose& pose, int arm) const;
-    Spot tip(const Pose& pose, int arm) const { return project(pose.tips.at(arm), arm); }
+    Spot tip(const Pose& pose, int arm) const { return project(pose.points.at(arm), arm); }
 
   private:
     struct Projected {
@@ -34,16 +36,16 @@ class Stage {
     void draw_grid(Canvas& canvas, const Theme& theme) const;
     void draw_floor(Canvas& canvas, const Theme& theme) const;
     void draw_trail(Canvas& canvas, const Theme& theme, const History& past, int arm, Rgb newest, Rgb oldest) const;
-    void draw_spring(Canvas& canvas, const Theme& theme, const Pose& pose) const;
+    void draw_spring(Canvas& canvas, const Theme& theme, Spot from, Spot to) const;
     void draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, Rgb inner, Rgb outer) const;
 
     const Scene* scene_;
-    const ModelInfo* model_;
+    const ModelEntry* model_;
     const Setup* setup_;
     Box box_;
-    double reach_;       // m from the middle to anything drawn
-    double half_apart_;  // m from the middle to each pivot
-    double scale_;       // pixels a metre
+    double reach_ = 0;            // m from the middle to anything drawn
+    std::vector<double> shifts_;  // m from the middle to the pivot of each arm
+    double scale_;                // pixels a metre
     double yaw_ = 0, pitch_ = 0;
 };
 

@@ -17,8 +17,8 @@ double relative_span(const Axis& axis, const Setup& center, double fastest_rate)
     if (axis.is_angle()) return span * radians_per_degree;
     if (axis.is_log) return span * std::numbers::ln10;
     const double typical_rate = fastest_rate / 8;
-    const bool is_rate = axis.parameter->group == Group::start || axis.parameter->member == &Setup::damping;
-    return span / (is_rate ? typical_rate : center.*axis.parameter->member);
+    const bool is_rate = axis.parameter->group == Group::start || axis.parameter->slot == slot::damping;
+    return span / (is_rate ? typical_rate : center[axis.parameter->slot]);
 }
 
 // The shift that the promise names, likewise.
@@ -76,7 +76,7 @@ double turn_for_drift(const Demands& demands) {
 Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
     Demands demands{.scales = model.scales(setup), .t_max = t_max};
     // With no gravity and no spin nothing moves, and any step will do.
-    demands.scales.fastest_rate = std::max(demands.scales.fastest_rate + setup.damping, 1 / t_max);
+    demands.scales.fastest_rate = std::max(demands.scales.fastest_rate + setup[slot::damping], 1 / t_max);
     return demands;
 }
 
@@ -103,7 +103,7 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
 
     if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
     demands.step_factor = measure.step_factor;
-    if (setup.damping == 0) demands.most_drift = 1e-2;
+    if (model.keeps_energy && setup[slot::damping] == 0) demands.most_drift = 1e-2;
     if (measure.kind == ValueKind::step_error) {
         demands.most_drift = 1e-3 * demands.scales.potential_range / demands.scales.energy;
     }
@@ -114,15 +114,14 @@ double widest_step(const Demands& demands) {
     return choose_numerics({.scales = demands.scales, .t_max = demands.t_max, .step_factor = demands.step_factor}).dt;
 }
 
-double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands) {
+double distance_from_equilibrium(const Layout& layout, const Window& window, const Setup& setup,
+                                 const Demands& demands) {
     if (window.x.parameter->group != Group::start || window.y.parameter->group != Group::start) return 1;
     double distance = 0;
     for (const Setup& probe : probes_of(window, setup)) {
-        for (const Parameter& each : parameters()) {
-            if (each.group != Group::start) continue;
-            distance = std::max(distance, each.kind == Kind::angle
-                                              ? std::fabs(probe.*each.sine_member)
-                                              : std::fabs(probe.*each.member) * 8 / demands.scales.fastest_rate);
+        for (int i = 0; i < layout.variable_count(); ++i) {
+            distance = std::max(distance, layout.is_angle(i) ? std::fabs(probe[slot::sine_of(i)])
+                                                             : std::fabs(probe[i]) * 8 / demands.scales.fastest_rate);
         }
     }
     return std::min(distance, 1.0);

@@ -48,7 +48,8 @@ Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& 
 double widest_step(const Demands& demands);
 
 // The largest sine or scaled rate in a window of starts, or 1. Near an equilibrium, errors shrink along with it.
-double distance_from_equilibrium(const Window& window, const Setup& setup, const Demands& demands);
+double distance_from_equilibrium(const Layout& layout, const Window& window, const Setup& setup,
+                                 const Demands& demands);
 
 // What is left for the engines once a window has spread by a factor.
 Demands after_growth(Demands demands, double growth);

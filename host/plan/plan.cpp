@@ -14,20 +14,22 @@ namespace {
 void check_all_apply(const Recipe& recipe) {
     for (const Parameter& given : parameters()) {
         if (!recipe.is_set(given.name) || recipe.has(given)) continue;
-        const auto owners = [&](const auto& entries) {
+        const auto owners = [&](const auto& entries, const auto& has_it) {
             std::vector<std::string> names;
             for (const auto& entry : entries) {
-                if (lists(entry.parameters, given.name)) names.emplace_back(entry.name);
+                if (has_it(entry)) names.emplace_back(entry.name);
             }
             return alternatives(names);
         };
         const std::string option = message("@{} {}", given.name, recipe.text(given.name));
         if (given.group == Group::measure) {
-            throw InputError("{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
-                             owners(measures()));
+            throw InputError(
+                "{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
+                owners(measures(), [&](const MeasureEntry& each) { return applies(given, recipe.model(), each); }));
         }
-        throw InputError("{} is not an option of the {} model; it needs @model {}", option, recipe.model().name,
-                         owners(models()));
+        throw InputError(
+            "{} is not an option of the {} model; it needs @model {}", option, recipe.model().name,
+            owners(models(), [&](const ModelEntry& each) { return applies(given, each, recipe.measure()); }));
     }
 }
 
@@ -37,34 +39,33 @@ Coordinates tangent_of(const Recipe& recipe) {
     if (name != "all" && !recipe.has(parameter(name)))
         throw InputError("@tangent {} is not a start value of the {} model", name, recipe.model().name);
 
-    constexpr std::array primes{2, 3, 5, 7, 11, 13, 17, 19};
-    constexpr std::array stems{"theta", "omega", "phi", "phidot"};  // as in `coordinate_members`
+    constexpr std::array<int, most_variables> primes{2, 3, 5, 7, 11, 13, 17, 19};
+    const ModelEntry& model = recipe.model();
+    const int stride = model.arms == 1 ? 2 : 1;  // a single arm takes the parts of an inner one
     Coordinates tangent{};
     double sum = 0;
-    for (std::size_t i = 0; i < primes.size(); ++i) {
-        const std::string each = fmt::format("{}{}", stems.at(i / 2), i % 2 + 1);
-        if (name != each && (name != "all" || !recipe.has(parameter(each)))) continue;
-        sum += tangent.at(i % 2).*coordinate_members.at(i / 2) = primes.at(i);
+    for (int i = 0; i < model.variable_count(); ++i) {
+        if (name == "all" || name == model.variables[i].name) sum += tangent.at(i) = primes.at(stride * i);
     }
-    for (ArmCoordinates& arm : tangent) {
-        for (const auto member : coordinate_members) arm.*member = std::sqrt(arm.*member / sum);
-    }
+    for (double& part : tangent) part = std::sqrt(part / sum);
     return tangent;
 }
 
 MeasureSettings measure_settings(const Recipe& recipe, double t_max) {
     const std::string shortcuts = recipe.text("shortcuts");
-    const SweptValue perturb = recipe.numbers("perturb")[0].precise().direction();
-    const SweptValue threshold = recipe.numbers("threshold")[0].precise().direction();
-    const MeasureSettings settings{.watched = {recipe.text("flip") != "outer", recipe.text("flip") != "inner"},
+    const CosineAndSine perturb = recipe.numbers("perturb")[0].precise().direction();
+    const CosineAndSine threshold = recipe.numbers("threshold")[0].precise().direction();
+    const MeasureSettings settings{.watched = recipe.text("flip") == "either"  ? ~0U
+                                              : recipe.text("flip") == "inner" ? 1U
+                                                                               : 1U << (recipe.model().arms - 1),
                                    .energy_skip = shortcuts == "all" || shortcuts == "skip",
                                    .transient = seconds(recipe, "transient"),
                                    .tangent = tangent_of(recipe),
-                                   .cos_perturb = perturb.first,
-                                   .sin_perturb = perturb.second,
-                                   .cos_threshold = threshold.first,
-                                   .sin_threshold = threshold.second};
-    if (recipe.model().arms == 1 && !settings.watched[0]) {
+                                   .cos_perturb = perturb.cos,
+                                   .sin_perturb = perturb.sin,
+                                   .cos_threshold = threshold.cos,
+                                   .sin_threshold = threshold.sin};
+    if (recipe.model().arms == 1 && recipe.text("flip") == "outer") {
         throw InputError("@flip outer needs a second arm, which the {} model lacks", recipe.model().name);
     }
     if (settings.transient >= t_max) {
@@ -85,25 +86,34 @@ std::uint32_t pause_interval(const Demands& demands, double dt) {
 
 Mirror find_mirror(const Recipe& recipe, const Window& window, const Setup& setup) {
     const std::string shortcuts = recipe.text("shortcuts");
-    if (!recipe.measure().has_mirror || (shortcuts != "all" && shortcuts != "mirror")) return {};
+    const ModelEntry& model = recipe.model();
+    if (!model.has_mirror || !recipe.measure().has_mirror || (shortcuts != "all" && shortcuts != "mirror")) return {};
     // The mirror negates only the tangent's parts in the plane. That keeps its length if the motion is planar.
-    const bool needs_a_plane = recipe.has(parameter("tangent")) && recipe.text("tangent") == "all";
-    for (const Parameter& each : parameters()) {
-        const bool leaves_the_plane = each.group == Group::start && !each.is_odd() && needs_a_plane;
-        if (leaves_the_plane && recipe.is_axis(each)) return {};
-        if (!(each.is_odd() || leaves_the_plane) || !recipe.uses(each)) continue;
-        if (setup.*(each.kind == Kind::angle ? each.sine_member : each.member) != 0) return {};
+    const bool needs_a_plane = recipe.measure().hooks.tangent && recipe.text("tangent") == "all";
+    for (int i = 0; i < model.variable_count(); ++i) {
+        const Variable& variable = model.variables[i];
+        if (!variable.is_odd && !needs_a_plane) continue;
+        const Axis* axis = window.x.parameter->slot == i   ? &window.x
+                           : window.y.parameter->slot == i ? &window.y
+                                                           : nullptr;
+        const bool is_own_image = axis != nullptr ? variable.is_odd && axis->is_symmetric()
+                                                  : setup[variable.is_angle ? slot::sine_of(i) : i] == 0;
+        if (!is_own_image) return {};
     }
-    for (const Axis* axis : {&window.x, &window.y}) {
-        if (axis->parameter->is_odd() && !axis->is_symmetric()) return {};
-    }
-    return {window.x.parameter->is_odd(), window.y.parameter->is_odd()};
+    const auto is_reversed = [&](const Axis& axis) {
+        return axis.parameter->group == Group::start && model.variables[axis.parameter->slot].is_odd;
+    };
+    return {is_reversed(window.x), is_reversed(window.y)};
 }
 
 void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
-    if (!recipe.measure().suits(recipe.model())) {
-        throw InputError("the {} model has no {} maps: {}; try lyapunov or divergence", recipe.model().name,
-                         recipe.measure().name, recipe.measure().why_planar);
+    if (!recipe.model().offers(recipe.measure())) {
+        const MeasureEntry& measure = recipe.measure();
+        std::vector<std::string> others;
+        for (const int index : recipe.model().offered) others.emplace_back(measures().at(index).name);
+        const bool has_reason = !recipe.model().is_planar && !measure.why_planar.empty();
+        throw InputError("the {} model has no {} maps{}{}; try {}", recipe.model().name, measure.name,
+                         has_reason ? ": " : "", has_reason ? measure.why_planar : "", alternatives(others));
     }
     check_energy_is_kept(recipe, setup);
 }
@@ -111,8 +121,8 @@ void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
 // A given dt, or f32, is obeyed from the first step to the last.
 bool can_share_prefix(const Recipe& recipe, const Demands& demands) {
     constexpr double widest_span = 0.2;  // rad; at this spread the engines could take over at once
-    return recipe.is_auto("dt") && recipe.text("precision") != "f32" &&
-           recipe.measure().kind != ValueKind::step_error && demands.span < widest_span;
+    return recipe.is_auto("dt") && recipe.text("precision") != "f32" && recipe.measure().hooks.deep_zoom &&
+           demands.span < widest_span;
 }
 
 void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
@@ -157,7 +167,7 @@ void check_palette(const Recipe& recipe, const Setup& setup) {
     if (recipe.measure().kind != ValueKind::event_time) {
         throw InputError("@palette decades shows times, which {} maps do not hold", recipe.measure().name);
     }
-    if (setup.g == 0) throw InputError("@palette decades counts in √(l1/g), so it needs a positive @g, got 0");
+    if (setup[slot::g] == 0) throw InputError("@palette decades counts in √(l1/g), so it needs a positive @g, got 0");
     if (!recipe.is_auto("range")) {
         throw InputError("@palette decades has fixed bands, so @range must be auto, got {}", recipe.text("range"));
     }
@@ -168,11 +178,9 @@ void check_palette(const Recipe& recipe, const Setup& setup) {
 Setup make_setup(const Recipe& recipe) {
     check_all_apply(recipe);
     Setup setup;
-    setup.uniform_rods = recipe.model().uniform_rods ? 1 : 0;
-    for (const Parameter& each : parameters()) {
-        if (each.member == nullptr || recipe.is_auto(each.name) || !recipe.has(each)) continue;
-        assign(setup, each, recipe.numbers(each.name)[0].precise());
-    }
+    setup[slot::variant] = recipe.model().variant;
+    for (const Parameter& each : quantities_of(recipe.model()))
+        assign(setup, each, recipe.is_auto(each.name) ? automatic_value : recipe.numbers(each.name)[0].precise());
     if (!(recipe.model().scales(setup).conditioning > 0)) {
         throw InputError("@com1 0 with @inertia1 0 and @inertia2 0 leaves the inner arm without inertia");
     }
@@ -181,11 +189,11 @@ Setup make_setup(const Recipe& recipe) {
 
 void check_energy_is_kept(const Recipe& recipe, const Setup& setup) {
     if (recipe.measure().kind != ValueKind::step_error) return;
-    if (setup.damping > 0) {
+    if (setup[slot::damping] > 0) {
         throw InputError("{} needs @damping 0, got {}: a damped pendulum loses energy by itself", recipe.measure().name,
                          recipe.is_axis(parameter("damping")) ? "it as an axis" : recipe.text("damping"));
     }
-    if (setup.g == 0) {
+    if (setup[slot::g] == 0) {
         throw InputError("{} needs a positive @g, got 0: it is measured against the potential's range",
                          recipe.measure().name);
     }
@@ -211,10 +219,13 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
     Job job;
     job.model = recipe.model().index;
     job.measure = recipe.measure().index;
-    job.damped = setup.damping > 0;
+    job.damped = setup[slot::damping] > 0;
     job.settings = measure_settings(recipe, demands.t_max);
 
-    job.precision = automatic.precision;
+    const bool has_rule = recipe.model().has_step_rule;
+    if (!has_rule && recipe.is_auto("dt"))
+        throw InputError("the {} model has no rule for its step, so it needs @dt", recipe.model().name);
+    job.precision = has_rule ? automatic.precision : Precision::f64;
     if (!recipe.is_auto("precision")) job.precision = precision_named(recipe.text("precision"));
     if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
         throw InputError("@precision f32 cannot hold arms that differ this much in size; use f64 or auto");
@@ -226,11 +237,12 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
 
     if (recipe.is_auto("dt")) check_automatic_steps(recipe, demands, automatic.dt);
     reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
-    if (job.schedule.dt > 1.05 * automatic.dt) {
+    if (has_rule && job.schedule.dt > 1.05 * automatic.dt) {
         warnings.push_back(message("@dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
                                    recipe.text("dt"), automatic.dt));
     }
-    if (job.damped || recipe.measure().has_chores) job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
+    if (job.damped || recipe.measure().hooks.tangent)
+        job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
     return job;
 }
 

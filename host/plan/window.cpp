@@ -22,7 +22,7 @@ Precise decimal(double value) {
 
 Axis default_axis(const Recipe& recipe, std::size_t index) {
     const std::vector<std::string> spelling = split(split(recipe.text("axes"), ',').at(index), ':');
-    const Parameter& swept = parameter(spelling[0]);
+    const Parameter& swept = recipe.row(spelling[0]);
     if (!recipe.has(swept))
         throw InputError("@axes names {}, which the {} model lacks", swept.name, recipe.model().name);
 
@@ -86,26 +86,39 @@ double Axis::prefix_position(double index, double count) const {
     return direction * (2 * (portion.first * count + portion.count * index) / (portion.whole * count) - 1);
 }
 
-std::vector<SweptValue> Axis::sweep(int first, int count, int samples) const {
+void Axis::sweep(Starts& starts, int first, int samples) const {
+    const Along along = direction > 0 ? Along::x : Along::y;
+    const std::span<double> values = starts.column(parameter->slot, along);
+    const std::span<double> sines = is_angle() ? starts.column(slot::sine_of(parameter->slot), along) : values;
+    const std::span<double> positions = starts.column(along == Along::x ? slot::across : slot::up, along);
+
     // Stepping in 60 digits strays by far less than the one rounding that follows.
     const Precise pitch = span / (static_cast<double>(direction) * pixels * samples);
     const Precise step = is_log ? pitch.power_of_ten() : pitch;
+    const double noise = is_log ? 0 : std::fabs(pitch.to_double()) * 1e-40;
     Precise value = value_at(first + Precise(0.5) / samples);
-
-    std::vector<SweptValue> values(static_cast<std::size_t>(count) * samples);
-    const double noise = std::fabs(pitch.to_double()) * 1e-40;
-    int index = first * samples;
-    for (SweptValue& each : values) {
-        each = swept_value(*parameter, value);
-        if (!is_angle() && !is_log && std::fabs(each.first) < noise) each = {0, 0};
-        each.position = prefix_position(index++ + 0.5, static_cast<double>(pixels) * samples);
+    for (int i = 0; i < std::ssize(values); ++i) {
+        if (is_angle()) {
+            const auto [cos, sin] = value.direction();
+            values[i] = cos;
+            sines[i] = sin;
+        } else {
+            values[i] = std::fabs(value.to_double()) < noise ? 0 : value.to_double();
+        }
+        positions[i] = prefix_position(first * samples + i + 0.5, static_cast<double>(pixels) * samples);
         value = is_log ? value * step : value + step;
     }
-    return values;
+}
+
+Starts Window::starts(const Setup& base, Rect pixels, int samples) const {
+    Starts starts(base, pixels.width * samples, pixels.height * samples);
+    x.sweep(starts, pixels.col, samples);
+    y.sweep(starts, pixels.row, samples);
+    return starts;
 }
 
 bool Axis::is_symmetric() const {
-    return is_angle() ? center.direction().second == 0 : center.to_double() == 0;
+    return is_angle() ? center.direction().sin == 0 : center.to_double() == 0;
 }
 
 Window make_window(const Recipe& recipe) {
@@ -158,20 +171,14 @@ Box placement(const Window& window, const Window& within) {
             edge(window.y, within.y, window.y.pixels) - top};
 }
 
-SweptValue swept_value(const Parameter& parameter, const Precise& value) {
-    if (parameter.kind == Kind::angle) return value.direction();
-    const double rounded = value.to_double();
-    return {rounded, rounded};
-}
-
-Sweep sweep_over(const Parameter& parameter, const std::vector<SweptValue>& values) {
-    return {parameter.member, parameter.kind == Kind::angle ? parameter.sine_member : parameter.member, values.data(),
-            static_cast<std::uint32_t>(values.size())};
-}
-
 void assign(Setup& setup, const Parameter& parameter, const Precise& value) {
-    const std::vector values{swept_value(parameter, value)};
-    assign(setup, sweep_over(parameter, values), 0);
+    if (parameter.kind == Kind::angle) {
+        const auto [cos, sin] = value.direction();
+        setup[parameter.slot] = cos;
+        setup[slot::sine_of(parameter.slot)] = sin;
+    } else {
+        setup[parameter.slot] = value.to_double();
+    }
 }
 
 }  // namespace pendula

@@ -7,7 +7,7 @@
 #include "host/base/image.hpp"
 #include "host/base/precise.hpp"
 #include "host/recipe/recipe.hpp"
-#include "kernels/interface/source.hpp"
+#include "kernels/interface/starts.hpp"
 
 namespace pendula {
 
@@ -33,8 +33,8 @@ struct Axis {
     // Where the point `index`/`count` of the way along the pixels lies in a prefix's window, from −1 to 1.
     double prefix_position(double index, double count) const;
 
-    // The values of `samples` evenly spread points in each of `count` pixels from `first`.
-    std::vector<SweptValue> sweep(int first, int count, int samples = 1) const;
+    // Makes the starts vary along it, over `samples` evenly spread points in each pixel from `first` on.
+    void sweep(Starts& starts, int first, int samples) const;
 
     // Whether reversing the samples negates them.
     bool is_symmetric() const;
@@ -44,6 +44,9 @@ struct Window {
     Axis x, y;
 
     Size size() const { return {x.pixels, y.pixels}; }
+
+    // The pendulums of some of its pixels, `samples` × `samples` in each. `base` has all that is not an axis.
+    Starts starts(const Setup& base, Rect pixels, int samples = 1) const;
 };
 
 // Throws `InputError` when the window reaches a value that its parameter cannot take.
@@ -58,11 +61,7 @@ Window part_of(const Window& window, Rect pixels);
 // Where one window lies among the pixels of another.
 Box placement(const Window& window, const Window& within);
 
-SweptValue swept_value(const Parameter& parameter, const Precise& value);
-
-// Refers to `values`.
-Sweep sweep_over(const Parameter& parameter, const std::vector<SweptValue>& values);
-
+// An angle is in degrees.
 void assign(Setup& setup, const Parameter& parameter, const Precise& value);
 
 }  // namespace pendula

@@ -66,7 +66,7 @@ Recipe with_auto_range(Recipe recipe, ValueRange range) {
 
 double tau_of(const Recipe& recipe) {
     const auto value = [&](std::string_view name) {
-        const Parameter& setting = parameter(name);
+        const Parameter& setting = recipe.row(name);
         if (recipe.is_set(name) || !recipe.is_axis(setting)) return recipe.numbers(name)[0].precise().to_double();
         const bool is_log = recipe.text("axes").find(fmt::format("{}:log", name)) != std::string::npos;
         return is_log ? setting.axis.log_center : setting.axis.center;

@@ -10,69 +10,45 @@
 namespace pendula {
 namespace {
 
-// Wide enough for atoms and galaxies, narrow enough that the model's products fit a double.
-constexpr double tiny = 1e-30;
-constexpr double huge = 1e30;
-
 Parameter choice(std::string_view name, std::string_view symbol, Group group, std::string_view default_text,
                  std::vector<std::string> choices, std::string_view help) {
     return {name, symbol, "", group, Kind::choice, default_text, 0, 0, help, std::move(choices)};
 }
 
-Parameter physical(std::string_view name, std::string_view symbol, std::string_view unit, double Setup::* member,
-                   std::string_view default_text, double least, AxisDefault axis, std::string_view help) {
-    return {name, symbol, unit, Group::pendulum, Kind::number, default_text, least,
-            huge, help,   {},   member,          nullptr,      axis};
+Parameter row_of(const Quantity& each) {
+    return {each.name, each.symbol, each.unit, Group::pendulum, Kind::number, each.default_text, each.least,
+            huge,      each.help,   {},        each.axis,       each.slot};
 }
 
-Parameter start_angle(std::string_view name, std::string_view symbol, double Setup::* cosine, double Setup::* sine,
-                      std::string_view help) {
-    return {name, symbol, "°", Group::start, Kind::angle, "0", -1e12, 1e12, help, {}, cosine, sine, {0, 360}};
+Parameter row_of(const Variable& each, int slot) {
+    if (each.is_angle)
+        return {each.name, each.symbol, "°",       Group::start, Kind::angle, "0",
+                -1e12,     1e12,        each.help, {},           {0, 360},    slot};
+    return {each.name, each.symbol, "rad/s",   Group::start, Kind::number, "0",
+            -huge,     huge,        each.help, {},           {0, 20},      slot};
 }
 
-Parameter start_rate(std::string_view name, std::string_view symbol, double Setup::* member, std::string_view help) {
-    return {name, symbol, "rad/s", Group::start, Kind::number, "0", -huge, huge, help, {}, member, nullptr, {0, 20}};
+// The names of the start values of all models.
+std::vector<std::string> variable_names(std::vector<std::string> names = {}) {
+    for (const ModelEntry& model : models()) {
+        for (const Variable& each : model.variables) {
+            if (std::ranges::count(names, each.name) == 0) names.push_back(each.name);
+        }
+    }
+    return names;
 }
 
-std::vector<Parameter> make_table() {
+std::vector<Parameter> fixed_rows() {
     using enum Group;
-    constexpr AxisDefault masses{2.6, 4.8, 1};
-    constexpr AxisDefault lengths{1.6, 2.8, 1};
-    constexpr AxisDefault centers_of_mass{0.55, 0.9, 0.5};
-    constexpr AxisDefault inertias{0.26, 0.48, 0.1};
+    std::vector<std::string> tangents = variable_names();
+    tangents.emplace_back("all");
     // clang-format off
     return {
         choice("model", "Model", pendulum, "point", names_of(models()), "kind of pendulum"),
-        physical("m1", "m₁", "kg", &Setup::m1, "1", tiny, masses, "mass of the inner arm"),
-        physical("m2", "m₂", "kg", &Setup::m2, "1", tiny, masses, "mass of the outer arm"),
-        physical("l1", "l₁", "m", &Setup::l1, "1", tiny, lengths, "length of the inner arm"),
-        physical("l2", "l₂", "m", &Setup::l2, "1", tiny, lengths, "length of the outer arm; twice com2 by default when that and inertia2 are given"),
-        physical("g", "g", "m/s²", &Setup::g, "9.81", 0, {10, 20, 10}, "gravity"),
-        physical("damping", "Damping", "1/s", &Setup::damping, "0", 0, {0.5, 1, 0.1},
-                 "c, which adds -c omega to each angular acceleration"),
-        physical("stiffness", "Stiffness", "N/m", &Setup::stiffness, "0.5", 0, {10, 20, 1}, "spring: its constant k"),
-        physical("com1", "com₁", "m", &Setup::com1, "auto", 0, centers_of_mass,
-                 "compound: inner centre of mass, from its pivot; auto is l1/2"),
-        physical("com2", "com₂", "m", &Setup::com2, "auto", tiny, centers_of_mass,
-                 "compound: outer centre of mass, from its pivot; auto is l2/2"),
-        physical("inertia1", "Inertia₁", "kg m²", &Setup::inertia1, "auto", 0, inertias,
-                 "compound: inner inertia about its centre of mass; auto is m1 l1²/12"),
-        physical("inertia2", "Inertia₂", "kg m²", &Setup::inertia2, "auto", 0, inertias,
-                 "compound: outer inertia about its centre of mass; auto is m2 l2²/12"),
-
-        start_angle("theta1", "θ₁", &Setup::cos1, &Setup::sin1, "inner angle from straight down, counter-clockwise"),
-        start_angle("theta2", "θ₂", &Setup::cos2, &Setup::sin2, "outer angle from straight down, counter-clockwise"),
-        start_rate("omega1", "ω₁", &Setup::omega1, "inner angular velocity"),
-        start_rate("omega2", "ω₂", &Setup::omega2, "outer angular velocity"),
-        start_angle("phi1", "φ₁", &Setup::cos_phi1, &Setup::sin_phi1, "spherical: inner angle out of the plane"),
-        start_angle("phi2", "φ₂", &Setup::cos_phi2, &Setup::sin_phi2, "spherical: outer angle out of the plane"),
-        start_rate("phidot1", "φ₁′", &Setup::phidot1, "spherical: rate of phi1"),
-        start_rate("phidot2", "φ₂′", &Setup::phidot2, "spherical: rate of phi2"),
-
         choice("measure", "Measure", measure, "flip", names_of(measures()), "what each pixel shows"),
         choice("flip", "Flipping arm", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched"),
         choice("tangent", "Tangent", measure, "",
-               {"theta1", "theta2", "omega1", "omega2", "phi1", "phi2", "phidot1", "phidot2", "all"},
+               tangents,
                "lyapunov: the start value that is changed [theta1; spherical: all]"),
         {"transient", "Transient", "s", measure, Kind::time, "0", 0, huge, "lyapunov: a first stretch to leave out"},
         {"perturb", "Perturb", "°", measure, Kind::angle, "0.05", 1e-10, 180,
@@ -106,7 +82,7 @@ std::vector<Parameter> make_table() {
          "a point of the map, whose pendulum is shown; auto selects none"},
         {"orbit", "Orbit", "", scene, Kind::orbit, "auto", -huge, huge,
          "theta2, omega1 and omega2 of an orbit of the section, which is shown instead; auto shows none"},
-        choice("twin", "Twin", scene, "none", {"none", "theta1", "theta2", "omega1", "omega2", "phi1", "phi2"},
+        choice("twin", "Twin", scene, "none", variable_names({"none"}),
                "add a second pendulum that differs in this start value"),
         {"fan", "Fan", "", scene, Kind::whole, "0", 0, 1000, "add this many neighbours, spread evenly up to the offset"},
         {"offset", "Offset", "°, rad/s", scene, Kind::number, "0.05", -1e3, 1e3,
@@ -115,6 +91,23 @@ std::vector<Parameter> make_table() {
         choice("small-angle", "Small angle", scene, "off", {"off", "on"}, "single: show the small-angle solution too"),
     };
     // clang-format on
+}
+
+std::vector<Parameter> make_table() {
+    std::vector<Parameter> table = fixed_rows();
+    for (const ModelEntry& model : models()) {
+        for (const Parameter& row : quantities_of(model)) {
+            const Parameter* known = find_named(table, row.name);
+            if (known == nullptr) {
+                table.emplace_back(row).slot = slot::none;
+            } else if (!known->is_quantity() || known->least != row.least || known->unit != row.unit) {
+                throw std::logic_error(
+                    fmt::format("the {} model gives the name {} another meaning", model.name, row.name));
+            }
+        }
+    }
+    std::ranges::stable_sort(table, {}, &Parameter::group);
+    return table;
 }
 
 std::string standard_name(std::string_view name) {
@@ -135,10 +128,30 @@ const std::vector<Parameter>& parameters() {
     return table;
 }
 
+const std::vector<Parameter>& quantities_of(const ModelEntry& model) {
+    static const auto of_each_model = [] {
+        std::vector<std::vector<Parameter>> lists;
+        for (const ModelEntry& each : models()) {
+            std::vector<Parameter>& rows = lists.emplace_back();
+            for (const Variable& variable : each.variables) rows.push_back(row_of(variable, std::ssize(rows)));
+            for (const Quantity& quantity : each.parameters) rows.push_back(row_of(quantity));
+        }
+        return lists;
+    }();
+    return of_each_model.at(&model - models().data());
+}
+
+bool applies(const Parameter& row, const ModelEntry& model, const MeasureEntry& measure) {
+    if (row.is_quantity()) return find_named(quantities_of(model), row.name) != nullptr;
+    const auto is_own = [&](const auto& entry) { return lists(entry.settings, row.name); };
+    if (std::ranges::any_of(measures(), is_own)) return is_own(measure);
+    return is_own(model) || std::ranges::none_of(models(), is_own);
+}
+
 std::vector<std::string> axis_spellings() {
     std::vector<std::string> spellings;
     for (const Parameter& each : parameters()) {
-        if (each.can_be_axis()) spellings.emplace_back(each.name);
+        if (each.is_quantity()) spellings.emplace_back(each.name);
         if (each.axis.log_center > 0) spellings.push_back(spellings.back() + ":log");
     }
     return spellings;

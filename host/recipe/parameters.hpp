@@ -1,4 +1,5 @@
-// The one table of parameters. It drives the options, the recipe file, validation and the viewer's controls.
+// The schema: one row for each setting. It drives the options, the recipe file, validation and the viewer's controls.
+// A recipe's own schema is the common rows, plus its model's and its measure's.
 #pragma once
 
 #include <array>
@@ -7,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/interface/job.hpp"
+#include "host/system/catalog.hpp"
 
 namespace pendula {
 
@@ -30,12 +31,6 @@ enum class Kind : std::uint8_t {
     widths,  // one or two positive numbers or angles
 };
 
-// Where a map's axis lies unless told otherwise. A span of zero marks a parameter that cannot be an axis.
-struct AxisDefault {
-    double center = 0, span = 0;
-    double log_center = 0;  // on a log scale, which is two decades wide; 0 when it has none
-};
-
 struct Parameter {
     std::string_view name;    // as an option, without its dashes
     std::string_view symbol;  // for labels, in UTF-8
@@ -47,9 +42,8 @@ struct Parameter {
     std::string_view help;
 
     std::vector<std::string> choices;
-    double Setup::* member = nullptr;       // its place in a setup; for an angle, the cosine's
-    double Setup::* sine_member = nullptr;  // for an angle
-    AxisDefault axis{};
+    AxisDefault axis{};     // of a quantity
+    int slot = slot::none;  // of a quantity, in the row of one model
 
     // The text in its standard spelling. Throws `InputError` unless it is a value of this parameter.
     std::string checked(std::string_view text) const;
@@ -59,11 +53,19 @@ struct Parameter {
 
     bool is_switch() const { return choices.size() == 2 && choices[0] == "off"; }  // a flag, as an option
     bool shapes_values() const { return group != Group::picture && group != Group::scene && name != "shortcuts"; }
-    bool can_be_axis() const { return axis.span > 0; }
-    bool is_odd() const { return group == Group::start && !name.starts_with("phi"); }  // negated by the mirror
+    bool is_quantity() const {
+        return axis.span > 0;
+    }  // a start value or a parameter of a model, and so a possible axis
 };
 
+// The rows of all models and measures together, one for each name, as options are.
 const std::vector<Parameter>& parameters();
+
+// A model's own rows for its quantities, with their slots: the start values, in order, and then the parameters.
+const std::vector<Parameter>& quantities_of(const ModelEntry& model);
+
+// Whether a row belongs to the schema of this model and this measure.
+bool applies(const Parameter& row, const ModelEntry& model, const MeasureEntry& measure);
 
 // Every way to name an axis, such as "m2" and "m2:log".
 std::vector<std::string> axis_spellings();

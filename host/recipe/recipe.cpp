@@ -106,7 +106,7 @@ std::string Recipe::default_text(const Parameter& parameter) const {
     if (parameter.name == "l2" && is_outer_arm_given() && is_set("com2") && !is_auto("com2"))
         return fmt::format("{}", std::min(2 * number("com2"), parameter.most));  // as for a uniform rod
     if (parameter.name == "palette") return std::string(measure().default_palette);
-    return std::string(parameter.default_text);
+    return std::string(row(parameter.name).default_text);
 }
 
 std::vector<TypedNumber> Recipe::numbers(std::string_view name) const {
@@ -141,12 +141,10 @@ bool Recipe::is_axis(const Parameter& parameter) const {
     return std::ranges::count(axis_names(*this), parameter.name) > 0;
 }
 
-bool Recipe::has(const Parameter& parameter) const {
-    const auto is_in = [&](const ModelEntry& entry) { return lists(entry.parameters, parameter.name); };
-    if (parameter.member != nullptr || parameter.group == Group::scene)
-        return is_in(model()) || std::ranges::none_of(models(), is_in);
-    if (parameter.group != Group::measure || parameter.name == "measure") return true;
-    return lists(measure().parameters, parameter.name);
+const Parameter& Recipe::row(std::string_view name) const {
+    const Parameter& common = parameter(name);
+    const Parameter* own = common.is_quantity() ? find_named(quantities_of(model()), common.name) : nullptr;
+    return own != nullptr ? *own : common;
 }
 
 Recipe Recipe::only(bool (*is_kept)(const Parameter&)) const {

@@ -51,9 +51,12 @@ class Recipe {
     // Whether both com2 and inertia2 are. The length l2 is then only drawn.
     bool is_outer_arm_given() const;
 
+    // Its model's own, for a quantity that that has.
+    const Parameter& row(std::string_view name) const;
+
     bool is_axis(const Parameter& parameter) const;
     // Whether the model or the measure has this parameter; true for those that belong to neither.
-    bool has(const Parameter& parameter) const;
+    bool has(const Parameter& parameter) const { return applies(parameter, model(), measure()); }
     // Whether a map uses its value.
     bool uses(const Parameter& parameter) const { return has(parameter) && !is_axis(parameter); }
 

@@ -67,12 +67,6 @@ Tile reflected(const Tile& tile, Mirror mirror, Size map) {
     return {mirror_image(kept, mirror, map), tile.samples, mirror_image(is_whole ? tile.values : part, mirror)};
 }
 
-Sweep part_of(Sweep sweep, int first, int count) {
-    sweep.values += first;
-    sweep.count = count;
-    return sweep;
-}
-
 }  // namespace
 
 void count_pixels(const Tile& tile, RenderStats& stats) {
@@ -158,8 +152,7 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
         region.width = (region.width + 1) / 2;
     }
     const Window& window = plan.window;
-    const std::vector<SweptValue> x = window.x.sweep(region.col, region.width, samples);
-    const std::vector<SweptValue> y = window.y.sweep(region.row, region.height, samples);
+    const Starts starts = window.starts(plan.setup, region, samples);
 
     RenderStats stats;
     const auto deliver = [&](const Tile& tile) {
@@ -173,12 +166,9 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
         const Rect rect = tiler.next(std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
         const double share = pixels_in(rect) / pixels_in(region);
         Tile tile{rect, samples, Field({rect.width * samples, rect.height * samples})};
-        const Source source{
-            plan.setup,
-            part_of(sweep_over(*window.x.parameter, x), (rect.col - region.col) * samples, rect.width * samples),
-            part_of(sweep_over(*window.y.parameter, y), (rect.row - region.row) * samples, rect.height * samples),
-            {},
-            plan.prefix()};
+        const Source source = starts.source(plan.prefix())
+                                  .part((rect.col - region.col) * samples, (rect.row - region.row) * samples,
+                                        rect.width * samples, rect.height * samples);
 
         const Stopwatch stopwatch;
         stats.steps += engine.run(plan.job, source, tile.values.cells, control.part(done, share));
@@ -198,12 +188,8 @@ Field render_field(const Plan& plan, Engine& engine, const Control& control) {
     return field;
 }
 
-Sample sample_at(const Plan& plan, Pixel pixel) {
-    const auto& [x, y] = plan.window;
-    Sample sample{plan.setup};
-    sample.across = assign(sample.setup, sweep_over(*x.parameter, x.sweep(pixel.col, 1)), 0);
-    sample.up = assign(sample.setup, sweep_over(*y.parameter, y.sweep(pixel.row, 1)), 0);
-    return sample;
+Setup setup_at(const Plan& plan, Pixel pixel) {
+    return sample(plan.window.starts(plan.setup, {pixel.col, pixel.row, 1, 1}).source(), 0);
 }
 
 std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
@@ -212,10 +198,10 @@ std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::v
         if (!whole(plan).contains(pixel))
             throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
     }
-    std::vector<Sample> samples(pixels.size());
-    std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return sample_at(plan, pixel); });
+    std::vector<Setup> samples(pixels.size());
+    std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return setup_at(plan, pixel); });
     std::vector<double> values(pixels.size());
-    engine.run(plan.job, {.list = samples, .prefix = plan.prefix()}, values, control);
+    engine.run(plan.job, Starts(samples).source(plan.prefix()), values, control);
     return values;
 }
 

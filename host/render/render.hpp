@@ -52,7 +52,7 @@ Field mirror_image(const Field& values, Mirror mirror);
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
 
-Sample sample_at(const Plan& plan, Pixel pixel);
+Setup setup_at(const Plan& plan, Pixel pixel);
 
 // The values at the centres of some pixels.
 std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,

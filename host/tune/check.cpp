@@ -39,7 +39,7 @@ Tolerance tolerance_for(const Plan& plan) {
     if (kind == ValueKind::event_time) return {0.01, 0, "1 %"};
     if (kind == ValueKind::step_error) return {0.1, 1e-5, "10 % or 1e-5"};
     // In the pendulum's own time, so that units do not matter: 0.01 /s for 1 m on Earth.
-    const double natural_time = std::sqrt(plan.setup.l1 / plan.setup.g);
+    const double natural_time = std::sqrt(plan.recipe.model().length_to(0, plan.setup) / plan.setup[slot::g]);
     const double rate = std::isfinite(natural_time) ? 0.0032 / natural_time : 0.2 / plan.job.schedule.t_max;
     return {0, rate, fmt::format("{:.2g} /s", rate)};
 }

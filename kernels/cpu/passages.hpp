@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/cpu/slots.hpp"
+#include "kernels/cpu/packing.hpp"
 #include "kernels/single/replay.hpp"
 #include "kernels/state/crossing.hpp"
 
@@ -20,15 +20,16 @@ void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::sp
     using Model = typename Chosen::template On<double>;
     using WideModel = typename Chosen::template On<Wide>;
     using State = typename Motion<Model>::State;
+    constexpr Layout layout = Model::layout();
     constexpr std::size_t width = lanes_in<Wide, double>;
 
     const Motion<Model> motion{typename Model::template Builder<double>(setups[0], dt / 2).model()};
     WideModel packed_model{};
     typename WideModel::template State<Wide> stored{};
-    for (std::size_t slot = 0; slot < width; ++slot) {
-        scatter<double>(packed_model, slot, motion.model);
-        scatter<double>(stored, slot,
-                        typename Model::template Builder<double>(setups[slot % setups.size()], dt / 2).start());
+    for (std::size_t place = 0; place < width; ++place) {
+        scatter<double>(packed_model, place, motion.model);
+        scatter<double>(stored, place,
+                        typename Model::template Builder<double>(setups[place % setups.size()], dt / 2).start());
     }
 
     // Seen upside down, a passage is a flip.
@@ -41,31 +42,30 @@ void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::sp
         auto was_behind = negative(sine(arms[0].direction));
         std::uint64_t passed = raised_lanes(was_behind & (was_behind ^ negative(sine(next[0].direction))));
         for (passed &= (std::uint64_t{1} << setups.size()) - 1; passed != 0; passed &= passed - 1) {
-            const int slot = std::countr_zero(passed);
+            const int place = std::countr_zero(passed);
             State before;
             State after;
-            gather<double>(stored = arms, slot, before.arms);
-            gather<double>(stored = next, slot, after.arms);
+            gather<double>(stored = arms, place, before.arms);
+            gather<double>(stored = next, place, after.arms);
             const double share = larger(top_crossing(inverted(before.arms[0]), inverted(after.arms[0])), 1e-12);
             if (share > 1) continue;
-            passages[slot].push_back(
-                {(step + share) * dt, coordinates_of(motion.side_step(before, share).arms, {}, share * dt / 2)});
+            passages[place].push_back(
+                {(step + share) * dt, variables_of<Model>(motion.side_step(before, share).arms, {}, share * dt / 2)});
         }
         arms = next;
     }
 
     stored = arms;
-    for (std::size_t slot = 0; slot < setups.size(); ++slot) {
+    for (std::size_t place = 0; place < setups.size(); ++place) {
         State end;
-        gather<double>(stored, slot, end.arms);
-        const auto restart = [dt](const Arm<double>& arm, double& cosine, double& sine, double& omega) {
-            const double reach = square_root(square(arm.direction.x) + square(arm.direction.y));
-            cosine = arm.direction.x / reach;
-            sine = arm.direction.y / reach;
-            omega = arm.rate / (dt / 2);
-        };
-        restart(end.arms[0], setups[slot].cos1, setups[slot].sin1, setups[slot].omega1);
-        restart(end.arms[1], setups[slot].cos2, setups[slot].sin2, setups[slot].omega2);
+        gather<double>(stored, place, end.arms);
+        for (int arm = 0; arm < layout.arms; ++arm) {
+            const auto [x, y] = end.arms[arm].direction;
+            const double reach = square_root(square(x) + square(y));
+            setups[place][layout.theta(arm)] = x / reach;
+            setups[place][slot::sine_of(layout.theta(arm))] = y / reach;
+            setups[place][layout.omega(arm)] = end.arms[arm].rate / (dt / 2);
+        }
     }
 }
 

@@ -5,10 +5,9 @@
 
 #include "kernels/cpu/passages.hpp"
 #include "kernels/cpu/worker.hpp"
-#include "kernels/registry.hpp"
-#include "kernels/single/equations.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/single/dynamics.hpp"
 #include "kernels/single/replay.hpp"
-#include "kernels/single/tangents.hpp"
 
 #ifdef PENDULA_HIGHWAY_TARGET
 #include "kernels/numbers/pack.hpp"
@@ -28,12 +27,10 @@ template <class Real, int Vectors>
 using Interleaved = Pack<Real, Vectors>;
 #endif
 
-// As many vectors as measured fastest. More hide the latency of a mass matrix's solve, but spill more registers.
 template <class Kernel>
 constexpr int vectors_for() {
     constexpr int numbers = sizeof(typename Kernel::template On<float>::State) / sizeof(float);
-    constexpr int room = !Kernel::model.is_planar ? 26 : Kernel::model.arms == 2 && Kernel::model.is_chain ? 21 : 15;
-    return std::clamp(room / numbers, 1, 3);
+    return std::clamp(Kernel::traits.interleaved_numbers / numbers, 1, 3);
 }
 
 template <class Kernel>
@@ -48,41 +45,30 @@ std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* val
     return steps;
 }
 
-std::unique_ptr<Equations> equations(const Job& job, const Setup& setup) {
-    std::unique_ptr<Equations> result;
-    visit_general_model(job, [&]<class Model>(Model) { result = std::make_unique<ModelEquations<Model>>(setup); });
+std::unique_ptr<Dynamics> dynamics(int model, const Setup& setup) {
+    std::unique_ptr<Dynamics> result;
+    visit_general_model(model, [&]<class Model>(Model) {
+        const ModelInfo& variant = Model::Plain::variants.at(static_cast<std::size_t>(setup[slot::variant]));
+        result = std::make_unique<ModelDynamics<typename Model::template On<double>>>(setup, variant.links);
+    });
     return result;
 }
 
-std::unique_ptr<Trajectory> replay(const Job& job, const Sample& sample, const Prefix& prefix,
-                                   const Coordinates& start) {
+std::unique_ptr<Trajectory> replay(const Job& job, const Setup& setup, const Prefix& prefix, const Coordinates& start) {
     std::unique_ptr<Trajectory> trajectory;
     visit_model(job, [&]<class Model>(Model) {
         trajectory = std::make_unique<Replay<typename Model::template On<typename Model::Real>>>(
-            job, sample, prefix, start, equations(job, sample.setup));
+            job, setup, prefix, start, dynamics(job.model, setup));
     });
     return trajectory;
 }
 
-TangentFrame first_frame(const Job& job, const Setup& setup) {
-    TangentFrame frame;
-    visit_general_model(job, [&]<class Model>(Model) { frame = start_frame<Model>(setup); });
-    return frame;
-}
-
-bool carry(const Job& job, const Setup& setup, TangentFrame& frame, double dt, std::uint32_t steps) {
-    bool is_sound = false;
-    visit_general_model(job, [&]<class Model>(Model) {
-        is_sound = carry_frame<typename Model::template On<double>>(setup, frame, dt, steps);
-    });
-    return is_sound;
-}
-
 void passages(const Job& job, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
               std::span<std::vector<Passage>> found) {
-    Models::visit(job.model, [&]<class ModelTag>(ModelTag) {
-        using Model = ChosenModel<ModelTag, false, double>;
-        if constexpr (Model::info.is_planar && Model::info.arms == 2) {
+    Kernels::visit(job.model, [&]<class Entry>(Entry) {
+        using Model = ChosenModel<Entry, false, double>;
+        if constexpr (constexpr Layout layout = Model::Plain::layout();
+                      layout.is_planar && layout.arms == 2 && layout.is_autonomous()) {
             follow_passages<Model, WideOrbits>(job.schedule.dt, first, last, setups, found);
         }
     });
@@ -97,9 +83,7 @@ CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
             lanes_in<Interleaved<double, 1>, double>,
             work,
             replay,
-            equations,
-            first_frame,
-            carry,
+            dynamics,
             passages,
             lanes_in<WideOrbits, double>};
 }

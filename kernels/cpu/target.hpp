@@ -22,13 +22,11 @@ struct CpuTarget {
     std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, double* values);
 
     // `start` gives the whole turns that the angles count on from.
-    std::unique_ptr<Trajectory> (*replay)(const Job& job, const Sample& sample, const Prefix& prefix,
+    std::unique_ptr<Trajectory> (*replay)(const Job& job, const Setup& setup, const Prefix& prefix,
                                           const Coordinates& start);
 
-    // The rest work in f64.
-    std::unique_ptr<Equations> (*equations)(const Job& job, const Setup& setup);
-    TangentFrame (*start_frame)(const Job& job, const Setup& setup);
-    bool (*carry_frame)(const Job& job, const Setup& setup, TangentFrame& frame, double dt, std::uint32_t steps);
+    // `model` is an index into `Kernels`.
+    std::unique_ptr<Dynamics> (*dynamics)(int model, const Setup& setup);
 
     // For up to `orbits_at_once` undamped orbits of one pendulum with two planar arms; see passages.hpp.
     void (*follow_passages)(const Job& job, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,

@@ -8,9 +8,9 @@
 #include <optional>
 
 #include "kernels/cpu/feed.hpp"
-#include "kernels/cpu/slots.hpp"
+#include "kernels/cpu/packing.hpp"
 #include "kernels/interface/source.hpp"
-#include "kernels/lane.hpp"
+#include "kernels/measures/lane.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -23,17 +23,18 @@ class Worker {
 
     // Returns the number of useful steps taken.
     std::uint64_t run() {
-        for (int slot = 0; slot < width; ++slot) refill(slot);
+        for (int place = 0; place < width; ++place) refill(place);
         while (live_ != 0) {
             const std::uint64_t alerted = step_until_needed();
             std::uint64_t waiting = alerted;
             const bool pause_due = clock_ == earliest_pause_;
             if (pause_due) {
-                for (int slot = 0; slot < width; ++slot) waiting |= std::uint64_t{pause_at_[slot] == clock_} << slot;
+                for (int place = 0; place < width; ++place)
+                    waiting |= std::uint64_t{pause_at_[place] == clock_} << place;
             }
             for (waiting &= live_; waiting != 0; waiting &= waiting - 1) {
-                const int slot = std::countr_zero(waiting);
-                review(slot, (alerted >> slot & 1) != 0);
+                const int place = std::countr_zero(waiting);
+                review(place, (alerted >> place & 1) != 0);
             }
             if (pause_due && !plan_next_pause()) break;
         }
@@ -59,7 +60,7 @@ class Worker {
         std::uint64_t left = earliest_pause_ - clock_;
         while (left != 0 && alerted == 0) {
             WideState next = measure_.step(state);
-            if constexpr (HasEvents<Measure>) {
+            if constexpr (Measure::hooks.events) {
                 alerted = raised_lanes(measure_.alert(state, next)) & live_;
                 if (alerted != 0) before_ = state;
             }
@@ -71,49 +72,50 @@ class Worker {
         return alerted;
     }
 
-    void review(int slot, bool alerted) {
-        Lane<Measure>& lane = lanes_[slot];
+    void review(int place, bool alerted) {
+        Lane<Measure>& lane = lanes_[place];
         typename Measure::State before{};
-        if (alerted) gather<Real>(before_, slot, before);
-        gather<Real>(state_, slot, lane.state);
-        lane.step = steps_of(slot);
+        if (alerted) gather<Real>(before_, place, before);
+        gather<Real>(state_, place, lane.state);
+        lane.step = steps_of(place);
         if (const std::optional<double> value = lane.review(before, alerted, job_)) {
             steps_ += lane.step - source_.prefix.steps;
-            finish(indices_[slot], *value);
-            refill(slot);
+            finish(indices_[place], *value);
+            refill(place);
         } else {
-            resume(slot);
+            resume(place);
         }
     }
 
-    void refill(int slot) {
+    void refill(int place) {
         while (const std::optional<std::uint32_t> index = next_index()) {
-            if (const std::optional<double> value = lanes_[slot].start(sample(source_, *index), source_.prefix, job_)) {
+            if (const std::optional<double> value =
+                    lanes_[place].start(sample(source_, *index), source_.prefix, job_)) {
                 finish(*index, *value);
                 continue;
             }
-            indices_[slot] = *index;
-            live_ |= std::uint64_t{1} << slot;
-            resume(slot);
+            indices_[place] = *index;
+            live_ |= std::uint64_t{1} << place;
+            resume(place);
             return;
         }
         // An idle lane steps on, unwatched. From zeros it turns to NaN, which costs nothing, unlike subnormals.
-        live_ &= ~(std::uint64_t{1} << slot);
-        pause_at_[slot] = never;
-        scatter<Real>(measure_, slot, Measure{});
-        scatter<Real>(state_, slot, typename Measure::State{});
+        live_ &= ~(std::uint64_t{1} << place);
+        pause_at_[place] = never;
+        scatter<Real>(measure_, place, Measure{});
+        scatter<Real>(state_, place, typename Measure::State{});
     }
 
-    void resume(int slot) {
-        const Lane<Measure>& lane = lanes_[slot];
-        scatter<Real>(measure_, slot, lane.measure);
-        scatter<Real>(state_, slot, lane.state);
-        pause_at_[slot] = clock_ + (lane.next_pause - lane.step);
-        if (pause_at_[slot] < earliest_pause_) earliest_pause_ = pause_at_[slot];
+    void resume(int place) {
+        const Lane<Measure>& lane = lanes_[place];
+        scatter<Real>(measure_, place, lane.measure);
+        scatter<Real>(state_, place, lane.state);
+        pause_at_[place] = clock_ + (lane.next_pause - lane.step);
+        if (pause_at_[place] < earliest_pause_) earliest_pause_ = pause_at_[place];
     }
 
-    std::uint32_t steps_of(int slot) const {
-        return lanes_[slot].next_pause - static_cast<std::uint32_t>(pause_at_[slot] - clock_);
+    std::uint32_t steps_of(int place) const {
+        return lanes_[place].next_pause - static_cast<std::uint32_t>(pause_at_[place] - clock_);
     }
 
     std::optional<std::uint32_t> next_index() {
@@ -132,9 +134,9 @@ class Worker {
         if (clock_ == report_at_) {
             double done = finished_;
             const std::uint32_t first = source_.prefix.steps;
-            for (int slot = 0; slot < width; ++slot) {
-                if (pause_at_[slot] != never)
-                    done += static_cast<double>(steps_of(slot) - first) / (job_.schedule.steps - first);
+            for (int place = 0; place < width; ++place) {
+                if (pause_at_[place] != never)
+                    done += static_cast<double>(steps_of(place) - first) / (job_.schedule.steps - first);
             }
             if (!feed_.report(done - reported_)) return false;
             reported_ = done;

@@ -2,6 +2,7 @@
 #include "kernels/cuda/engine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 
@@ -35,7 +36,7 @@ class CudaEngine final : public Engine {
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         check_room(source, values);
         select_gpu(gpu_);
-        const std::uint32_t samples = sample_count(source);
+        const std::uint32_t samples = source.size();
         std::uint32_t capacity = capacity_for(job, source);
         std::uint64_t steps = 0;
         for (std::uint32_t first = 0; first < samples;) {
@@ -56,30 +57,32 @@ class CudaEngine final : public Engine {
 
   private:
     struct Buffers {
-        DeviceBuffer x_values, y_values, list, surfaces, lanes, values, steps, live, survivors, scratch;
+        DeviceBuffer surfaces, lanes, values, steps, live, survivors, scratch;
+        std::array<DeviceBuffer, slot_count> columns;
     };
 
     // The most lanes in a batch.
     std::uint32_t capacity_for(const Job& job, const Source& source) const {
         const std::size_t lane_bytes = kernels_for(job).lane_bytes + sizeof(double) + 3 * sizeof(std::uint32_t) +
-                                       (source.list.empty() ? 0 : sizeof(Sample));
+                                       source.column_count * sizeof(double) / std::max(source.width, 1U);
         const double lanes = std::min(static_cast<double>(memory_limit_) / static_cast<double>(lane_bytes),
                                       RoundPacer::most_lanes(gpu_, job, source.prefix));
         return static_cast<std::uint32_t>(
             std::clamp<double>(lanes, 32, gpu_batch_size));  // fewer than a warp save nothing
     }
 
-    // Of a list, only the batch's own samples go to the device.
+    // Only the rows that the batch reaches go to the device.
     void seed(const Batch& batch, Source source, std::uint32_t first) {
-        if (!source.list.empty()) {
-            const Sample* own = &source.list[std::exchange(first, 0)];
-            source.list = {buffers_.list.upload(own, batch.live_count, stream_), batch.live_count};
+        const std::uint32_t first_row = first / source.width, last_row = (first + batch.live_count - 1) / source.width;
+        source = source.part(0, first_row, source.width, last_row - first_row + 1);
+        for (int i = 0; i < source.column_count; ++i) {
+            Column& column = source.columns.at(i);
+            column.values = buffers_.columns.at(i).upload(
+                column.values, column.along == Along::x ? source.width : source.height, stream_);
         }
-        source.x.values = buffers_.x_values.upload(source.x.values, source.x.count, stream_);
-        source.y.values = buffers_.y_values.upload(source.y.values, source.y.count, stream_);
         source.prefix.surfaces =
             buffers_.surfaces.upload(source.prefix.surfaces, source.prefix.surface_count(), stream_);
-        kernels_for(batch.job).seed(batch, source, first, stream_);
+        kernels_for(batch.job).seed(batch, source, first % source.width, stream_);
     }
 
     std::uint64_t run_batch(const Job& job, const Source& source, std::uint32_t first, std::span<double> values,

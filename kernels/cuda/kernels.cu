@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "kernels/cuda/compaction.hpp"
-#include "kernels/lane.hpp"
-#include "kernels/registry.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/measures/lane.hpp"
 
 // Spares each thread a copy of the body. CUDA 12 still builds for cards that lack it.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
@@ -35,14 +35,14 @@ void launch(std::uint32_t count, const Body& body, const Stream& stream, const c
 
 // Files the lane at `position` of the live list: its value if it has one, or else its state.
 template <class Measure>
-HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t slot, const Lane<Measure>& lane,
+HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t place, const Lane<Measure>& lane,
                        std::optional<double> value) {
-    batch.live[position] = value ? retired : slot;
+    batch.live[position] = value ? retired : place;
     if (value) {
-        batch.values[slot] = *value;
-        batch.steps[slot] = lane.step;
+        batch.values[place] = *value;
+        batch.steps[place] = lane.step;
     } else {
-        static_cast<Lane<Measure>*>(batch.lanes)[slot] = lane;
+        static_cast<Lane<Measure>*>(batch.lanes)[place] = lane;
     }
 }
 
@@ -52,10 +52,10 @@ struct Seed {
     Source source;
     std::uint32_t first_sample;
 
-    HOST_DEVICE void operator()(std::uint32_t slot) const {
+    HOST_DEVICE void operator()(std::uint32_t place) const {
         Lane<Measure> lane{};
-        const std::optional<double> value = lane.start(sample(source, first_sample + slot), source.prefix, batch.job);
-        store(batch, slot, slot, lane, value);
+        const std::optional<double> value = lane.start(sample(source, first_sample + place), source.prefix, batch.job);
+        store(batch, place, place, lane, value);
     }
 };
 
@@ -66,10 +66,10 @@ struct Advance {
     std::uint32_t last_step;
 
     HOST_DEVICE void operator()(std::uint32_t position) const {
-        const std::uint32_t slot = batch.live[position];
-        Lane<Measure> lane = static_cast<const Lane<Measure>*>(batch.lanes)[slot];
+        const std::uint32_t place = batch.live[position];
+        Lane<Measure> lane = static_cast<const Lane<Measure>*>(batch.lanes)[place];
         const std::optional<double> value = lane.run_until(last_step, batch.job);
-        store(batch, position, slot, lane, value);
+        store(batch, position, place, lane, value);
     }
 };
 

@@ -12,7 +12,7 @@ namespace pendula {
 
 inline constexpr unsigned block_size = 128;  // threads
 
-// A batch's device arrays. A lane keeps its slot; only the list of live slots is compacted.
+// A batch's device arrays. A lane keeps its place; only the list of live places is compacted.
 struct Batch {
     Job job;
     void* lanes;
@@ -25,7 +25,7 @@ struct Batch {
 struct DeviceKernels {
     std::size_t lane_bytes;
 
-    // Starts the source's samples from `first` on, one a slot. The source's arrays are on the device.
+    // Starts the source's samples from `first` on, one a place. The source's arrays are on the device.
     void (*seed)(const Batch& batch, const Source& source, std::uint32_t first, const Stream& stream);
 
     // One round: takes each live lane to its value or to `last_step`.

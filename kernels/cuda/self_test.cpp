@@ -6,7 +6,8 @@
 
 #include "kernels/cpu/target.hpp"
 #include "kernels/cuda/kernels.hpp"
-#include "kernels/registry.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/interface/starts.hpp"
 
 namespace pendula {
 namespace {
@@ -44,41 +45,40 @@ void test_arithmetic() {
 
 // One warp of double pendulums, with no round numbers that could hide a change of rounding. Within 0.4 s some flip,
 // some do not, and some never can.
-std::vector<Sample> test_samples() {
-    std::vector<Sample> samples(32);
-    for (std::size_t i = 0; i < samples.size(); ++i) {
+Starts test_starts() {
+    constexpr Layout layout = DoublePendulum<double>::layout();
+    std::vector<Setup> setups(32);
+    for (std::size_t i = 0; i < setups.size(); ++i) {
         const double tangent = 0.11 * static_cast<double>(i) - 1.3;  // of half the angle
-        const double cos = (1 - square(tangent)) / (1 + square(tangent)), sin = 2 * tangent / (1 + square(tangent));
-        samples[i].setup = {.cos1 = cos,
-                            .sin1 = sin,
-                            .cos2 = sin,
-                            .sin2 = cos,
-                            .omega1 = tangent,
-                            .omega2 = 7 * tangent,
-                            .m1 = 1.1,
-                            .m2 = 0.7,
-                            .l1 = 0.9,
-                            .l2 = 1.3,
-                            .g = 9.81};
+        Setup& setup = setups[i];
+        setup[layout.theta(0)] = setup[slot::sine_of(layout.theta(1))] = (1 - square(tangent)) / (1 + square(tangent));
+        setup[layout.theta(1)] = setup[slot::sine_of(layout.theta(0))] = 2 * tangent / (1 + square(tangent));
+        setup[layout.omega(0)] = tangent;
+        setup[layout.omega(1)] = 7 * tangent;
+        setup[slot::m1] = 1.1;
+        setup[slot::m2] = 0.7;
+        setup[slot::l1] = 0.9;
+        setup[slot::l2] = 1.3;
+        setup[slot::g] = 9.81;
     }
-    return samples;
+    return Starts(setups);
 }
 
 template <template <class> class Measure>
 void test_measure(Engine& engine, Precision precision) {
-    const Job job{.model = Models::index_of<DoublePendulum>(),
-                  .measure = Measures::index_of<Measure>(),
+    const Job job{.model = Kernels::index_of<Tag<DoublePendulum>>(),
+                  .measure = Measures::index_of<Tag<Measure>>(),
                   .precision = precision,
                   .schedule = {.t_max = 0.396, .dt = 0.01, .steps = 40, .last_step = 0.6, .pause_every = 16}};
-    const std::vector<Sample> samples = test_samples();
-    const Source source{.list = samples};
-    std::vector<double> on_gpu(samples.size()), on_cpu(samples.size());
+    const Starts starts = test_starts();
+    const Source source = starts.source();
+    std::vector<double> on_gpu(source.size()), on_cpu(source.size());
     engine.run(job, source, on_gpu, {});
-    Feed feed(samples.size(), 1);
+    Feed feed(source.size(), 1);
     cpu_targets().front().work(job, source, feed, on_cpu.data());
     expect_same_bits(
         on_gpu, on_cpu,
-        (precision == Precision::f32 ? "f32 " : "f64 ") + std::string(info_of<Tag<Measure>>.name) + " values");
+        (precision == Precision::f32 ? "f32 " : "f64 ") + std::string(AnyMeasure<Tag<Measure>>::info.name) + " values");
 }
 
 }  // namespace

@@ -60,8 +60,7 @@ class Engine {
 
   protected:
     static void check_room(const Source& source, std::span<const double> values) {
-        const std::uint64_t samples =
-            source.list.empty() ? std::uint64_t{source.x.count} * source.y.count : source.list.size();
+        const std::uint64_t samples = source.size();
         if (samples > std::numeric_limits<std::uint32_t>::max())
             throw std::invalid_argument("an engine takes fewer than 2^32 samples in a run");
         if (values.size() < samples) {

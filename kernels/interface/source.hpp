@@ -1,60 +1,55 @@
-// A source turns a sample's index into its pendulum, on the host or on a device. Engines see nothing else of a map.
+// A source turns a sample's index into its pendulum, on the host or on a device. Engines see nothing else of a map or
+// of a table.
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <span>
 
-#include "kernels/interface/job.hpp"
 #include "kernels/interface/prefix.hpp"
+#include "kernels/interface/setup.hpp"
 
 namespace pendula {
 
-// An angle's cosine and sine, or any other quantity twice.
-struct SweptValue {
-    double first, second;
-    double position = 0;  // along the window, from −1 to 1
+enum class Along : std::uint8_t { x, y };
+
+// The values that one slot takes. The host forms them, so seeding needs no trigonometry.
+struct Column {
+    const double* values;
+    int slot;
+    Along along;
 };
 
-// The values that one quantity takes. The host forms them in extra precision, so seeding needs no trigonometry.
-struct Sweep {
-    double Setup::* first = nullptr;
-    double Setup::* second = nullptr;
-    const SweptValue* values = nullptr;
-    std::uint32_t count = 0;
-};
-
-struct Sample {
-    Setup setup;
-    double across = 0, up = 0;  // its position in the window
-};
-
-// Every combination of two sweeps, x running fastest; or, when there is a list, its samples.
+// A grid of samples, x running fastest. A list is a grid of width 1, whose columns vary by y and so by sample.
+// It refers to its columns' values; `Starts` owns some.
 struct Source {
-    Setup base;
-    Sweep x, y;
-    std::span<const Sample> list;
+    Setup base;  // with the slots that do not vary
     Prefix prefix;
+    std::uint32_t width = 1, height = 1;
+    int column_count = 0;
+    std::array<Column, slot_count> columns{};
+
+    constexpr std::uint64_t size() const { return std::uint64_t{width} * height; }
+
+    // A rectangle of its samples.
+    constexpr Source part(std::uint32_t col, std::uint32_t row, std::uint32_t cols, std::uint32_t rows) const {
+        Source result = *this;
+        result.width = cols;
+        result.height = rows;
+        for (int i = 0; i < column_count; ++i) result.columns[i].values += columns[i].along == Along::x ? col : row;
+        return result;
+    }
 };
 
 inline namespace PENDULA_TARGET {
 
-HOST_DEVICE std::uint32_t sample_count(const Source& source) {
-    return source.list.empty() ? source.x.count * source.y.count : source.list.size();
-}
-
-// Returns the value's position.
-HOST_DEVICE double assign(Setup& setup, const Sweep& sweep, std::uint32_t index) {
-    setup.*sweep.first = sweep.values[index].first;
-    setup.*sweep.second = sweep.values[index].second;
-    return sweep.values[index].position;
-}
-
-HOST_DEVICE Sample sample(const Source& source, std::uint32_t index) {
-    if (!source.list.empty()) return source.list[index];
-    Sample result{source.base};
-    result.across = assign(result.setup, source.x, index % source.x.count);
-    result.up = assign(result.setup, source.y, index / source.x.count);
-    return result;
+HOST_DEVICE Setup sample(const Source& source, std::uint32_t index) {
+    const std::uint32_t col = index % source.width, row = index / source.width;
+    Setup setup = source.base;
+    for (int i = 0; i < source.column_count; ++i) {
+        const Column& column = source.columns[i];
+        setup[column.slot] = column.values[column.along == Along::x ? col : row];
+    }
+    return setup;
 }
 
 }  // namespace PENDULA_TARGET

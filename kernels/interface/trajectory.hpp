@@ -1,6 +1,7 @@
 // One pendulum followed in detail, for traces, animations, spectra and sections.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -20,33 +21,40 @@ class Trajectory {
     virtual Pose at(double time) = 0;
 };
 
-// A model in its angles, in SI units and f64, for integrators other than the kernels' own.
-class Equations {
-  public:
-    Equations() = default;
-    Equations(const Equations&) = delete;
-    Equations& operator=(const Equations&) = delete;
-    virtual ~Equations() = default;
-
-    // The rate of change of each coordinate.
-    virtual Coordinates slope(const Coordinates& at) const = 0;
-
-    // The derivative of the energy along each of some changes of the coordinates. Momenta and forces follow from it.
-    virtual void energy_changes(const Coordinates& at, std::span<const Coordinates> along, double* changes) const = 0;
-
-    virtual Pose pose(const Coordinates& at) const = 0;
-};
-
 // A pendulum and a basis of its tangents, as lists of numbers in which rates are per second.
 struct TangentFrame {
     std::vector<double> pendulum;
     std::vector<std::vector<double>> tangents;
 };
 
+// A model with its parameters, in SI units and f64: all that work on one pendulum needs besides the engines' own steps.
+// For one thread at a time.
+class Dynamics {
+  public:
+    Dynamics() = default;
+    Dynamics(const Dynamics&) = delete;
+    Dynamics& operator=(const Dynamics&) = delete;
+    virtual ~Dynamics() = default;
+
+    // The rate of change of each variable.
+    virtual Coordinates slope(const Coordinates& at, double time) const = 0;
+
+    virtual Pose pose(const Coordinates& at) const = 0;
+
+    // The derivative of the energy along each of some changes of the variables. Momenta and forces follow from it.
+    virtual void energy_changes(const Coordinates& at, std::span<const Coordinates> along, double* changes) const = 0;
+
+    // The setup's start, with a tangent for each variable.
+    virtual TangentFrame start_frame() const = 0;
+
+    // Moves a frame on by RK4 steps of `dt` seconds. Returns false when the integration fails.
+    virtual bool carry(TangentFrame& frame, double dt, std::uint32_t steps) const = 0;
+};
+
 // A moment at which the first arm swings through the bottom, counter-clockwise.
 struct Passage {
     double time;  // s
-    Coordinates arms;
+    Coordinates variables;
 };
 
 }  // namespace pendula

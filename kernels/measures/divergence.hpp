@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "kernels/interface/info.hpp"
-#include "kernels/lane.hpp"
+#include "kernels/measures/lane.hpp"
 #include "kernels/state/crossing.hpp"
 #include "kernels/state/parting.hpp"
 
@@ -17,20 +17,21 @@ template <class Model>
 struct Divergence {
     using Real = typename Model::Real;
     using Arms = typename Model::template State<Real>;
-    static constexpr std::size_t arm_count = std::tuple_size_v<Arms>;
+    static constexpr std::size_t arm_count = Model::layout().arms;
 
     static constexpr MeasureInfo info{.name = "divergence",
                                       .label = "Divergence time",
                                       .unit = "s",
                                       .description = "seconds until a twin with a slightly larger theta1 parts ways",
-                                      .parameters = "perturb threshold",
+                                      .settings = "perturb threshold",
                                       .default_t_max = "100",
                                       .default_palette = "aurora",
                                       .kind = ValueKind::event_time,
                                       .step_factor = 0.3,
                                       .has_mirror = false,  // the twin lies on one side
-                                      .has_chores = false,
                                       .allows_damping = true};
+
+    static constexpr Hooks hooks{.events = true, .deep_zoom = true};
 
     struct State {
         Arms arms, twin;
@@ -50,9 +51,11 @@ struct Divergence {
     template <class Builder, class Number>
     HOST_DEVICE void place(State& state, const Builder& builder, const BasicMeasureSettings<Number>& settings) {
         BasicSetup<Number> twin = builder.setup;
-        const auto moved = start_of(twin, 0).theta - Direction<Number>{settings.cos_perturb, -settings.sin_perturb};
-        twin.cos1 = moved.x;
-        twin.sin1 = moved.y;
+        constexpr int theta1 = Model::layout().theta(0);
+        const auto moved =
+            start_of(twin, Model::layout(), 0).theta - Direction<Number>{settings.cos_perturb, -settings.sin_perturb};
+        twin[theta1] = moved.x;
+        twin[slot::sine_of(theta1)] = moved.y;
         model = builder.model();
         state = {builder.start(), Builder(twin, builder.unit).start()};
     }

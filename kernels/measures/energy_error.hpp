@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "kernels/interface/info.hpp"
-#include "kernels/lane.hpp"
+#include "kernels/measures/lane.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -17,14 +17,15 @@ struct EnergyError {
                                       .label = "Energy error",
                                       .unit = "",
                                       .description = "largest energy drift over the potential's range: where dt fails",
-                                      .parameters = "",
+                                      .settings = "",
                                       .default_t_max = "100",
                                       .default_palette = "magma",
                                       .kind = ValueKind::step_error,
                                       .step_factor = 0.3,
                                       .has_mirror = true,
-                                      .has_chores = false,
                                       .allows_damping = false};
+
+    static constexpr Hooks hooks{.rescale_time = true};  // no deep zoom: a prefix would take other steps
 
     struct State {
         typename Model::template State<Real> arms;

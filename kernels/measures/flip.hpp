@@ -1,8 +1,9 @@
-// Seconds until a watched arm first passes over the top. lane.hpp describes what a measure provides.
+// Seconds until a watched arm first passes over the top. kernels/concepts.hpp describes what a measure provides.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <type_traits>
 
@@ -18,35 +19,37 @@ template <class Model>
 struct Flip {
     using Real = typename Model::Real;
     using Arms = typename Model::template State<Real>;
-    static constexpr std::size_t arm_count = std::tuple_size_v<Arms>;
+    static constexpr std::size_t arm_count = Model::layout().arms;
 
     static constexpr MeasureInfo info{.name = "flip",
                                       .label = "Flip time",
                                       .unit = "s",
                                       .description = "seconds until an arm first passes over the top",
-                                      .parameters = "flip",
+                                      .settings = "flip",
                                       .default_t_max = "100",
                                       .default_palette = "ember",
                                       .kind = ValueKind::event_time,
                                       .step_factor = 0.6,
                                       .has_mirror = true,
-                                      .has_chores = false,
                                       .allows_damping = true,
                                       .why_planar = "a rod that is free in 3-D passes beside the top, never over it"};
+
+    static constexpr Hooks hooks{.events = true, .pause = true, .deep_zoom = true};
 
     struct State {
         Arms arms;
     };
 
     // Under damping a pendulum retires once its energy is below the barrier. Both are in potential ranges.
+    static constexpr bool can_retire = is_damped<Model> && Model::traits.keeps_energy;
     struct Retirement {
-        typename Model::Energy energy;
+        EnergyOf<Model> energy;
         Real barrier;
     };
     struct NoRetirement {};
     struct Notes {
         bool can_flip;
-        std::conditional_t<is_damped<Model>, Retirement, NoRetirement> retirement;
+        std::conditional_t<can_retire, Retirement, NoRetirement> retirement;
     };
 
     Model model;
@@ -54,22 +57,14 @@ struct Flip {
 
     template <class Builder>
     HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
-        double barrier = not_by_t_max;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
-            watched[i] = job.settings.watched[i] ? -1 : 1;
-            if (!job.settings.watched[i]) continue;
-            if (const auto [x, y] = start_of(builder.setup, i).theta; y == 0 && x < 0) return 0.0;
-            if (builder.barrier(i) < barrier) barrier = builder.barrier(i);
+            watched[i] = is_watched(i, job.settings) ? -1 : 1;
+            const auto [x, y] = start_of(builder.setup, Model::layout(), i).theta;
+            if (watched[i] < 0 && y == 0 && x < 0) return 0.0;
         }
-
-        // The margins cover rounding: of the start energy in double, and of a running one in float.
-        const double range = builder.potential_range();
-        notes.can_flip = builder.start_energy() > barrier - 1e-12 * range;
+        notes.can_flip = true;
+        if constexpr (Model::traits.keeps_energy) compare_with_barrier(notes, builder);
         if (!notes.can_flip && job.settings.energy_skip) return out_of_reach;
-        if constexpr (is_damped<Model>) {
-            notes.retirement =
-                range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
-        }
         place(state, builder, job.settings);
         return std::nullopt;
     }
@@ -84,7 +79,7 @@ struct Flip {
 
     template <class Settings>
     static HOST_DEVICE Arm<Real> trigger(const State& state, std::size_t arm, const Settings& settings) {
-        return settings.watched[arm] ? state.arms[arm] : Arm<Real>{{Real(1), Real(0)}, Real(0)};
+        return is_watched(arm, settings) ? state.arms[arm] : Arm<Real>{{Real(1), Real(0)}, Real(0)};
     }
 
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
@@ -107,7 +102,7 @@ struct Flip {
     }
 
     HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t /*step*/, const Job& job) const {
-        if constexpr (is_damped<Model>) {
+        if constexpr (can_retire) {
             if (job.settings.energy_skip && notes.retirement.energy(state.arms) < notes.retirement.barrier) {
                 return not_by_t_max;
             }
@@ -117,6 +112,27 @@ struct Flip {
 
     HOST_DEVICE double result(const State& /*state*/, const Notes& notes, const Job& /*job*/) const {
         return notes.can_flip ? not_by_t_max : out_of_reach;
+    }
+
+  private:
+    template <class Settings>
+    static HOST_DEVICE bool is_watched(std::size_t arm, const Settings& settings) {
+        return (settings.watched >> arm & 1) != 0;
+    }
+
+    // The margins cover rounding: of the start energy in double, and of a running one in float.
+    template <class Builder>
+    HOST_DEVICE void compare_with_barrier(Notes& notes, const Builder& builder) const {
+        double barrier = std::numeric_limits<double>::infinity();
+        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
+            if (watched[i] < 0 && builder.barrier(i) < barrier) barrier = builder.barrier(i);
+        }
+        const double range = builder.potential_range();
+        notes.can_flip = builder.start_energy() > barrier - 1e-12 * range;
+        if constexpr (can_retire) {
+            notes.retirement =
+                range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
+        }
     }
 };
 

@@ -7,10 +7,10 @@
 #include <optional>
 
 #include "kernels/interface/info.hpp"
-#include "kernels/lane.hpp"
-#include "kernels/numbers/dual.hpp"
+#include "kernels/measures/lane.hpp"
 #include "kernels/numbers/logarithm.hpp"
 #include "kernels/state/rod.hpp"
+#include "kernels/state/tangent.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -22,14 +22,15 @@ struct Lyapunov {
                                       .label = "Lyapunov exponent",
                                       .unit = "1/s",
                                       .description = "mean growth rate of a tiny change of the start, in 1/s",
-                                      .parameters = "tangent transient",
+                                      .settings = "tangent transient",
                                       .default_t_max = "20",
                                       .default_palette = "lagoon",
                                       .kind = ValueKind::rate,
                                       .step_factor = 0.3,
                                       .has_mirror = true,
-                                      .has_chores = true,
                                       .allows_damping = true};
+
+    static constexpr Hooks hooks{.pause = true, .extra_pause = true, .tangent = true, .deep_zoom = true};
 
     struct State {
         typename Model::template State<Dual<Real>> arms;
@@ -54,8 +55,8 @@ struct Lyapunov {
         model = builder.model();
         const auto arms = builder.start();
         UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
-            state.arms[i] =
-                with_change(arms[i], clear_of_poles(start_of(builder.setup, i)), settings.tangent[i], builder.unit);
+            state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, Model::layout(), i)),
+                                        Model::layout().arm_of(settings.tangent, i), builder.unit);
         }
     }
 

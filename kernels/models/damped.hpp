@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "kernels/interface/info.hpp"
 #include "kernels/interface/job.hpp"
 #include "kernels/state/arm.hpp"
 
@@ -14,7 +15,8 @@ struct Damped {
     using Real = typename Model::Real;
     template <class Number>
     using State = typename Model::template State<Number>;
-    using Energy = typename Model::Energy;
+    static constexpr Layout layout() { return Model::layout(); }
+    static constexpr Traits traits = Model::traits;
 
     Model undamped;
     Real damping;
@@ -22,7 +24,7 @@ struct Damped {
     template <class Arms>
     HOST_DEVICE auto accelerations(const Arms& arms) const {
         auto result = undamped.accelerations(arms);
-        UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
+        UNROLLED for (int i = 0; i < layout().arms; ++i) {
             result[i] = neg_mul_add(damping, arms[i].rate, result[i]);
         }
         return result;
@@ -40,7 +42,7 @@ struct Damped {
         using Base = typename Model::template Builder<Number>;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit) : Base(setup, unit) {}
-        HOST_DEVICE Damped model() const { return {Base::model(), Real(this->unit * this->setup.damping)}; }
+        HOST_DEVICE Damped model() const { return {Base::model(), Real(this->unit * this->setup[slot::damping])}; }
     };
 };
 
@@ -64,5 +66,18 @@ HOST_DEVICE void settle(Arms& arms) {
         if (!is_change(role)) number = flushed(number);
     });
 }
+
+struct NoEnergy {};
+
+template <class Model, bool HasEnergy = Model::traits.keeps_energy>
+struct EnergyType : std::type_identity<NoEnergy> {};
+template <class Model>
+struct EnergyType<Model, true> : std::type_identity<typename Model::Energy> {};
+template <class Model>
+struct EnergyType<Damped<Model>, true> : EnergyType<Model> {};
+
+// Of any model, with or without damping added.
+template <class Model>
+using EnergyOf = typename EnergyType<Model>::type;
 
 }  // namespace pendula::inline PENDULA_TARGET

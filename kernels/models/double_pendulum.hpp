@@ -6,13 +6,25 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
-#include "kernels/interface/info.hpp"
-#include "kernels/interface/job.hpp"
+#include "kernels/models/quantities.hpp"
 #include "kernels/state/arm.hpp"
 #include "kernels/state/mass_matrix.hpp"
 
-namespace pendula::inline PENDULA_TARGET {
+namespace pendula {
+
+namespace slot {
+enum : int { com1 = first_own, com2, inertia1, inertia2 };  // NOLINT(performance-enum-size)
+}
+
+inline namespace PENDULA_TARGET {
+
+enum class ArmShape : std::uint8_t {
+    point_mass,
+    described,  // by its slots; as a uniform rod where those are automatic
+    uniform_rod,
+};
 
 // The constants of the Lagrangian, in SI units.
 template <class Number>
@@ -20,23 +32,38 @@ struct DoubleLagrangian {
     Number a, b, k, g1, g2;
     Number least_determinant;  // A B − K²
 
-    HOST_DEVICE explicit DoubleLagrangian(const BasicSetup<Number>& setup) {
-        const bool rods = Number(0) < setup.uniform_rods;
+    HOST_DEVICE DoubleLagrangian(const BasicSetup<Number>& setup, ArmShape shape) {
+        const bool rods = shape != ArmShape::point_mass;
         const Number com_share(rods ? 0.5 : 1.0);
         const Number inertia_share = rods ? Number(1) / 12 : Number(0);
-        const Number com1 = setup.com1 < 0 ? com_share * setup.l1 : setup.com1;
-        const Number com2 = setup.com2 < 0 ? com_share * setup.l2 : setup.com2;
-        const Number inertia1 = setup.inertia1 < 0 ? inertia_share * setup.m1 * square(setup.l1) : setup.inertia1;
-        const Number inertia2 = setup.inertia2 < 0 ? inertia_share * setup.m2 * square(setup.l2) : setup.inertia2;
+        const auto given_or = [&](int slot, const Number& from_shape) {
+            return shape != ArmShape::described || setup[slot] < 0 ? from_shape : setup[slot];
+        };
+        const Number m1 = setup[slot::m1], m2 = setup[slot::m2], l1 = setup[slot::l1], l2 = setup[slot::l2];
+        const Number com1 = given_or(slot::com1, com_share * l1);
+        const Number com2 = given_or(slot::com2, com_share * l2);
+        const Number inertia1 = given_or(slot::inertia1, inertia_share * m1 * square(l1));
+        const Number inertia2 = given_or(slot::inertia2, inertia_share * m2 * square(l2));
 
-        const Number inner_alone = setup.m1 * square(com1) + inertia1;
-        const Number outer_at_joint = setup.m2 * square(setup.l1);
+        const Number inner_alone = m1 * square(com1) + inertia1;
+        const Number outer_at_joint = m2 * square(l1);
         a = inner_alone + outer_at_joint;
-        b = setup.m2 * square(com2) + inertia2;
-        k = setup.m2 * setup.l1 * com2;
-        g1 = (setup.m1 * com1 + setup.m2 * setup.l1) * setup.g;
-        g2 = setup.m2 * com2 * setup.g;
+        b = m2 * square(com2) + inertia2;
+        k = m2 * l1 * com2;
+        g1 = (m1 * com1 + m2 * l1) * setup[slot::g];
+        g2 = m2 * com2 * setup[slot::g];
         least_determinant = inner_alone * b + outer_at_joint * inertia2;  // nothing cancels under a heavy tip
+    }
+
+    // For arms that start at these angular speeds, in rad/s.
+    ModelScales scales(double speed1, double speed2) const {
+        const double range = 2 * (g1 + g2);
+        const double energy = range + a * square(speed1) / 2 + b * square(speed2) / 2 + std::fabs(k * speed1 * speed2);
+        return {.fastest_rate = std::sqrt(2 * energy * (a + b + 2 * k) / least_determinant),
+                .conditioning = std::sqrt(least_determinant / (a * b)),
+                .energy = energy,
+                .potential_range = range,
+                .fits_f32 = is_moderate(square(k / b)) && is_moderate(least_determinant / square(b))};
     }
 };
 
@@ -70,13 +97,31 @@ struct DoublePendulum {
     using State = std::array<Arm<Number>, 2>;
     using Energy = DoubleEnergy<Real>;
 
+    static constexpr Layout layout() { return {.arms = 2}; }
+    static constexpr Traits traits{
+        .keeps_energy = true, .has_mirror = true, .has_step_rule = true, .interleaved_numbers = 21};
+
+    // clang-format off
+    static constexpr std::array point_parameters{
+        quantity::m1, quantity::m2, quantity::l1, quantity::l2, quantity::g, quantity::damping};
+    static constexpr std::array compound_parameters{
+        quantity::m1, quantity::m2, quantity::l1, quantity::l2, quantity::g, quantity::damping,
+        Quantity{slot::com1, "com1", "com₁", "m", {.length = 1}, "auto", 0, {0.55, 0.9, 0.5},
+                 "compound: inner centre of mass, from its pivot; auto is l1/2"},
+        Quantity{slot::com2, "com2", "com₂", "m", {.length = 1}, "auto", tiny, {0.55, 0.9, 0.5},
+                 "compound: outer centre of mass, from its pivot; auto is l2/2"},
+        Quantity{slot::inertia1, "inertia1", "Inertia₁", "kg m²", {.length = 2, .mass = 1}, "auto", 0, {0.26, 0.48, 0.1},
+                 "compound: inner inertia about its centre of mass; auto is m1 l1²/12"},
+        Quantity{slot::inertia2, "inertia2", "Inertia₂", "kg m²", {.length = 2, .mass = 1}, "auto", 0, {0.26, 0.48, 0.1},
+                 "compound: outer inertia about its centre of mass; auto is m2 l2²/12"}};
+    // clang-format on
+    static constexpr std::array bobs{Link{LinkKind::bob_on_rod, own_pivot, 0, slot::l1, slot::m1},
+                                     Link{LinkKind::bob_on_rod, 0, 1, slot::l2, slot::m2}};
+    static constexpr std::array rods{Link{LinkKind::rigid_rod, own_pivot, 0, slot::l1, slot::m1},
+                                     Link{LinkKind::rigid_rod, 0, 1, slot::l2, slot::m2}};
     static constexpr std::array variants{
-        ModelInfo{"point", "masses at the ends of weightless rods",
-                  "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping"},
-        ModelInfo{.name = "compound",
-                  .description = "rigid arms: uniform rods unless described further",
-                  .parameters = "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping com1 com2 inertia1 inertia2",
-                  .uniform_rods = true}};
+        ModelInfo{"point", "masses at the ends of weightless rods", point_parameters, bobs},
+        ModelInfo{"compound", "rigid arms: uniform rods unless described further", compound_parameters, rods}};
 
     Real least_determinant;
     Real gravity1, gravity2;  // torque per sine of each direction
@@ -111,7 +156,10 @@ struct DoublePendulum {
         Number inner_reach;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit)
-            : setup(setup), unit(unit), lagrangian(setup), inner_reach(lagrangian.k / lagrangian.b) {}
+            : setup(setup),
+              unit(unit),
+              lagrangian(setup, setup[slot::variant] == 0 ? ArmShape::point_mass : ArmShape::described),
+              inner_reach(lagrangian.k / lagrangian.b) {}
 
         HOST_DEVICE DoublePendulum model() const {
             return {Real(lagrangian.least_determinant / square(lagrangian.b)),
@@ -120,9 +168,9 @@ struct DoublePendulum {
         }
 
         HOST_DEVICE State<Real> start() const {
-            return {
-                Arm<Real>{{Real(inner_reach * setup.cos1), Real(inner_reach * setup.sin1)}, Real(unit * setup.omega1)},
-                arm_at<Real>(start_of(setup, 1), unit)};
+            const auto [theta, phi, omega, phidot] = start_of(setup, layout(), 0);
+            return {Arm<Real>{{Real(inner_reach * theta.x), Real(inner_reach * theta.y)}, Real(unit * omega)},
+                    arm_at<Real>(start_of(setup, layout(), 1), unit)};
         }
 
         // Measures a state's energy in units of `joules`.
@@ -136,7 +184,7 @@ struct DoublePendulum {
         HOST_DEVICE Number start_energy() const {
             const DoubleEnergy<Number> energy{lagrangian.a / 2, lagrangian.b / 2, lagrangian.k, lagrangian.g1,
                                               lagrangian.g2};
-            return energy(arms_at<Number, 2>(setup, Number(1)));
+            return energy(arms_at<DoublePendulum, Number>(setup, Number(1)));
         }
 
         HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }
@@ -148,16 +196,9 @@ struct DoublePendulum {
     };
 
     static ModelScales scales(const Setup& setup) {
-        const auto [a, b, k, g1, g2, least_determinant] = DoubleLagrangian<double>(setup);
-        const double range = 2 * (g1 + g2);
-        const double energy = range + a * square(setup.omega1) / 2 + b * square(setup.omega2) / 2 +
-                              std::fabs(k * setup.omega1 * setup.omega2);
-        return {.fastest_rate = std::sqrt(2 * energy * (a + b + 2 * k) / least_determinant),
-                .conditioning = std::sqrt(least_determinant / (a * b)),
-                .energy = energy,
-                .potential_range = range,
-                .fits_f32 = is_moderate(square(k / b)) && is_moderate(least_determinant / square(b))};
+        return Builder<double>(setup, 1).lagrangian.scales(setup[layout().omega(0)], setup[layout().omega(1)]);
     }
 };
 
-}  // namespace pendula::inline PENDULA_TARGET
+}  // namespace PENDULA_TARGET
+}  // namespace pendula

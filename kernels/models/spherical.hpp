@@ -11,6 +11,7 @@
 #include <cstddef>
 
 #include "kernels/models/double_pendulum.hpp"
+#include "kernels/models/quantities.hpp"
 #include "kernels/state/rod.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
@@ -34,13 +35,15 @@ struct SphericalPendulum {
     using State = std::array<Rod<Number>, 2>;
     using Energy = SphericalEnergy<Real>;
 
+    static constexpr Layout layout() { return {.arms = 2, .is_planar = false}; }
+    static constexpr Traits traits{
+        .keeps_energy = true, .has_mirror = true, .has_step_rule = true, .interleaved_numbers = 26};
     static constexpr std::array variants{
         ModelInfo{.name = "spherical",
                   .description = "two uniform rods, free in 3-D",
-                  .parameters = "theta1 theta2 omega1 omega2 phi1 phi2 phidot1 phidot2 m1 m2 l1 l2 g damping",
-                  .default_tangent = "all",  // along θ1 alone it would never leave the plane of a planar start
-                  .is_planar = false,
-                  .uniform_rods = true}};
+                  .parameters = DoublePendulum<double>::point_parameters,
+                  .links = DoublePendulum<double>::rods,
+                  .default_tangent = "all"}};  // along θ1 alone it would never leave the plane of a planar start
 
     Real a_over_b, k_over_a, k_over_b;
     Real fall1, fall2;  // the upward acceleration that each vector would have without the tensions
@@ -71,7 +74,7 @@ struct SphericalPendulum {
         DoubleLagrangian<Number> lagrangian;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit)
-            : setup(setup), unit(unit), lagrangian(setup) {}
+            : setup(setup), unit(unit), lagrangian(setup, ArmShape::uniform_rod) {}
 
         HOST_DEVICE SphericalPendulum model() const {
             const auto& [a, b, k, g1, g2, determinant] = lagrangian;
@@ -80,7 +83,7 @@ struct SphericalPendulum {
         }
 
         HOST_DEVICE State<Real> start() const {
-            return {rod_at<Real>(start_of(setup, 0), unit), rod_at<Real>(start_of(setup, 1), unit)};
+            return {rod_at<Real>(start_of(setup, layout(), 0), unit), rod_at<Real>(start_of(setup, layout(), 1), unit)};
         }
 
         HOST_DEVICE Energy energy(Number joules) const {
@@ -92,11 +95,11 @@ struct SphericalPendulum {
         HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }
     };
 
-    static ModelScales scales(const Setup& spatial) {
-        Setup setup = spatial;
-        setup.omega1 = std::sqrt(square(setup.omega1) + square(setup.phidot1));
-        setup.omega2 = std::sqrt(square(setup.omega2) + square(setup.phidot2));
-        return DoublePendulum<double>::scales(setup);
+    static ModelScales scales(const Setup& setup) {
+        const auto speed = [&](int arm) {
+            return std::sqrt(square(setup[layout().omega(arm)]) + square(setup[layout().phidot(arm)]));
+        };
+        return Builder<double>(setup, 1).lagrangian.scales(speed(0), speed(1));
     }
 
   private:

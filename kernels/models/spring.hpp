@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "kernels/interface/info.hpp"
+#include "kernels/models/quantities.hpp"
 #include "kernels/models/single.hpp"
 #include "kernels/state/arm.hpp"
 
@@ -43,11 +43,30 @@ struct SpringPendulums {
     using State = std::array<Arm<Number>, 2>;
     using Energy = SpringEnergy<Real>;
 
+    static constexpr Layout layout() { return {.arms = 2}; }
+    static constexpr Traits traits{.keeps_energy = true, .has_mirror = true, .has_step_rule = true};
+
+    static constexpr int stiffness = slot::first_own;
+    static constexpr std::array parameters{quantity::m1,
+                                           quantity::m2,
+                                           quantity::l1,
+                                           quantity::l2,
+                                           quantity::g,
+                                           quantity::damping,
+                                           Quantity{stiffness,
+                                                    "stiffness",
+                                                    "Stiffness",
+                                                    "N/m",
+                                                    {.mass = 1, .time = -2},
+                                                    "0.5",
+                                                    0,
+                                                    {10, 20, 1},
+                                                    "spring: its constant k"}};
+    static constexpr std::array links{Link{LinkKind::bob_on_rod, own_pivot, 0, slot::l1, slot::m1},
+                                      Link{LinkKind::bob_on_rod, own_pivot, 1, slot::l2, slot::m2},
+                                      Link{LinkKind::spring, 0, 1}};
     static constexpr std::array variants{
-        ModelInfo{.name = "spring",
-                  .description = "two pendulums side by side, joined by a spring",
-                  .parameters = "theta1 theta2 omega1 omega2 m1 m2 l1 l2 g damping stiffness",
-                  .is_chain = false}};
+        ModelInfo{"spring", "two pendulums side by side, joined by a spring", parameters, links}};
 
     Real gravity1, gravity2;  // acceleration per sine
     Real pull1, pull2;        // acceleration per stretch and cosine
@@ -79,19 +98,20 @@ struct SpringPendulums {
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit)
             : setup(setup),
               unit(unit),
-              in_joules{{setup.m1 * square(setup.l1) / 2, setup.m1 * setup.g * setup.l1},
-                        {setup.m2 * square(setup.l2) / 2, setup.m2 * setup.g * setup.l2},
-                        setup.stiffness * square(setup.l1) / 2,
-                        setup.l2 / setup.l1} {}
+              in_joules{
+                  {setup[slot::m1] * square(setup[slot::l1]) / 2, setup[slot::m1] * setup[slot::g] * setup[slot::l1]},
+                  {setup[slot::m2] * square(setup[slot::l2]) / 2, setup[slot::m2] * setup[slot::g] * setup[slot::l2]},
+                  setup[stiffness] * square(setup[slot::l1]) / 2,
+                  setup[slot::l2] / setup[slot::l1]} {}
 
         HOST_DEVICE SpringPendulums model() const {
-            const Number gravity = -square(unit) * setup.g;
-            const Number pull = square(unit) * setup.stiffness;
-            return {Real(gravity / setup.l1), Real(gravity / setup.l2), Real(pull / setup.m1),
-                    Real(pull / (setup.m2 * in_joules.length_ratio)), Real(in_joules.length_ratio)};
+            const Number gravity = -square(unit) * setup[slot::g];
+            const Number pull = square(unit) * setup[stiffness];
+            return {Real(gravity / setup[slot::l1]), Real(gravity / setup[slot::l2]), Real(pull / setup[slot::m1]),
+                    Real(pull / (setup[slot::m2] * in_joules.length_ratio)), Real(in_joules.length_ratio)};
         }
 
-        HOST_DEVICE State<Real> start() const { return arms_at<Real, 2>(setup, unit); }
+        HOST_DEVICE State<Real> start() const { return arms_at<SpringPendulums, Real>(setup, unit); }
 
         HOST_DEVICE Energy energy(Number joules) const {
             const auto scaled = [&](const SingleEnergy<Number>& arm) {
@@ -101,12 +121,14 @@ struct SpringPendulums {
                     Real(in_joules.length_ratio)};
         }
 
-        HOST_DEVICE Number start_energy() const { return in_joules(arms_at<Number, 2>(setup, Number(1))); }
+        HOST_DEVICE Number start_energy() const {
+            return in_joules(arms_at<SpringPendulums, Number>(setup, Number(1)));
+        }
 
         // Gravity's range plus the spring's, though the two peak at different angles.
         HOST_DEVICE Number potential_range() const {
             return 2 * (in_joules.left.weight + in_joules.right.weight) +
-                   setup.stiffness * square(setup.l1 + setup.l2) / 2;
+                   setup[stiffness] * square(setup[slot::l1] + setup[slot::l2]) / 2;
         }
 
         // With one arm upright and the other hanging, the spring is slack.
@@ -119,13 +141,13 @@ struct SpringPendulums {
     static ModelScales scales(const Setup& setup) {
         const Builder<double> builder(setup, 1);
         const auto& [left, right, half_stiffness, length_ratio] = builder.in_joules;
-        const double energy = builder.potential_range() + left.half_inertia * square(setup.omega1) +
-                              right.half_inertia * square(setup.omega2);
+        const double energy = builder.potential_range() + left.half_inertia * square(setup[layout().omega(0)]) +
+                              right.half_inertia * square(setup[layout().omega(1)]);
         return {.fastest_rate = 1.5 * std::sqrt(energy / left.half_inertia + energy / right.half_inertia),
                 .conditioning = 1,
                 .energy = energy,
                 .potential_range = builder.potential_range(),
-                .fits_f32 = is_moderate(square(length_ratio)) && is_moderate(setup.m2 / setup.m1)};
+                .fits_f32 = is_moderate(square(length_ratio)) && is_moderate(setup[slot::m2] / setup[slot::m1])};
     }
 };
 

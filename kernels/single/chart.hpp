@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
 #include <numbers>
 
 #include "kernels/interface/coordinates.hpp"
@@ -55,9 +54,11 @@ ArmCoordinates coordinates_of(const Rod<Dual<Real>>& rod, const ArmCoordinates& 
     return coordinates_of(plain_arm(rod), near, unit);
 }
 
-template <class AnyArm, std::size_t Count>
-Coordinates coordinates_of(const std::array<AnyArm, Count>& arms, Coordinates near, double unit) {
-    for (std::size_t i = 0; i < Count; ++i) near[i] = coordinates_of(arms[i], near[i], unit);
+template <class Model, class Arms>
+Coordinates variables_of(const Arms& arms, Coordinates near, double unit) {
+    constexpr Layout layout = Model::layout();
+    for (int i = 0; i < layout.arms; ++i)
+        layout.set_arm(near, i, coordinates_of(arms[i], layout.arm_of(near, i), unit));
     return near;
 }
 

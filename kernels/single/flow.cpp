@@ -1,9 +1,8 @@
 #include "kernels/single/flow.hpp"
 
-#include <bit>
 #include <cmath>
 
-#include "kernels/registry.hpp"
+#include "kernels/dispatch.hpp"
 #include "kernels/single/chart.hpp"
 
 namespace pendula {
@@ -11,12 +10,9 @@ namespace {
 
 template <class Number>
 BasicSetup<Number> joined(const InTwoParts<Setup>& setup) {
-    constexpr std::size_t count = sizeof(Setup) / sizeof(double);
-    const auto high = std::bit_cast<std::array<double, count>>(setup.high);
-    const auto low = std::bit_cast<std::array<double, count>>(setup.low);
-    std::array<Number, count> sums;
-    for (std::size_t i = 0; i < count; ++i) sums[i] = Number(high[i]) + low[i];
-    return std::bit_cast<BasicSetup<Number>>(sums);
+    BasicSetup<Number> sums;
+    for (int slot = 0; slot < slot_count; ++slot) sums[slot] = Number(setup.high[slot]) + setup.low[slot];
+    return sums;
 }
 
 template <class Number>
@@ -51,7 +47,7 @@ class MeasureFlow final : public Flow<Number> {
 
         for_each_pendulum(state, [&](auto& arms) {
             for (std::size_t i = 0; i < arms.size(); ++i) {
-                const double reach = 1 / std::sqrt(54 * double(measure_.model.normaliser(i)));
+                const double reach = 1 / std::sqrt(inverse_square_reach(double(measure_.model.normaliser(i))));
                 for_each_number(arms[i], [&](Number& number, Role) { number = reach; });
             }
         });
@@ -71,12 +67,13 @@ class MeasureFlow final : public Flow<Number> {
     }
 
     Coordinates coordinates(const Number* numbers, const Coordinates& near) const override {
-        return coordinates_of(state_of(numbers).arms, near, unit_);
+        return variables_of<decltype(measure_.model)>(state_of(numbers).arms, near, unit_);
     }
 
   private:
     using State = typename Measure::State;
-    static constexpr bool has_triggers = requires { Measure::trigger_count; };
+    static_assert(sizeof(State) <= most_flow_numbers * sizeof(Number));
+    static constexpr bool has_triggers = Measure::hooks.events;
 
     static State state_of(const Number* numbers) {
         State state;
@@ -97,7 +94,7 @@ std::unique_ptr<Flow<Number>> make_flow(const FlowSpec& spec) {
     const auto make = [&]<class Kernel>(Kernel) {
         flow = std::make_unique<MeasureFlow<typename Kernel::template On<Number>>>(spec);
     };
-    visit_general_model(spec.job, [&]<class Model>(Model) { visit_measure<Model>(spec.job, make); });
+    visit_general_model(spec.job.model, [&]<class Model>(Model) { visit_measure<Model>(spec.job, make); });
     return flow;
 }
 

@@ -12,6 +12,10 @@
 
 namespace pendula {
 
+// In the state of any flow: at most a pendulum and its twin, each with three numbers for an angle and its rate,
+// and as many for a drive.
+inline constexpr std::size_t most_flow_numbers = 3 * most_variables + 6;
+
 // To 32 digits: each number is the sum of its two parts.
 template <class Numbers>
 struct InTwoParts {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "kernels/interface/trajectory.hpp"
-#include "kernels/lane.hpp"
+#include "kernels/measures/lane.hpp"
 #include "kernels/single/chart.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
@@ -18,7 +18,7 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Model>
 struct Motion {
     using Real = typename Model::Real;
-    static constexpr MeasureInfo info{.kind = ValueKind::event_time};
+    static constexpr Hooks hooks{.deep_zoom = true};
     struct State {
         typename Model::template State<Real> arms;
     };
@@ -47,13 +47,13 @@ struct Motion {
 template <class Model>
 class Replay final : public Trajectory {
   public:
-    Replay(const Job& job, const Sample& sample, const Prefix& prefix, const Coordinates& start,
-           std::unique_ptr<Equations> equations)
+    Replay(const Job& job, const Setup& setup, const Prefix& prefix, const Coordinates& start,
+           std::unique_ptr<Dynamics> dynamics)
         : job_(job),
           first_step_(prefix.steps),
           checkpoint_every_(job.schedule.steps / most_checkpoints + shortest_stretch),
-          equations_(std::move(equations)) {
-        now_.lane.start(sample, prefix, job);
+          dynamics_(std::move(dynamics)) {
+        now_.lane.start(setup, prefix, job);
         now_.near = start;
         checkpoints_.push_back(now_);
     }
@@ -72,9 +72,11 @@ class Replay final : public Trajectory {
             length = share;
         }
         if (now_.has_failed || !all_sound(now_.lane.measure.model, state.arms)) {
-            return equations_->pose({ArmCoordinates{failed, failed}, ArmCoordinates{failed, failed}});
+            Coordinates lost;
+            lost.fill(failed);
+            return dynamics_->pose(lost);
         }
-        return equations_->pose(coordinates_of(state.arms, now_.near, length * schedule.dt / 2));
+        return dynamics_->pose(variables_of<Model>(state.arms, now_.near, length * schedule.dt / 2));
     }
 
   private:
@@ -105,16 +107,17 @@ class Replay final : public Trajectory {
     template <class Arms>
     void count_turns(const Arms& before, const Arms& after) {
         if constexpr (std::is_floating_point_v<decltype(after[0].rate)>) {
-            for (std::size_t i = 0; i < after.size(); ++i) now_.near[i].theta += before[i].rate + after[i].rate;
+            for (int i = 0; i < Model::layout().arms; ++i)
+                now_.near[Model::layout().theta(i)] += before[i].rate + after[i].rate;
             if (now_.lane.step % 64 != 0) return;
         }
-        now_.near = coordinates_of(after, now_.near, job_.schedule.dt / 2);
+        now_.near = variables_of<Model>(after, now_.near, job_.schedule.dt / 2);
     }
 
     Job job_;
     std::uint32_t first_step_;
     std::uint32_t checkpoint_every_;
-    std::unique_ptr<Equations> equations_;
+    std::unique_ptr<Dynamics> dynamics_;
     Moment now_;
     std::vector<Moment> checkpoints_;
 };

@@ -67,13 +67,23 @@ HOST_DEVICE Arm<Real> open_sum(const Arm<Real>& /*first*/, const Arm<Real>& seco
             add_twice(acceleration1, acceleration2)};
 }
 
-// The constant with which `close_sum` restores a reach.
+// RK4's weighted sum is 3 times the new direction, so its squared length q is near 9 reach². The factor that restores
+// the reach is reach/√q, and one Newton step for that from 1/3 gives 1/2 − q/(2 × 3³ × reach²).
+inline constexpr int newton_divisor = 2 * 3 * 3 * 3;
+
+// The coefficient of q in that step.
 template <class Number>
 HOST_DEVICE Number normaliser_for(const Number& reach) {
-    return 1 / (54 * reach * reach);
+    return 1 / (Number(newton_divisor) * reach * reach);
 }
 
-// The arm at the end of the step. One Newton step for 1/√x both divides the sum by 3 and restores the reach.
+// The reverse: 1/reach².
+template <class Real>
+HOST_DEVICE Real inverse_square_reach(Real normaliser) {
+    return newton_divisor * normaliser;
+}
+
+// The arm at the end of the step.
 template <class Real>
 HOST_DEVICE Arm<Real> close_sum(const Arm<Real>& start, const Arm<Real>& sum, const Real& normaliser) {
     const auto& [x, y] = sum.direction;
@@ -84,7 +94,7 @@ HOST_DEVICE Arm<Real> close_sum(const Arm<Real>& start, const Arm<Real>& sum, co
 // False once a step too long for the motion has thrown the arm off its circle, or left it not finite.
 template <class Real>
 HOST_DEVICE bool is_sound(const Arm<Real>& arm, Real normaliser) {
-    const Real reach_error = 54 * normaliser * (square(arm.direction.x) + square(arm.direction.y)) - 1;
+    const Real reach_error = inverse_square_reach(normaliser) * (square(arm.direction.x) + square(arm.direction.y)) - 1;
     return magnitude(reach_error) < Real(0.1) && magnitude(arm.rate) < 2;
 }
 
@@ -126,10 +136,14 @@ struct ArmStart {
     Number omega, phidot;  // rad/s
 };
 
+// The arm after the model's own is its drive's phase.
 template <class Number>
-HOST_DEVICE ArmStart<Number> start_of(const BasicSetup<Number>& setup, std::size_t arm) {
-    if (arm == 0) return {{setup.cos1, setup.sin1}, {setup.cos_phi1, setup.sin_phi1}, setup.omega1, setup.phidot1};
-    return {{setup.cos2, setup.sin2}, {setup.cos_phi2, setup.sin_phi2}, setup.omega2, setup.phidot2};
+HOST_DEVICE ArmStart<Number> start_of(const BasicSetup<Number>& setup, Layout layout, int arm) {
+    const auto angle = [&](int variable) { return Direction<Number>{setup[variable], setup[slot::sine_of(variable)]}; };
+    const Direction<Number> zero{Number(1), Number(0)};
+    if (arm == layout.arms && !layout.is_autonomous()) return {zero, zero, setup[layout.drive], Number(0)};
+    if (layout.is_planar) return {angle(layout.theta(arm)), zero, setup[layout.omega(arm)], Number(0)};
+    return {angle(layout.theta(arm)), angle(layout.phi(arm)), setup[layout.omega(arm)], setup[layout.phidot(arm)]};
 }
 
 // For starting a tangent. Near a pole θ hardly moves a rod, so a change of it is taken as long as at φ = 60°.
@@ -145,10 +159,12 @@ HOST_DEVICE Arm<Real> arm_at(const ArmStart<Number>& start, const Number& unit) 
     return {{Real(start.theta.x), Real(start.theta.y)}, Real(unit * start.omega)};
 }
 
-template <class Real, std::size_t Count, class Number>
-HOST_DEVICE std::array<Arm<Real>, Count> arms_at(const BasicSetup<Number>& setup, const Number& unit) {
-    std::array<Arm<Real>, Count> arms;
-    UNROLLED for (std::size_t i = 0; i < Count; ++i) arms[i] = arm_at<Real>(start_of(setup, i), unit);
+// The start of a planar model, all of whose arms have a reach of 1.
+template <class Model, class Real, class Number>
+HOST_DEVICE auto arms_at(const BasicSetup<Number>& setup, const Number& unit) {
+    typename Model::template State<Real> arms;
+    UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) arms[i] =
+        arm_at<Real>(start_of(setup, Model::layout(), i), unit);
     return arms;
 }
 

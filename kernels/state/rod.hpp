@@ -2,8 +2,8 @@
 // It offers what arm.hpp does, so RK4 and the measures take either.
 #pragma once
 
-#include "kernels/numbers/dual.hpp"
 #include "kernels/state/arm.hpp"
+#include "kernels/state/tangent.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 

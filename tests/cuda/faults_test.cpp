@@ -82,8 +82,8 @@ TEST_F(Faults, ARefusedLaunchIsReported) {
 
 TEST_F(Faults, MemoryStaysUnderTheLimit) {
     constexpr std::size_t limit = 100000;
-    constexpr std::size_t sweeps = 200 * sizeof(SweptValue);
-    constexpr std::size_t self_test = 32 * sizeof(Sample);
+    constexpr std::size_t sweeps = 200 * 3 * sizeof(double);
+    constexpr std::size_t self_test = 32 * 6 * sizeof(double);
     constexpr std::size_t scratch = 3000;  // Thrust's
     field_of("size=100 t-max=0.01 shortcuts=none", *open_cuda_engine(find_gpus().front(), {.memory_limit = limit}));
     EXPECT_GT(card().seen.most_bytes_held, limit / 2);

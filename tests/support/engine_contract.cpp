@@ -34,10 +34,11 @@ INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
 
 TEST(Engines, RefuseTooLittleRoomForTheValues) {
     const Plan plan = plan_of("size=4 t-max=1");
-    const std::vector samples(3, sample_at(plan, {0, 0}));
+    const std::vector samples(3, setup_at(plan, {0, 0}));
     std::vector<double> values(3, -1);
     for (const auto& engine : tested_engines())
-        EXPECT_THROW(engine->run(plan.job, {.list = samples}, std::span(values).first(2), {}), std::invalid_argument);
+        EXPECT_THROW(engine->run(plan.job, Starts(samples).source(), std::span(values).first(2), {}),
+                     std::invalid_argument);
     EXPECT_THAT(values, ::testing::Each(-1));
 }
 

@@ -21,6 +21,9 @@ namespace pendula::testing {
 
 using ::testing::HasSubstr;
 
+// Where a model with two arms has its variables.
+enum TwoArms : std::uint8_t { theta1, theta2, omega1, omega2, phi1, phi2, phidot1, phidot2 };
+
 // From words such as "size=16 t-max=5".
 inline Recipe recipe_of(std::string_view settings) {
     Recipe recipe;
@@ -53,7 +56,7 @@ inline Pose pose_at(std::string_view settings, double time) {
 
 // π at the moment of a flip.
 inline double widest_angle(const Pose& pose) {
-    return std::max(std::fabs(pose.arms[0].theta), std::fabs(pose.arms[1].theta));
+    return std::max(std::fabs(pose.variables[theta1]), std::fabs(pose.variables[theta2]));
 }
 
 inline ::testing::AssertionResult same_bits(const Field& a, const Field& b) {
@@ -83,9 +86,9 @@ inline std::vector<std::string> every_kind_of_map() {
     for (const ModelEntry& model : models()) {
         if (&model != &*std::ranges::find(models(), model.index, &ModelEntry::index)) continue;  // a variant's code
         for (const MeasureEntry& measure : measures()) {
-            if (!measure.suits(model)) continue;
+            if (!model.offers(measure)) continue;
             const std::string kind = fmt::format("model={} measure={}{} ", model.name, measure.name,
-                                                 lists(measure.parameters, "perturb") ? " perturb=10" : "");
+                                                 lists(measure.settings, "perturb") ? " perturb=10" : "");
             kinds.push_back(kind);
             if (measure.allows_damping) kinds.push_back(kind + "damping=0.3 ");
         }

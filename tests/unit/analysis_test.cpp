@@ -67,9 +67,9 @@ TEST(Section, PointsLieOnTheSectionAndOnTheSurface) {
         const Mechanics mechanics(recipe.model(), make_setup(recipe));
         for (const std::vector<Passage>& orbit : section.passages) {
             for (const auto& [time, at] : orbit) {
-                EXPECT_NEAR(at[0].theta, 0, 1e-7);  // (ω dt)⁴ / 384, with the fastest rate
-                EXPECT_GT(at[0].omega, 0);
-                EXPECT_NEAR(mechanics.equations().pose(at).energy - mechanics.equations().pose({}).energy, 15, 15e-5);
+                EXPECT_NEAR(at[theta1], 0, 1e-7);  // (ω dt)⁴ / 384, with the fastest rate
+                EXPECT_GT(at[omega1], 0);
+                EXPECT_NEAR(mechanics.dynamics().pose(at).energy - mechanics.dynamics().pose({}).energy, 15, 15e-5);
             }
         }
     }
@@ -80,17 +80,17 @@ TEST(Fraction, StartsAreUniformOnTheSurface) {
     const Recipe recipe = recipe_of("m2=5 t-max=1 dt=0.002");
     const Mechanics mechanics(recipe.model(), make_setup(recipe));
     const std::vector<Coordinates> starts = draw_starts(mechanics, 150, 1500, 7);
-    EXPECT_EQ(starts[9][1].omega, draw_starts(mechanics, 150, 10, 7)[9][1].omega);
+    EXPECT_EQ(starts[9][omega2], draw_starts(mechanics, 150, 10, 7)[9][omega2]);
 
     TracePlan plan = plan_trace(recipe);
     std::array<double, 2> changes{};
     for (const Coordinates& start : starts) {
-        ASSERT_NEAR(mechanics.equations().pose(start).energy - mechanics.equations().pose({}).energy, 150, 1e-9);
-        plan.sample.setup = starting_at(plan.sample.setup, start);
-        const Coordinates later = plan.trajectory()->at(0.3).arms;
-        const auto bend = [](const Coordinates& at) { return std::cos(2 * (at[0].theta - at[1].theta)); };
+        ASSERT_NEAR(mechanics.dynamics().pose(start).energy - mechanics.dynamics().pose({}).energy, 150, 1e-9);
+        plan.model->set_start(plan.setup, start);
+        const Coordinates later = plan.trajectory()->at(0.3).variables;
+        const auto bend = [](const Coordinates& at) { return std::cos(2 * (at[theta1] - at[theta2])); };
         changes[0] += (bend(later) - bend(start)) / 1500;
-        changes[1] += (std::cos(later[0].theta) - std::cos(start[0].theta)) / 1500;
+        changes[1] += (std::cos(later[theta1]) - std::cos(start[theta1])) / 1500;
     }
     EXPECT_THAT(changes,
                 ::testing::Each(::testing::DoubleNear(0, 0.07)));  // three standard errors; without √det M, 0.17

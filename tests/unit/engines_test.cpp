@@ -35,13 +35,10 @@ TEST(Shares, CoverEverySampleOnceAndInProportion) {
     for (int trial = 0; trial < 200; ++trial) {
         const bool is_list = trial % 2 == 0;
         const std::uint32_t width = is_list ? 1 : 1 + dice.below(9), height = 1 + dice.below(60);
-        std::vector<SweptValue> x(width), y(height);
-        std::vector<Sample> list(height);
-        for (std::uint32_t col = 0; col < width; ++col) x[col].position = col;
-        for (std::uint32_t row = 0; row < height; ++row) list[row].up = y[row].position = row;
-        const Source source = is_list ? Source{.list = list}
-                                      : Source{.x = {&pendula::Setup::m1, &pendula::Setup::m1, x.data(), width},
-                                               .y = {&pendula::Setup::m2, &pendula::Setup::m2, y.data(), height}};
+        Starts starts({}, width, height);
+        std::ranges::generate(starts.column(slot::across, Along::x), [col = 0]() mutable { return col++; });
+        std::ranges::generate(starts.column(slot::up, Along::y), [row = 0]() mutable { return row++; });
+        const Source source = starts.source();
         std::vector<double> weights(1 + dice.below(5));
         for (double& weight : weights) weight = dice.between(1, 10);
 
@@ -49,12 +46,12 @@ TEST(Shares, CoverEverySampleOnceAndInProportion) {
         std::vector<Share> shares = deal(source, weights);
         for (std::size_t i = 0; i < shares.size(); ++i) {
             const Source part = shares[i].source();
-            ASSERT_EQ(shares[i].values().size(), sample_count(part));
-            for (std::uint32_t k = 0; k < sample_count(part); ++k)
-                shares[i].values()[k] = sample(part, k).up * width + sample(part, k).across;
+            ASSERT_EQ(shares[i].values().size(), part.size());
+            for (std::uint32_t k = 0; k < part.size(); ++k)
+                shares[i].values()[k] = sample(part, k)[slot::up] * width + sample(part, k)[slot::across];
             shares[i].deliver(values);
             const double fair_rows = height * weights[i] / std::reduce(weights.begin(), weights.end());
-            EXPECT_NEAR(1.0 * sample_count(part) / width, fair_rows, weights.size());
+            EXPECT_NEAR(1.0 * part.size() / width, fair_rows, weights.size());
         }
         for (std::size_t k = 0; k < values.size(); ++k) ASSERT_EQ(values[k], k) << "trial " << trial;
     }

@@ -16,8 +16,8 @@ TEST(Single, PeriodIsTheEllipticIntegral) {
         for (int i = 0; i < 10; ++i) b = std::sqrt(std::exchange(a, (a + b) / 2) * b);
         const double period = 2 * std::numbers::pi * std::sqrt(2 / 9.81) / a;
         const std::string start = fmt::format("model=single l1=2 theta1={} t-max=10", degrees);
-        EXPECT_NEAR(pose_at(start, period / 4).arms[0].theta, 0, 1e-7) << degrees;
-        EXPECT_NEAR(pose_at(start, period).arms[0].omega, 0, 1e-7) << degrees;
+        EXPECT_NEAR(pose_at(start, period / 4).variables[theta1], 0, 1e-7) << degrees;
+        EXPECT_NEAR(pose_at(start, period).variables[1], 0, 1e-7) << degrees;
     }
 }
 
@@ -26,8 +26,9 @@ TEST(Single, FlipsExactlyAboveTheSeparatrix) {
     ASSERT_EQ(plan.window.y.parameter->name, "omega1");
     const Field field = render_field(plan, *open_cpu_engine());
     for (int index = 0; index < 24 * 24; ++index) {
-        const auto start = sample_at(plan, {index % 24, index / 24}).setup;
-        EXPECT_EQ(std::isfinite(field.cells[index]), start.omega1 * start.omega1 / 2 > 9.81 * (1 + start.cos1));
+        const auto start = setup_at(plan, {index % 24, index / 24});
+        const double cosine = start[0], omega = start[1];
+        EXPECT_EQ(std::isfinite(field.cells[index]), omega * omega / 2 > 9.81 * (1 + cosine));
     }
 }
 
@@ -38,9 +39,9 @@ TEST(Spring, HasTwoNormalModes) {
             fmt::format("model=spring stiffness=3 m1=0.5 m2=0.5 l1=2 l2=2 theta1=1e-4rad theta2={}e-4rad t-max=3",
                         sign),
             half_period);
-        EXPECT_NEAR(pose.arms[0].theta, -1e-4, 1e-11);
-        EXPECT_NEAR(pose.arms[1].theta, -1e-4 * sign, 1e-11);
-        EXPECT_NEAR(pose.arms[0].omega, 0, 1e-10);
+        EXPECT_NEAR(pose.variables[theta1], -1e-4, 1e-11);
+        EXPECT_NEAR(pose.variables[theta2], -1e-4 * sign, 1e-11);
+        EXPECT_NEAR(pose.variables[omega1], 0, 1e-10);
     }
 }
 
@@ -53,13 +54,14 @@ TEST(Spherical, IsTheCompoundPendulumInAPlane) {
     // In a plane, a change (δθ, δω) moves a rod's vector by δθ, and its rate by δω across and ω δθ along.
     const auto planar_at = [&](double shift) {
         return pose_at(fmt::format("model=compound{} dt=0.0005 theta1={}", start, 120 + shift * degrees_per_radian), 3)
-            .arms;
+            .variables;
     };
     const Coordinates low = planar_at(-1e-7), high = planar_at(1e-7);
     double gap = 0;
     for (const int arm : {0, 1}) {
-        const double turn = high.at(arm).theta - low.at(arm).theta;
-        gap = std::hypot(gap, std::hypot(turn, high.at(arm).omega - low.at(arm).omega, high.at(arm).omega * turn));
+        const double turn = high.at(theta1 + arm) - low.at(theta1 + arm);
+        gap = std::hypot(gap,
+                         std::hypot(turn, high.at(omega1 + arm) - low.at(omega1 + arm), high.at(omega1 + arm) * turn));
     }
     EXPECT_NEAR(value_of_start("model=spherical measure=lyapunov tangent=theta1" + start), std::log(gap / 2e-7) / 3,
                 1e-4);
@@ -71,7 +73,8 @@ TEST(Spherical, PassesThroughThePoleOfItsAngles) {
     const auto planar = plan_trace(recipe_of("model=compound theta1=90 theta2=130 t-max=2")).trajectory();
     for (int tenth = 0; tenth <= 20; ++tenth) {
         for (const int arm : {0, 1})
-            EXPECT_NEAR(turned->at(tenth / 10.0).arms.at(arm).phi, planar->at(tenth / 10.0).arms.at(arm).theta, 1e-6);
+            EXPECT_NEAR(turned->at(tenth / 10.0).variables.at(phi1 + arm),
+                        planar->at(tenth / 10.0).variables.at(theta1 + arm), 1e-6);
     }
     const std::string run = "model=spherical measure=lyapunov theta2=30 t-max=2 phi1=";
     EXPECT_NEAR(value_of_start(run + "90"), value_of_start(run + "89.9999"), 1e-3);
@@ -84,7 +87,7 @@ TEST(Spherical, KeepsEnergyAndVerticalAngularMomentum) {
     const auto momentum = [&](double time) {
         constexpr double h = 1e-5;
         const auto rods = [&](double at) {
-            const auto [joint, end] = trajectory->at(at).tips;
+            const Point joint = trajectory->at(at).points[0], end = trajectory->at(at).points[1];
             return std::array{joint, Point{end.x - joint.x, end.y - joint.y, end.z - joint.z}};
         };
         const auto before = rods(time - h), after = rods(time + h);
@@ -108,7 +111,8 @@ TEST(Spherical, TangentMatchesATwinsSeparation) {
                     "model=spherical theta1={}rad theta2=20 phi1=30 phi2=-50 phidot1=1 t-max=2 dt=0.0005", theta1)))
                 .trajectory();
         std::vector<double> numbers;
-        for (const auto& [theta, omega, phi, phidot] : trajectory->at(2).arms) {
+        for (const int arm : {0, 1}) {
+            const auto [theta, omega, phi, phidot] = Layout{2, false}.arm_of(trajectory->at(2).variables, arm);
             const double ct = std::cos(theta), st = std::sin(theta), cp = std::cos(phi), sp = std::sin(phi);
             numbers.insert(numbers.end(), {st * cp, ct * cp, sp, omega * ct * cp - phidot * st * sp,
                                            omega * st * cp + phidot * ct * sp, phidot * cp});
@@ -127,10 +131,10 @@ TEST(Models, ATangentStartsAlongTheValueThatItNames) {
     const std::string start = " theta1=100 theta2=40 omega1=0 omega2=0 t-max=2 dt=0.0005 ";
     for (const auto& [name, value] : {std::pair{"theta2", 40.0}, {"omega1", 0.0}, {"omega2", 0.0}}) {
         const double unit = value == 0 ? 1 : degrees_per_radian;
-        const Coordinates low = pose_at(fmt::format("{}{}={}", start, name, value - 1e-7 * unit), 2).arms;
-        const Coordinates high = pose_at(fmt::format("{}{}={}", start, name, value + 1e-7 * unit), 2).arms;
-        const double gap = std::hypot(std::hypot(high[0].theta - low[0].theta, high[0].omega - low[0].omega),
-                                      std::hypot(high[1].theta - low[1].theta, high[1].omega - low[1].omega));
+        const Coordinates low = pose_at(fmt::format("{}{}={}", start, name, value - 1e-7 * unit), 2).variables;
+        const Coordinates high = pose_at(fmt::format("{}{}={}", start, name, value + 1e-7 * unit), 2).variables;
+        const double gap = std::hypot(std::hypot(high[theta1] - low[theta1], high[omega1] - low[omega1]),
+                                      std::hypot(high[theta2] - low[theta2], high[omega2] - low[omega2]));
         EXPECT_NEAR(value_of_start(start + "measure=lyapunov tangent=" + name), std::log(gap / 2e-7) / 2, 1e-4) << name;
     }
 }

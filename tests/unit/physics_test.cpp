@@ -22,7 +22,7 @@ TEST(Physics, StartEnergyIsThePublishedOne) {
 TEST(Physics, ConvergesAtFourthOrder) {
     for (const char* extra : {"", "model=compound", "damping=0.5 omega1=2"}) {
         const auto angle = [&](double dt) {
-            return pose_at(fmt::format("theta1=60 theta2=-10 t-max=1 dt={} {}", dt, extra), 1).arms[1].theta;
+            return pose_at(fmt::format("theta1=60 theta2=-10 t-max=1 dt={} {}", dt, extra), 1).variables[theta2];
         };
         EXPECT_NEAR(order_of(angle, 0.004), 4, 0.3) << extra;
     }
@@ -37,8 +37,8 @@ TEST(Physics, SmallSwingsHaveTheNormalModesFrequency) {
     // Equal arms swing in phase at θ2 = √2 θ1, with ω² = (2 − √2) g/l.
     const double period = 2 * std::numbers::pi / std::sqrt((2 - std::numbers::sqrt2) * 9.81);
     const Pose pose = pose_at("theta1=1e-4rad theta2=1.41421356237e-4rad t-max=3", period / 2);
-    EXPECT_NEAR(pose.arms[0].theta, -1e-4, 1e-10);
-    EXPECT_NEAR(pose.arms[1].theta, -std::numbers::sqrt2 * 1e-4, 1e-10);
+    EXPECT_NEAR(pose.variables[theta1], -1e-4, 1e-10);
+    EXPECT_NEAR(pose.variables[theta2], -std::numbers::sqrt2 * 1e-4, 1e-10);
 }
 
 TEST(Physics, EnergyDriftsLittleForRandomPendulums) {
@@ -65,7 +65,8 @@ TEST(Physics, ScalingLengthsScalesTime) {
 
 TEST(Physics, ARunEndsExactlyAtTMax) {
     const Pose uneven = pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0007", 1);
-    EXPECT_NEAR(uneven.arms[1].theta, pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0005", 1).arms[1].theta, 1e-8);
+    EXPECT_NEAR(uneven.variables[theta2], pose_at("theta1=120 theta2=-10 t-max=1 dt=0.0005", 1).variables[theta2],
+                1e-8);
 
     const double flip = value_of_start("theta1=150 theta2=30 t-max=5 dt=0.007");
     EXPECT_NEAR(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip + 1e-5)), flip, 1e-6);
@@ -90,7 +91,7 @@ TEST(Physics, EachFlipRuleWatchesItsArm) {
     const std::array times{value_of_start(start + "flip=inner"), value_of_start(start + "flip=outer")};
     EXPECT_EQ(value_of_start(start), std::min(times[0], times[1]));
     for (const int arm : {0, 1}) {
-        EXPECT_NEAR(std::fabs(pose_at(start, times.at(arm)).arms.at(arm).theta), std::numbers::pi, 1e-8);
+        EXPECT_NEAR(std::fabs(pose_at(start, times.at(arm)).variables.at(theta1 + arm)), std::numbers::pi, 1e-8);
     }
 }
 
@@ -105,8 +106,9 @@ TEST(Lyapunov, TangentMatchesATwinsSeparation) {
         const std::string run = fmt::format("theta2=-10 damping=0.1 dt=0.0005 t-max={} ", t_max);
         const Pose a = pose_at(run + "theta1=1.9999999rad", t_max);
         const Pose b = pose_at(run + "theta1=2.0000001rad", t_max);
-        const double gap = std::hypot(std::hypot(a.arms[0].theta - b.arms[0].theta, a.arms[1].theta - b.arms[1].theta),
-                                      std::hypot(a.arms[0].omega - b.arms[0].omega, a.arms[1].omega - b.arms[1].omega));
+        const double gap = std::hypot(
+            std::hypot(a.variables[theta1] - b.variables[theta1], a.variables[theta2] - b.variables[theta2]),
+            std::hypot(a.variables[omega1] - b.variables[omega1], a.variables[omega2] - b.variables[omega2]));
         EXPECT_NEAR(value_of_start(run + "theta1=2rad measure=lyapunov"), std::log(gap / 2e-7) / t_max, 1e-4);
     }
 }
@@ -141,8 +143,8 @@ TEST(Divergence, TwinsAreAThresholdApartAtThatTime) {
         const double time = value_of_start(run + fmt::format("theta1=130 measure=divergence threshold={}", threshold));
         const Pose a = pose_at(run + "theta1=130", time);
         const Pose b = pose_at(run + "theta1=130.05", time);
-        const double gap =
-            std::max(std::fabs(a.arms[0].theta - b.arms[0].theta), std::fabs(a.arms[1].theta - b.arms[1].theta));
+        const double gap = std::max(std::fabs(a.variables[theta1] - b.variables[theta1]),
+                                    std::fabs(a.variables[theta2] - b.variables[theta2]));
         EXPECT_NEAR(gap * 180 / std::numbers::pi, threshold, 1e-4);
     }
 }

@@ -191,7 +191,7 @@ TEST_F(Viewer, TheMeasuresAllComeInTurnWhateverThePalette) {
 
 TEST_F(Viewer, ASwitchOfModelAndBackLosesNothing) {
     explorer.load(recipe_of("t-max=1 center=100,50 span=30 select=95,44 omega2=1 flip=inner"));
-    explorer.show_orbit(joined({0, 0.5}, {2, -1}));
+    explorer.show_orbit({0, 0.5, 2, -1});
     const Recipe before = explorer.recipe();
     explorer.change("model", "single");
     EXPECT_EQ(explorer.setting(parameter("theta1")), "95");
@@ -238,16 +238,16 @@ class SavingViewer : public Viewer {
 
 TEST_F(SavingViewer, TheOrbitOnScreenIsSavedWithTheMap) {
     explorer.change("samples", "1");
-    explorer.show_orbit(joined({0, 0.5}, {2, -1}));
+    explorer.show_orbit({0, 0.5, 2, -1});
     explorer.save();
     settle();
     const Recipe saved = load_recipe(printed.back());
     explorer.click({3, 3});
     settle();
-    EXPECT_NE(explorer.playback.scene()->start.arms[0].omega, 2);
+    EXPECT_NE(explorer.playback.scene()->start.variables[omega1], 2);
     explorer.load(saved);
     settle();
-    EXPECT_LT(separation(explorer.playback.scene()->start, {joined({0, 0.5}, {2, -1})}), 1e-9);
+    EXPECT_LT(separation(explorer.playback.scene()->start, {{0, 0.5, 2, -1}}), 1e-9);
 }
 
 TEST_F(SavingViewer, ASaveBeforeTheMapIsDoneIsOfThatViewWhateverFollows) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "host/base/text.hpp"
 #include "host/picture/motion_plots.hpp"
 #include "viewer/shortcuts.hpp"
 
@@ -42,14 +43,15 @@ void draw_readouts(App& app, Box box, const Scene& scene) {
     if (std::isnan(scene.pose.energy)) return;
     const int lines_an_arm = scene.plan.model->is_planar ? 1 : 2;
     for (int arm = 0; arm < scene.plan.model->arms; ++arm) {
-        const ArmCoordinates& at = scene.pose.arms.at(arm);
+        const ArmCoordinates at = scene.plan.model->arm_of(scene.pose.variables, arm);
         for (int line = 0; line < lines_an_arm; ++line) {
             const std::string angle = angle_text((line == 0 ? at.theta : at.phi) * degrees_per_radian);
             write(0, 1 + arm * lines_an_arm + line,
-                  fmt::format("{}{} = {}", line == 0 ? "θ" : "φ", arm == 0 ? "₁" : "₂", angle), theme.series.at(arm));
+                  fmt::format("{}{} = {}", line == 0 ? "θ" : "φ", subscript(arm + 1), angle), theme.series.at(arm));
         }
     }
-    const double grain = round_step(1e-5 * std::max(scene.plan.model->scales(scene.plan.sample.setup).energy, 1e-200));
+    if (!scene.plan.model->keeps_energy) return;
+    const double grain = round_step(1e-5 * std::max(scene.plan.model->scales(scene.plan.setup).energy, 1e-200));
     const std::string energy =
         "E = " + number_text(std::round((scene.pose.energy - scene.rest_energy) / grain) * grain + 0.0, 7) +
         " J above rest";

@@ -103,7 +103,7 @@ Explorer::Place Explorer::place_of(Recipe recipe) {
     recipe = recipe.as_map();
     const std::optional<ValueRange> colours = resolved_of(recipe).range;
     if (!recipe.is_set("samples")) recipe.set("samples", "2");
-    if (!recipe.is_set("measure")) recipe.set("measure", usual_measure(recipe.model()).name);
+    if (!recipe.is_set("measure")) recipe.set("measure", recipe.model().usual_measure().name);
     return {with_selection(recipe), !recipe.is_set("t-max") || recipe.text("t-max") == t_max_for_depth(recipe),
             colours};
 }
@@ -248,7 +248,7 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
 void Explorer::switch_model(std::string_view name) {
     const Recipe origin = model_switch_.origin_of(place_.asked);
     Recipe changes{{"model", name}};
-    if (!origin.measure().suits(changes.model())) changes.set("measure", usual_measure(changes.model()).name);
+    if (!changes.model().offers(origin.measure())) changes.set("measure", changes.model().usual_measure().name);
     adopt(with_changes(changes, origin), recipe_.size());
     model_switch_.record(origin, place_.asked);
 }
@@ -342,7 +342,7 @@ void Explorer::drag_arm(int arm, double degrees) {
     playback.is_playing = false;
     playback.time = 0;
     attempt([&] {
-        adopt(with_changes({{arm == 0 ? "theta1" : "theta2", fmt::format("{:.1f}", degrees)}}, place_.asked),
+        adopt(with_changes({{recipe_.model().variables.at(arm).name, fmt::format("{:.1f}", degrees)}}, place_.asked),
               recipe_.size());
     });
 }
@@ -350,8 +350,7 @@ void Explorer::drag_arm(int arm, double degrees) {
 void Explorer::show_orbit(const Coordinates& start) {
     attempt([&] {
         Place place = place_;
-        place.asked.set("orbit",
-                        fmt::format("{:.10g}rad,{:.10g},{:.10g}", start[1].theta, start[0].omega, start[1].omega));
+        place.asked.set("orbit", fmt::format("{:.10g}rad,{:.10g},{:.10g}", start[1], start[2], start[3]));
         adopt(place, recipe_.size());
         playback.is_playing = true;
         print_trace("trace", orbit_run(recipe_), "");
@@ -368,7 +367,7 @@ std::optional<Spot> Explorer::orbit_marker() const {
     if (recipe_.is_auto("orbit") || !section.drawing()) return std::nullopt;
     const std::vector<TypedNumber> orbit = recipe_.numbers("orbit");
     return section.drawing()->section->place_of(
-        joined({0, orbit[0].value() / degrees_per_radian}, {orbit[1].value(), orbit[2].value()}));
+        {0, orbit[0].value() / degrees_per_radian, orbit[1].value(), orbit[2].value()});
 }
 
 std::string Explorer::setting(const Parameter& parameter) const {

@@ -83,16 +83,13 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     auto [x, y] = outline->window;
     x.portion = y.portion = {};
     x.pixels = y.pixels = wants_prefix(*outline) ? 32 : 20;
-    std::vector<SweptValue> across = x.sweep(0, x.pixels), up = y.sweep(0, y.pixels);
-    for (SweptValue& value : across)
-        value.position = last_plan_->window.x.prefix_position(place.at((1 + value.position) / 2, 0).x, width);
-    for (SweptValue& value : up)
-        value.position = last_plan_->window.y.prefix_position(place.at(0, (1 - value.position) / 2).y, height);
     Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field({x.pixels, y.pixels})};
-    engine_->run(
-        last_plan_->job,
-        {outline->setup, sweep_over(*x.parameter, across), sweep_over(*y.parameter, up), {}, last_plan_->prefix()},
-        tile.values.cells, control);
+    Starts starts = Window{x, y}.starts(outline->setup, tile.rect);
+    for (double& position : starts.column(slot::across, Along::x))
+        position = last_plan_->window.x.prefix_position(place.at((1 + position) / 2, 0).x, width);
+    for (double& position : starts.column(slot::up, Along::y))
+        position = last_plan_->window.y.prefix_position(place.at(0, (1 - position) / 2).y, height);
+    engine_->run(last_plan_->job, starts.source(last_plan_->prefix()), tile.values.cells, control);
     return std::make_shared<const Picture>(
         Picture{outline, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile), {}, true});
 }

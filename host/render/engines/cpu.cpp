@@ -22,7 +22,7 @@ class CpuEngine final : public Engine {
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         check_room(source, values);
-        const std::uint32_t samples = sample_count(source);
+        const std::uint32_t samples = source.size();
         if (samples == 0) return 0;
         const int threads = static_cast<int>(std::min<std::uint32_t>(threads_, (samples + 15) / 16));
         Feed feed(samples, threads);

@@ -53,7 +53,7 @@ class Dispatcher final : public Engine {
 
     std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
         check_room(source, values);
-        double cpu_seconds = seconds_on_cpu(job, sample_count(source));
+        double cpu_seconds = seconds_on_cpu(job, source.size());
         for (double done = 0;;) {
             try {
                 return run_on_best(job, source, values, control.part(done, 1 - done), cpu_seconds);
@@ -115,7 +115,7 @@ class Dispatcher final : public Engine {
     // as in a movie or the viewer, count together. `cpu_seconds` is the most that the CPU should need for this one.
     std::uint64_t run_on_best(const Job& job, const Source& source, std::span<double> values, const Control& control,
                               double cpu_seconds) {
-        const double samples = sample_count(source);
+        const double samples = source.size();
         welcome(false);
         const Choice choice = best_for(job, samples);
         const Stopwatch stopwatch;

@@ -66,7 +66,7 @@ std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) 
 // What a failed member leaves is run again, by one member fewer.
 std::uint64_t GpuPool::run(const Job& job, const Source& source, std::span<double> values, const Control& control) {
     if (members_.empty()) throw CudaError("no GPU is left");
-    const std::vector<Member*> team = team_for(job, sample_count(source));
+    const std::vector<Member*> team = team_for(job, source.size());
     if (team.size() > 1) return run_on_team(team, job, source, values, control);
     try {
         return team.front()->engine->run(job, source, values, control);

@@ -3,30 +3,29 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "kernels/interface/source.hpp"
+#include "kernels/interface/starts.hpp"
 
 namespace pendula {
 
-// Some of a source's rows, with room for their values. The rows of a list are its samples.
+// Some of a source's rows, with room for their values.
 class Share {
   public:
-    explicit Share(const Source& whole) : whole_(whole) {}
+    Share(const Source& whole, std::vector<std::uint32_t> rows)
+        : rows_(std::move(rows)), starts_(whole, rows_), prefix_(whole.prefix), values_(source().size()) {}
 
-    void add_row(std::uint32_t row);
-
-    Source source() const;
-    std::span<double> values();
+    Source source() const { return starts_.source(prefix_); }
+    std::span<double> values() { return values_; }
 
     // Puts the values in their places among those of the whole source.
     void deliver(std::span<double> all) const;
 
   private:
-    Source whole_;
     std::vector<std::uint32_t> rows_;
-    std::vector<SweptValue> y_;
-    std::vector<Sample> list_;
+    Starts starts_;
+    Prefix prefix_;
     std::vector<double> values_;
 };
 

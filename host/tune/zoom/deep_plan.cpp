@@ -53,14 +53,16 @@ void attach(Plan& plan, SharedPrefix prefix) {
 Demands demands_after(const Plan& plan, const PrefixSearch& prefix) {
     const Demands demands = demands_of(plan);
     return after_growth(demands,
-                        std::max(prefix.growth(), 1 / distance_from_equilibrium(plan.window, plan.setup, demands)));
+                        std::max(prefix.growth(),
+                                 1 / distance_from_equilibrium(plan.recipe.model(), plan.window, plan.setup, demands)));
 }
 
 Plan planned_after(Plan plan, const PrefixSearch& prefix, bool insists_on_f64,
                    const std::optional<StoredNumerics>& stored = {}) {
     const Demands rest = demands_after(plan, prefix);
     Numerics automatic = choose_numerics(rest);
-    const bool would_underflow = distance_from_equilibrium(plan.window, plan.setup, rest) < 1e-9;  // f32's squares
+    const bool would_underflow =
+        distance_from_equilibrium(plan.recipe.model(), plan.window, plan.setup, rest) < 1e-9;  // f32's squares
     if (insists_on_f64 || would_underflow) automatic.precision = Precision::f64;
     set_numerics(plan, rest, automatic, stored);
     attach(plan, prefix.handed_over(plan.job.schedule));

@@ -25,8 +25,7 @@ inline constexpr double least_spread_for_double = 3e-7;
 template <class Number>
 class Node {
   public:
-    static constexpr std::size_t most_numbers = 24;
-    using State = std::array<Number, most_numbers>;
+    using State = std::array<Number, most_flow_numbers>;
 
     Node(const FlowSpec& spec, Pace pace) : flow_(make_flow<Number>(spec)), pace_(pace) {
         std::ranges::copy(flow_->start, state.begin());
@@ -100,7 +99,7 @@ class Node {
 
     std::shared_ptr<const Flow<Number>> flow_;
     Pace pace_;
-    std::array<double, most_numbers> weights_{};
+    std::array<double, most_flow_numbers> weights_{};
 };
 
 }  // namespace pendula

@@ -27,7 +27,7 @@ template <class Number>
 class Patch {
   public:
     Patch(int order, const SpecAt& spec_at, Pace pace) : order_(order) {
-        const auto root = [order](int index) { return (Precise(90.0 * (2 * index + 1)) / order).direction().first; };
+        const auto root = [order](int index) { return (Precise(90.0 * (2 * index + 1)) / order).direction().cos; };
         for (int index = 0; index <= order * order; ++index) {
             const bool is_corner = index == order * order;
             const double across = is_corner ? 1 : root(index % order);

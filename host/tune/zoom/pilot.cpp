@@ -44,15 +44,10 @@ std::vector<double> Pilot::run(Plan plan, double shift, const Control& control) 
         reschedule(plan.job, std::max(t_max_, plan.prefix_seconds() + plan.job.schedule.dt), plan.job.schedule.dt);
         plan.job.settings.transient = 0;
     }
-    std::vector<SweptValue> x = plan.window.x.sweep(0, pilot_side);
-    const std::vector<SweptValue> y = plan.window.y.sweep(0, pilot_side);
-    for (SweptValue& value : x) value.position += shift;
-    std::vector<double> values(x.size() * y.size());
-    const Source source{plan.setup,
-                        sweep_over(*plan.window.x.parameter, x),
-                        sweep_over(*plan.window.y.parameter, y),
-                        {},
-                        plan.prefix()};
+    Starts starts = plan.window.starts(plan.setup, whole(plan));
+    for (double& position : starts.column(slot::across, Along::x)) position += shift;
+    const Source source = starts.source(plan.prefix());
+    std::vector<double> values(source.size());
     open_cpu_engine(worker_threads())->run(plan.job, source, values, {control.stop});
     return values;
 }

@@ -13,10 +13,10 @@ template <class Packed, class Scalar>
 inline constexpr std::size_t lanes_in = sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
 
 template <class Real, class Packed, class Scalar>
-void scatter(Packed& packed, int slot, const Scalar& scalar) {
+void scatter(Packed& packed, int place, const Scalar& scalar) {
     static_assert(sizeof(Packed) % sizeof(Scalar) == 0);
     constexpr std::size_t width = lanes_in<Packed, Scalar>;
-    auto* to = reinterpret_cast<std::byte*>(&packed) + slot * sizeof(Real);
+    auto* to = reinterpret_cast<std::byte*>(&packed) + place * sizeof(Real);
     const auto* from = reinterpret_cast<const std::byte*>(&scalar);
     UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
         std::memcpy(to + at * width, from + at, sizeof(Real));
@@ -24,9 +24,9 @@ void scatter(Packed& packed, int slot, const Scalar& scalar) {
 }
 
 template <class Real, class Packed, class Scalar>
-void gather(const Packed& packed, int slot, Scalar& scalar) {
+void gather(const Packed& packed, int place, Scalar& scalar) {
     constexpr std::size_t width = lanes_in<Packed, Scalar>;
-    const auto* from = reinterpret_cast<const std::byte*>(&packed) + slot * sizeof(Real);
+    const auto* from = reinterpret_cast<const std::byte*>(&packed) + place * sizeof(Real);
     auto* to = reinterpret_cast<std::byte*>(&scalar);
     UNROLLED for (std::size_t at = 0; at < sizeof(Scalar); at += sizeof(Real)) {
         std::memcpy(to + at, from + at * width, sizeof(Real));

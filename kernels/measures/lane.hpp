@@ -1,19 +1,5 @@
 // One pendulum on its way to a value: all that happens to it between steps. Both engines and the replay of a pixel
 // go through this code, which is why they agree.
-//
-// A measure is a class template over a model. Its members and its `State` are made of the model's number type alone,
-// so that the SIMD engine can hold them as packs. Only `step` and `alert` are ever called on packs.
-//
-//     model, State::arms   the equations, and the pendulum itself; State::twin, if there is one, is a second
-//     Notes                what else a lane must remember, in any types
-//     start                fills all three, or returns the value at once
-//     step                 one RK4 step
-//     result               the value at t_max
-//     alert, locate        optional: a cheap flag that an event may lie in the step, and its share of the step
-//     pause, extra_pause   optional: chores every `pause_every` steps, and at one more step
-//     rescale_time         optional: for its own members that depend on the unit of time
-//     place, trigger       optional, for deep zoom, in any number type: fills the model and the state; gives arms
-//                          whose standing upright is the event
 #pragma once
 
 #include <cstdint>
@@ -27,28 +13,9 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
-// The optional parts. CUDA 12.0 cannot compile such tests where they are used, so each has a name.
-template <class Measure>
-concept HasEvents = requires(Measure measure, typename Measure::State state) { measure.alert(state, state); };
-
-template <class Measure>
-concept HasChores = requires { &Measure::pause; };
-
-template <class Measure>
-concept HasExtraPause = requires { &Measure::extra_pause; };
-
-template <class Measure>
-concept HasOwnTimeScale = requires { &Measure::rescale_time; };
-
-template <class Measure>
-concept CountsHalvings = requires(typename Measure::Notes notes) { notes.halvings; };
-
+// CUDA 12.0 cannot compile such a test where it is used, so it has a name.
 template <class State>
 concept HasTwin = requires(State state) { state.twin; };
-
-// A measure of the steps' own error has no prefix: it would be measuring other steps.
-template <class Measure>
-concept CanSkipPrefix = Measure::info.kind != ValueKind::step_error;
 
 template <class State, class Visitor>
 HOST_DEVICE void for_each_pendulum(State& state, const Visitor& visit) {
@@ -73,7 +40,7 @@ template <class Measure>
 HOST_DEVICE void shorten_step(Measure& measure, typename Measure::State& state, typename Measure::Real ratio) {
     measure.model.rescale_time(ratio);
     for_each_pendulum(state, [ratio](auto& arms) { rescale_rates(arms, ratio); });
-    if constexpr (HasOwnTimeScale<Measure>) measure.rescale_time(ratio);
+    if constexpr (Measure::hooks.rescale_time) measure.rescale_time(ratio);
 }
 
 template <class Measure>
@@ -88,13 +55,12 @@ struct Lane {
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
     // This and the next two return the sample's value once it is known.
-    HOST_DEVICE std::optional<double> start(const Sample& sample, const Prefix& prefix, const Job& job) {
+    HOST_DEVICE std::optional<double> start(const Setup& setup, const Prefix& prefix, const Job& job) {
         using Builder = typename decltype(measure.model)::template Builder<double>;
         step = prefix.steps;
-        if (const auto value = measure.start(state, notes, Builder(sample.setup, job.schedule.dt / 2), job))
-            return value;
-        if constexpr (CanSkipPrefix<Measure>) {
-            if (const auto value = prefix.steps > 0 ? skip_prefix(prefix, sample, job) : std::nullopt) return value;
+        if (const auto value = measure.start(state, notes, Builder(setup, job.schedule.dt / 2), job)) return value;
+        if constexpr (Measure::hooks.deep_zoom) {
+            if (const auto value = prefix.steps > 0 ? skip_prefix(prefix, setup, job) : std::nullopt) return value;
         }
         return pause(job);
     }
@@ -106,7 +72,7 @@ struct Lane {
         for_each_pendulum(state, [&](const auto& arms) { is_sound = is_sound && all_sound(measure.model, arms); });
         if (!is_sound) return failed;
         const Schedule& schedule = job.schedule;
-        if constexpr (HasEvents<Measure>) {
+        if constexpr (Measure::hooks.events) {
             if (const double share = alerted ? measure.locate(before, state, job) : 2; share <= 1) {
                 const double length = step == schedule.steps ? schedule.last_step : 1;
                 return rounded((step - 1 + share * length) * schedule.dt);
@@ -128,7 +94,7 @@ struct Lane {
                 before = state;
                 state = measure.step(before);
                 leave = ++step == stop;
-                if constexpr (HasEvents<Measure>) {
+                if constexpr (Measure::hooks.events) {
                     alerted = raised_lanes(measure.alert(before, state)) != 0;
                     leave = any_in_warp(leave || alerted);
                 }
@@ -141,14 +107,14 @@ struct Lane {
   private:
     static HOST_DEVICE double rounded(double value) { return static_cast<Real>(value); }
 
-    HOST_DEVICE std::optional<double> skip_prefix(const Prefix& prefix, const Sample& sample, const Job& job) {
-        const WindowPoint point(sample.across, sample.up);
-        if constexpr (HasEvents<Measure>) {
+    HOST_DEVICE std::optional<double> skip_prefix(const Prefix& prefix, const Setup& setup, const Job& job) {
+        const WindowPoint point(setup[slot::across], setup[slot::up]);
+        if constexpr (Measure::hooks.events) {
             if (const double time = first_graze(prefix, point); time <= job.schedule.t_max) return rounded(time);
         }
         const Surface* surface = prefix.surfaces;
         for_each_listed(state, [&](Real& number, Role) { number = Real(point.on(*surface++)); });
-        if constexpr (CountsHalvings<Measure>) notes.halvings = prefix.halvings;
+        if constexpr (Measure::hooks.tangent) notes.halvings = prefix.halvings;
         return std::nullopt;
     }
 
@@ -157,13 +123,13 @@ struct Lane {
         if constexpr (is_damped<decltype(measure.model)>) {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
-        if constexpr (HasChores<Measure>) {
+        if constexpr (Measure::hooks.pause) {
             if (const auto value = measure.pause(state, notes, step, job)) return value;
         }
 
         next_pause = (step | (schedule.pause_every - 1)) + 1;
         pause_also_at(schedule.steps);
-        if constexpr (HasExtraPause<Measure>) pause_also_at(Measure::extra_pause(job));
+        if constexpr (Measure::hooks.extra_pause) pause_also_at(Measure::extra_pause(job));
         if (schedule.last_step != 1) {
             pause_also_at(schedule.steps - 1);
             if (step == schedule.steps - 1) shorten_step(measure, state, Real(schedule.last_step));
