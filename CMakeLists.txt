@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(pendula VERSION 0.1.0 DESCRIPTION "Maps the chaos of the double pendulum" LANGUAGES CXX)
 
 set(PENDULA_CUDA ON CACHE STRING "Build the CUDA engine: ON where that is possible, REQUIRED or OFF")
@@ -21,7 +21,11 @@ else()
     set(CMAKE_UNITY_BUILD ON)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Pendula needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+        "Name a newer one in CXX, and build in a fresh folder. conda-forge has one, as the package gxx.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -94,9 +94,6 @@ message(STATUS "CUDA ${nvcc_version}, for the architectures ${CMAKE_CUDA_ARCHITE
 # The C++ compiler links, and must not be led to the libstdc++ of an older host compiler.
 list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
 
-# CMake 3.25 does not know that nvcc has C++20.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)  # the newest that nvcc has, so the headers that device code includes keep to it
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(PENDULA_HAS_CUDA ON)
