@@ -47,7 +47,7 @@ concept HasEquations = requires(M model, const State state, const Builder builde
     { M::traits } -> std::convertible_to<Traits>;
     { M::variants[0] } -> std::convertible_to<ModelInfo>;  // its names, parameters and drawings
     model.accelerations(state);                            // one for each `Arm` or `Rod` of the state
-    model.normaliser(0);                                   // `normaliser_for` the reach of that arm
+    model.normaliser(0);                                   // `normaliser_for` the radius of that arm
     model.rescale_time(1.0F);                              // makes the unit of time so many times as long
     Builder(setup, 1.0);                                   // for this unit of time, in seconds
     { builder.model() } -> std::same_as<M>;
@@ -73,15 +73,15 @@ concept IsModel =
     HasEquations<M<float>> && fits_its_slots<M<float>>() && HoldsOnlyNumbers<M<float>, M<SixteenFloats>> &&
     M<float>::traits.keeps_energy == HasEnergy<M<float>> && M<float>::traits.has_step_rule == HasScales<M<float>>;
 
-// `State::arms` is the pendulum, and `State::twin`, if there is one, a second. `Notes` is what else a lane must
+// `State::arms` is the pendulum, and `State::twin`, if there is one, a second. `Auxiliary` is what else a lane must
 // remember, in any types. Only `step` and `alert` are ever called on packs.
-template <class M, class Builder, class State = typename M::State, class Notes = typename M::Notes>
-concept HasSteps = requires(M measure, State state, Notes notes, const Builder builder, const Job job) {
+template <class M, class Builder, class State = typename M::State, class Auxiliary = typename M::Auxiliary>
+concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder builder, const Job job) {
     { M::info } -> std::convertible_to<MeasureInfo>;
     { M::hooks } -> std::convertible_to<Hooks>;
-    measure.start(state, notes, builder, job);       // fills all three, or returns the result at once
+    measure.start(state, aux, builder, job);         // fills all three, or returns the result at once
     { measure.step(state) } -> std::same_as<State>;  // one RK4 step
-    measure.result(state, notes, job);               // at t_max
+    measure.result(state, aux, job);                 // at t_max
 };
 
 // A cheap flag that an event may lie in the step between two states, and the share of the step at which it does.
@@ -93,8 +93,8 @@ concept HasEvents = requires(const M measure, const typename M::State state, con
 
 // Work between steps, every `pause_every` of them, which may end the lane.
 template <class M>
-concept HasPause = requires(M measure, typename M::State state, typename M::Notes notes, const Job job) {
-    measure.pause(state, notes, std::uint32_t{}, job);
+concept HasPause = requires(M measure, typename M::State state, typename M::Auxiliary aux, const Job job) {
+    measure.pause(state, aux, std::uint32_t{}, job);
 };
 
 // One more step at which to pause.
@@ -107,7 +107,7 @@ concept HasOwnTimeScale = requires(M measure) { measure.rescale_time(1.0F); };
 
 // It carries a tangent, and counts how often that was halved to stay in range.
 template <class M>
-concept CountsHalvings = requires(typename M::Notes notes) { notes.halvings; };
+concept CountsHalvings = requires(typename M::Auxiliary aux) { aux.halvings; };
 
 // Fills the model and the state in any number type. With events it also has `trigger_count` of `trigger`: arms whose
 // standing upright is the event.

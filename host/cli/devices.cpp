@@ -13,7 +13,7 @@ namespace {
 
 // Of a long flip map.
 Job typical_job(Precision precision) {
-    return outline_plan({{"precision", precision_name(precision)}}).job;
+    return draft_plan({{"precision", precision_name(precision)}}).job;
 }
 
 template <class Device>

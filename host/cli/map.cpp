@@ -112,18 +112,18 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
     if (const std::string remark = stats.remark(plan); !remark.empty()) note("note: " + remark);
 }
 
-void make_map(const Arguments& arguments, Crew& crew) {
+void make_map(const Arguments& arguments, Ranks& ranks) {
     const std::vector<std::string> names = arguments.all("-o");
     const std::vector<std::filesystem::path> paths(names.begin(), names.end());
-    if (crew.size > 1 && !store_among(paths))
-        throw InputError("{} ranks share their work through a store; add -o NAME.zarr", crew.size);
+    if (ranks.size > 1 && !store_among(paths))
+        throw InputError("{} ranks share their work through a store; add -o NAME.zarr", ranks.size);
     EngineChoice choice = arguments.engine_choice();
-    choice.local_rank = crew.local_rank;
-    choice.local_size = crew.local_size;
+    choice.local_rank = ranks.local_rank;
+    choice.local_size = ranks.local_size;
 
     const std::optional<std::filesystem::path> store = store_among(paths);
-    if (!crew.is_leader()) {
-        if (store && !arguments.has("--dry-run")) help_fill_store(*store, *open_engine(choice).engine, crew);
+    if (!ranks.is_leader()) {
+        if (store && !arguments.has("--dry-run")) help_fill_store(*store, *open_engine(choice).engine, ranks);
         return;
     }
     const Recipe recipe = store ? resuming(recipe_of(arguments), *store) : recipe_of(arguments);
@@ -145,7 +145,7 @@ void make_map(const Arguments& arguments, Crew& crew) {
     double elapsed = 0;
     {
         Progress progress(title(plan));
-        stats = files.write(*engine.engine, progress.control(), &crew);
+        stats = files.write(*engine.engine, progress.control(), &ranks);
         elapsed = progress.elapsed();
     }
     remark_on(plan, stats);
@@ -154,7 +154,7 @@ void make_map(const Arguments& arguments, Crew& crew) {
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", heading, numerics(plan), join(files.names(), ", "))
                            : fmt::format("{}, {}, {} steps in {} on {} -> {}", heading, numerics(plan),
                                          count_text(static_cast<double>(stats.steps)), duration_text(elapsed),
-                                         (crew.size > 1 ? fmt::format("{} ranks, the first on ", crew.size) : "") +
+                                         (ranks.size > 1 ? fmt::format("{} ranks, the first on ", ranks.size) : "") +
                                              engine.description(),
                                          join(files.names(), ", ")));
 
@@ -175,11 +175,12 @@ void make_map(const Arguments& arguments, Crew& crew) {
 }
 
 void run_map(const Arguments& arguments) {
-    const std::unique_ptr<Crew> crew = join_crew();
-    if (crew->size == 1) return make_map(arguments, *crew);
-    if (const int status = status_of(fmt::format("pendula, rank {}", crew->rank), [&] { make_map(arguments, *crew); });
+    const std::unique_ptr<Ranks> ranks = join_ranks();
+    if (ranks->size == 1) return make_map(arguments, *ranks);
+    if (const int status =
+            status_of(fmt::format("pendula, rank {}", ranks->rank), [&] { make_map(arguments, *ranks); });
         status != 0)
-        crew->abandon(status);
+        ranks->abandon(status);
 }
 
 std::string epilogue() {

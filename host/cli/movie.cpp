@@ -38,7 +38,7 @@ void run_movie(const Arguments& arguments) {
     VideoWriter video(path, footage, arguments.inputs());
     if (arguments.has("--dry-run")) {
         double seconds = estimated_seconds(journey, footage, *engine.engine);
-        const Job job = outline_plan(journey.at(1)).job;
+        const Job job = draft_plan(journey.at(1)).job;
         while (engine.engine->warm_up(job, seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
         if (arguments.has("--json"))
             return print_json({{"frames", std::uint64_t(frames)}, {"estimated_seconds", seconds}});

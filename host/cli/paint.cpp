@@ -30,7 +30,7 @@ void run_paint(const Arguments& arguments) {
     Recipe colouring = arguments.changes;
     colouring.unset("size");
     const Recipe recipe = store.recipe().overridden_by(colouring);
-    Plan plan = outline_plan(cropped(
+    Plan plan = draft_plan(cropped(
         recipe, crop, arguments.changes.is_set("size") ? std::optional(arguments.changes.text("size")) : std::nullopt));
     check_picture_size(plan.recipe);
     OutputFile file(path);

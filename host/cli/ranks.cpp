@@ -19,9 +19,9 @@ namespace {
 
 #ifdef PENDULA_MPI
 // MPI ends the whole job when a call fails.
-class MpiCrew final : public Crew {
+class MpiRanks final : public Ranks {
   public:
-    MpiCrew() {
+    MpiRanks() {
         int level = 0;
         MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
         if (level < MPI_THREAD_SERIALIZED) throw std::runtime_error("this MPI was built without support for threads");
@@ -33,10 +33,10 @@ class MpiCrew final : public Crew {
         MPI_Comm_size(machine, &local_size);
         MPI_Comm_free(&machine);
     }
-    MpiCrew(const MpiCrew&) = delete;
-    MpiCrew& operator=(const MpiCrew&) = delete;
+    MpiRanks(const MpiRanks&) = delete;
+    MpiRanks& operator=(const MpiRanks&) = delete;
 
-    ~MpiCrew() override { MPI_Finalize(); }
+    ~MpiRanks() override { MPI_Finalize(); }
 
     void abandon(int status) override {
         OutputFile::abandon_all();
@@ -90,7 +90,7 @@ class MpiCrew final : public Crew {
 }  // namespace
 
 // Starting MPI takes a good part of a second, so a process on its own does without.
-std::unique_ptr<Crew> join_crew() {
+std::unique_ptr<Ranks> join_ranks() {
     const auto variable = [](const char* name) {
         const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment
         return std::string_view(value != nullptr ? value : "");
@@ -98,9 +98,9 @@ std::unique_ptr<Crew> join_crew() {
     const auto is_several = [&](const char* name) { return !variable(name).empty() && variable(name) != "1"; };
     const bool is_shared = is_several("OMPI_COMM_WORLD_SIZE") || is_several("PMI_SIZE") ||
                            (is_several("SLURM_STEP_NUM_TASKS") && !variable("PMIX_RANK").empty());
-    if (!is_shared) return std::make_unique<Crew>();
+    if (!is_shared) return std::make_unique<Ranks>();
 #ifdef PENDULA_MPI
-    return std::make_unique<MpiCrew>();
+    return std::make_unique<MpiRanks>();
 #else
     throw std::runtime_error("this build has no MPI; install Open MPI (Debian: libopenmpi-dev) and build again");
 #endif

@@ -73,7 +73,7 @@ double MapFiles::memory_needed(const Engine& engine) const {
 }
 
 // With a store, the other files take their values from it.
-RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control) {
+RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& paint, const Control& control) {
     std::optional<ZarrStore> store = store_ ? std::optional(ZarrStore::claim(*store_, plan_)) : std::nullopt;
     if (store && !adopt_plan(*store, plan_, engine, control.part(0, 0), warn) && plan_.recipe.resolved)
         plan_.recipe.resolved->numerics.reset();  // the other files get the store's values, whose plan is not known
@@ -96,7 +96,7 @@ RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& pai
         const double share = samples * samples / work;
         const RenderStats earlier = stats;
         if (store && is_last) {
-            stats = fill_store(*store, plan_, engine, crew, control.part(done, share));
+            stats = fill_store(*store, plan_, engine, ranks, control.part(done, share));
             if (paint || (!writers.empty() && samples == 1)) read_tiles(*store, plan_, samples, sink);
         } else {
             stats = render(plan_, engine, whole(plan_), samples, sink, control.part(done, share));
@@ -108,7 +108,7 @@ RenderStats MapFiles::run_passes(Engine& engine, Crew& crew, const TileSink& pai
     return stats;
 }
 
-RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) {
+RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks) {
     if (std::exchange(is_used_, true)) throw std::logic_error("a MapFiles writes once; make another to write again");
     Image image;
     std::optional<ReservedMemory> for_encoding;
@@ -126,8 +126,8 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Crew* crew) 
         paint = [&](const Tile& tile) { colours->paint(tile, image); };
     }
 
-    Crew alone;
-    const RenderStats stats = run_passes(engine, crew != nullptr ? *crew : alone, paint, control);
+    Ranks alone;
+    const RenderStats stats = run_passes(engine, ranks != nullptr ? *ranks : alone, paint, control);
     stats.check_shows_something(plan_);
     for_encoding.reset();
 

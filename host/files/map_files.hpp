@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/base/output_file.hpp"
-#include "host/files/store/crew.hpp"
+#include "host/files/store/ranks.hpp"
 #include "host/picture/paint.hpp"
 
 namespace pendula {
@@ -24,8 +24,9 @@ class MapFiles {
     double memory_needed(const Engine& engine) const;  // bytes
 
     // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
-    // With a crew this is its leader, and the others call `help_fill_store`. A second call throws `std::logic_error`.
-    RenderStats write(Engine& engine, const Control& control = {}, Crew* crew = nullptr);
+    // Among several ranks this is the first, and the others call `help_fill_store`. A second call throws
+    // `std::logic_error`.
+    RenderStats write(Engine& engine, const Control& control = {}, Ranks* ranks = nullptr);
 
     std::vector<std::string> names() const;
     bool has_picture_settings() const { return !pictures_.empty() || !recipes_.empty() || store_; }
@@ -33,7 +34,7 @@ class MapFiles {
     std::function<void(const std::string&)> warn = [](const std::string&) {};  // is told before a store is begun again
 
   private:
-    RenderStats run_passes(Engine& engine, Crew& crew, const TileSink& paint, const Control& control);
+    RenderStats run_passes(Engine& engine, Ranks& ranks, const TileSink& paint, const Control& control);
 
     Plan plan_;
     bool is_used_ = false;

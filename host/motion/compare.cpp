@@ -57,21 +57,21 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     TracePlan plan = start_trace(recipe);
     const Setup& setup = plan.setup;
     const double t_max = seconds(recipe, "t-max");
-    const Demands demands = demands_of_pendulum(recipe.model(), setup, t_max);
-    const double usual_step = widest_step(demands);
+    const Requirements requirements = requirements_of_pendulum(recipe.model(), setup, t_max);
+    const double usual_step = widest_step(requirements);
     if (t_max / usual_step > most_compared_steps) {
         throw InputError("@t-max must be at most {:.3g} for a comparison of this pendulum, got {:g}",
                          most_compared_steps * usual_step, t_max);
     }
-    plan.job = make_job(recipe, setup, demands, {usual_step, Precision::f64, ""}, plan.warnings);
+    plan.job = make_job(recipe, setup, requirements, {usual_step, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
     const double given_step = plan.job.schedule.dt;
 
     Job plain_flow = plan.job;
     plain_flow.measure = plan.model->usual_measure().index;
-    const FlowSpec spec = make_flow_spec(recipe.with_selected_start(), plain_flow, setup, demands);
+    const FlowSpec spec = make_flow_spec(recipe.with_selected_start(), plain_flow, setup, requirements);
     const auto precise =
-        precise_trajectory(spec, pace_of(spec, demands), plan.start, t_max, 1e-24, control.part(0, 0.1));
+        precise_trajectory(spec, pace_of(spec, requirements), plan.start, t_max, 1e-24, control.part(0, 0.1));
     std::vector<Pose> reference;
     for (int row = 1; row <= compared_times; ++row) reference.push_back(precise->at(t_max * row / compared_times));
 
@@ -89,7 +89,7 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
             plan.method = method;
             if (tries > 1) plan.tolerance = std::pow(10.0, -3 - 1.5 * rung);
             reschedule(plan.job, t_max, tries > 1 ? std::ldexp(usual_step, 3 - rung) : given_step);
-            trials.push_back(run_trial(plan, reference, demands.scales.energy));
+            trials.push_back(run_trial(plan, reference, requirements.scales.energy));
         }
     }
     return trials;

@@ -126,9 +126,9 @@ Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_
     const double excess = std::max(0.0, energy - model.scales(setup).potential_range);
     setup[model.omega(1)] = 0;
     setup[model.omega(0)] = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
-    Demands demands = demands_of_pendulum(model, setup, seconds(recipe, "t-max"));
-    demands.most_drift = most_drift;
-    return make_job(recipe, setup, demands, choose_numerics(demands), warnings);
+    Requirements requirements = requirements_of_pendulum(model, setup, seconds(recipe, "t-max"));
+    requirements.most_drift = most_drift;
+    return make_job(recipe, setup, requirements, choose_numerics(requirements), warnings);
 }
 
 }  // namespace pendula

@@ -40,9 +40,10 @@ bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
 TracePlan plan_spectrum(const Recipe& recipe) {
     TracePlan plan = start_trace(recipe);
     const Setup& setup = plan.setup;
-    Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
-    demands.most_drift = 1e-4;
-    plan.job = make_job(recipe, setup, demands, {choose_numerics(demands).dt / 2, Precision::f64, ""}, plan.warnings);
+    Requirements requirements = requirements_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
+    requirements.most_drift = 1e-4;
+    plan.job = make_job(recipe, setup, requirements, {choose_numerics(requirements).dt / 2, Precision::f64, ""},
+                        plan.warnings);
     plan.job.precision = Precision::f64;
     return plan;
 }
@@ -52,7 +53,7 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
     const Schedule& schedule = plan.job.schedule;
 
     // A tangent's length mixes angles and rates. In the pendulum's own unit of time, it does not depend on the user's.
-    const double unit = 8 / demands_of_pendulum(*plan.model, plan.setup, schedule.t_max).scales.fastest_rate;
+    const double unit = 8 / requirements_of_pendulum(*plan.model, plan.setup, schedule.t_max).scales.fastest_rate;
     const auto dynamics = plan.model->dynamics(plan.model->in_units(plan.setup, 1, 1, unit));
     TangentFrame frame = dynamics->start_frame();
     Exponents growth(frame.tangents.size());

@@ -74,15 +74,15 @@ class JoinedTrajectory final : public Trajectory {
     JoinedTrajectory(const TracePlan& plan, const Control& control)
         : joint_(plan.shared_prefix->steps * plan.job.schedule.dt),
           head_(plan.head(plan.start, control)),
-          tail_(cpu_targets().front().replay(plan.job, plan.setup, without_grazes(plan), head_->at(joint_).variables)) {
+          tail_(cpu_targets().front().replay(plan.job, plan.setup, without_events(plan), head_->at(joint_).variables)) {
     }
 
     Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
 
   private:
-    static Prefix without_grazes(const TracePlan& plan) {
+    static Prefix without_events(const TracePlan& plan) {
         Prefix prefix = plan.shared_prefix->view();
-        prefix.grazes = 0;
+        prefix.events = 0;
         return prefix;
     }
 
@@ -136,9 +136,9 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
     plan.tolerance = tolerance;
     const Setup& setup = plan.setup;
     check_energy_is_kept(recipe, setup);
-    const Demands demands = demands_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
-    const Numerics automatic{choose_numerics(demands).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
-    plan.job = make_job(recipe, setup, demands, automatic, plan.warnings);
+    const Requirements requirements = requirements_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
+    const Numerics automatic{choose_numerics(requirements).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
+    plan.job = make_job(recipe, setup, requirements, automatic, plan.warnings);
     if (method != nullptr) plan.warnings.clear();  // they speak of RK4
     if (recipe.is_auto("dt") && (method == nullptr || !method->is_adaptive)) refine_step(plan);
     return plan;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cmath>
 #include <map>
 
@@ -39,9 +40,10 @@ std::string phrase(const Recipe& recipe, const Parameter& each) {
     const TypedNumber number = recipe.numbers(each.name)[0];
     const std::string_view unit = number.unit == "tau" ? "√(l₁/g)" : each.unit;
     const std::map<std::string_view, std::string_view> words{{"t-max", "run time"}, {"perturb", "perturbation"}};
-    const std::string name = words.contains(each.name)                              ? std::string(words.at(each.name))
-                             : each.symbol.size() > 6 && each.group != Group::start ? lowercase(each.symbol)
-                                                                                    : std::string(each.symbol);
+    // A word such as "Damping" has a capital only because it heads a control of the viewer.
+    const bool is_word = each.symbol.size() > 1 && std::islower(static_cast<unsigned char>(each.symbol[1])) != 0;
+    std::string name = is_word ? lowercase(each.symbol) : std::string(each.symbol);
+    if (words.contains(each.name)) name = words.at(each.name);
     if (unit == "1/s") return fmt::format("{} = {}/s", name, number_text(number.value(), 10));
     return fmt::format("{} = {}{}{}", name, number_text(number.value(), 10), unit == "°" ? "" : " ", unit);
 }

@@ -73,8 +73,8 @@ void MotionPlots::separation_from(Box box, const History& twin) const {
 
 void MotionPlots::tip_path(Box box) const {
     const int last = plan.model->arms - 1;
-    const double reach = 1.05 * plan.model->length_to(last, plan.setup);
-    const Plot plot(canvas, theme, box, {"x (m)", -reach, reach}, {"y (m)", -reach, reach}, is_compact);
+    const double extent = 1.05 * plan.model->length_to(last, plan.setup);
+    const Plot plot(canvas, theme, box, {"x (m)", -extent, extent}, {"y (m)", -extent, extent}, is_compact);
 
     // In stretches, coloured by time.
     constexpr std::size_t stretches = 200;

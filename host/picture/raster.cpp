@@ -75,20 +75,20 @@ void Raster::cover(Spot from, Spot to, double radius, float strength) {
     const double dx = to.x - from.x, dy = to.y - from.y;
     if (!std::isfinite(dx + dy)) return;
     const double inverse_length2 = 1 / std::max(dx * dx + dy * dy, 1e-12);
-    const double reach = radius + 0.5;
-    const int end_row = clamped(std::max(from.y, to.y) + reach + 1, top_, bottom_);
-    for (int row = clamped(std::min(from.y, to.y) - reach, top_, bottom_); row < end_row; ++row) {
+    const double outer_radius = radius + 0.5;
+    const int end_row = clamped(std::max(from.y, to.y) + outer_radius + 1, top_, bottom_);
+    for (int row = clamped(std::min(from.y, to.y) - outer_radius, top_, bottom_); row < end_row; ++row) {
         const double y = row + 0.5 - from.y;
         const auto x_at = [&](double side) {
             return from.x +
-                   dx * (std::fabs(dy) < 1e-9 ? (side + 1) / 2 : std::clamp((y + side * reach) / dy, 0.0, 1.0));
+                   dx * (std::fabs(dy) < 1e-9 ? (side + 1) / 2 : std::clamp((y + side * outer_radius) / dy, 0.0, 1.0));
         };
-        const int end_col = clamped(std::max(x_at(-1), x_at(1)) + reach + 1, left_, right_);
-        for (int col = clamped(std::min(x_at(-1), x_at(1)) - reach, left_, right_); col < end_col; ++col) {
+        const int end_col = clamped(std::max(x_at(-1), x_at(1)) + outer_radius + 1, left_, right_);
+        for (int col = clamped(std::min(x_at(-1), x_at(1)) - outer_radius, left_, right_); col < end_col; ++col) {
             const double x = col + 0.5 - from.x;
             const double along = std::clamp((x * dx + y * dy) * inverse_length2, 0.0, 1.0);
             const double inside =
-                reach - std::sqrt((x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy));
+                outer_radius - std::sqrt((x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy));
             const auto share = static_cast<std::uint8_t>(strength * std::clamp(inside, 0.0, 1.0));
             std::uint8_t& held = coverage_.at(col, row);
             if (held == 0 && share > 0) covered_.push_back(&held - coverage_.cells.data());

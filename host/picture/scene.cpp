@@ -66,7 +66,7 @@ Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     : plan(std::move(trace)),
       trail(settings.number("trail")),
       rest_energy(Mechanics(*plan.model, plan.setup).rest_energy()),
-      natural_time_(8 / demands_of_pendulum(*plan.model, plan.setup, t_max()).scales.fastest_rate),
+      natural_time_(8 / requirements_of_pendulum(*plan.model, plan.setup, t_max()).scales.fastest_rate),
       has_twin_(settings.text("twin") != "none"),
       has_small_angle_(settings.text("small-angle") == "on") {
     const Parameter& differing = settings.row(has_twin_ ? settings.text("twin") : "theta1");

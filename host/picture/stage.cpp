@@ -12,14 +12,14 @@ namespace pendula {
 Stage::Stage(const Scene& scene, Box box, Camera camera)
     : scene_(&scene), model_(scene.plan.model), setup_(&scene.plan.setup), box_(box) {
     const std::span<const Link> arms = model_->links.first(model_->arms);
-    for (const Link& arm : arms) reach_ = std::max(reach_, model_->length_to(arm.to, *setup_));
+    for (const Link& arm : arms) extent_ = std::max(extent_, model_->length_to(arm.to, *setup_));
 
     // Pivots stand in a row.
-    const double apart = 1.2 * reach_;
+    const double apart = 1.2 * extent_;
     const double half_row = apart * static_cast<double>(std::ranges::count(arms, own_pivot, &Link::from) - 1) / 2;
     for (int pivots = 0; const Link& arm : arms)
         shifts_.push_back(arm.from == own_pivot ? apart * pivots++ - half_row : shifts_.at(arm.from));
-    scale_ = std::min(box.width / (reach_ + half_row), box.height / reach_) / (model_->is_planar ? 2.25 : 2.5);
+    scale_ = std::min(box.width / (extent_ + half_row), box.height / extent_) / (model_->is_planar ? 2.25 : 2.5);
     if (!model_->is_planar) {
         yaw_ = 0.5 + 0.15 * scene.time + camera.yaw;
         pitch_ = std::clamp(0.3 + camera.pitch, -1.5, 1.5);
@@ -31,7 +31,7 @@ Stage::Projected Stage::view(Point point) const {
     const double forward = point.x * std::sin(yaw_) + point.z * std::cos(yaw_);
     const double up = point.y * std::cos(pitch_) - forward * std::sin(pitch_);
     const double depth = point.y * std::sin(pitch_) + forward * std::cos(pitch_);
-    const double size = scale_ / (1 - depth / (5 * reach_));
+    const double size = scale_ / (1 - depth / (5 * extent_));
     const Spot middle = box_.at(0.5, model_->is_planar ? 0.5 : 0.4);
     return {{middle.x + size * right, middle.y - size * up}, depth};
 }
@@ -46,15 +46,15 @@ Spot Stage::root(const Pose& pose, int arm) const {
     return from == own_pivot ? project({}, arm) : tip(pose, from);
 }
 
-// Bobs are of one density, and the heaviest is a twentieth of the reach.
+// Bobs are of one density, and the heaviest is a twentieth of the extent.
 double Stage::bob_radius(int arm) const {
     double heaviest = 0;
     for (const Link& each : model_->links.first(model_->arms)) heaviest = std::max(heaviest, (*setup_)[each.mass]);
-    return scale_ * reach_ / 18 * std::max(0.3, std::cbrt((*setup_)[model_->links[arm].mass] / heaviest));
+    return scale_ * extent_ / 18 * std::max(0.3, std::cbrt((*setup_)[model_->links[arm].mass] / heaviest));
 }
 
 void Stage::draw_grid(Canvas& canvas, const Theme& theme) const {
-    const double step = round_step(reach_ / 5);
+    const double step = round_step(extent_ / 5);
     const Spot middle = box_.at(0.5, 0.5);
     const int count = static_cast<int>(std::max(box_.width, box_.height) / (2 * step * scale_));
     const double width = std::round(theme.hairline());
@@ -69,9 +69,9 @@ void Stage::draw_grid(Canvas& canvas, const Theme& theme) const {
 
 // A floor with the pendulum's shadow, which tells its depth.
 void Stage::draw_floor(Canvas& canvas, const Theme& theme) const {
-    const double floor = -1.05 * reach_;
+    const double floor = -1.05 * extent_;
     for (int index = -4; index <= 4; ++index) {
-        const double at = reach_ * index / 4, half = std::sqrt(1.04 * reach_ * reach_ - at * at);
+        const double at = extent_ * index / 4, half = std::sqrt(1.04 * extent_ * extent_ - at * at);
         canvas.line(project({at, floor, -half}), project({at, floor, half}), theme.hairline(),
                     {mixed(theme.grid, theme.faint, 0.1)});
         canvas.line(project({-half, floor, at}), project({half, floor, at}), theme.hairline(),
@@ -96,7 +96,7 @@ void Stage::draw_trail(Canvas& canvas, const Theme& theme, const History& past, 
         const int next_shade = static_cast<int>(freshness * shades);
         if (next_shade == shade && i + 1 < past.poses.size()) continue;
         canvas.stroke(
-            run, scale_ * reach_ / 110 * (0.6 + freshness),
+            run, scale_ * extent_ / 110 * (0.6 + freshness),
             {mixed(theme.background, mixed(oldest, newest, freshness * freshness), std::pow(freshness, 0.8))});
         run = {run.back()};
         shade = next_shade;
@@ -107,7 +107,7 @@ void Stage::draw_spring(Canvas& canvas, const Theme& theme, Spot from, Spot to) 
     constexpr int turns = 28;
 
     const double dx = to.x - from.x, dy = to.y - from.y;
-    const double swing = scale_ * reach_ / 26 / std::max(1.0, std::hypot(dx, dy));
+    const double swing = scale_ * extent_ / 26 / std::max(1.0, std::hypot(dx, dy));
     std::vector<Spot> coil;
     for (int index = 0; index <= turns; ++index) {
         const double side = index < 4 || index > turns - 4 ? 0 : index % 2 == 0 ? swing : -swing;
@@ -126,7 +126,7 @@ void Stage::draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, 
     for (int turn = 0; turn <= last; ++turn) {
         const int arm = inner_is_nearer ? last - turn : turn;
         if (has_bob(arm)) {
-            canvas.line(root(pose, arm), tip(pose, arm), scale_ * reach_ / 70,
+            canvas.line(root(pose, arm), tip(pose, arm), scale_ * extent_ / 70,
                         {mixed(theme.text, arm == 0 ? inner : outer, 0.3)});
             continue;
         }
@@ -139,7 +139,7 @@ void Stage::draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, 
     }
     for (int arm = 0; arm <= last; ++arm) {
         if (!has_bob(arm)) continue;
-        canvas.disc(project({}, arm), scale_ * reach_ / 55, {theme.text});
+        canvas.disc(project({}, arm), scale_ * extent_ / 55, {theme.text});
         canvas.disc(tip(pose, arm), bob_radius(arm) + theme.hairline(), {theme.background});
         canvas.disc(tip(pose, arm), bob_radius(arm), {arm == 0 ? inner : outer});
     }

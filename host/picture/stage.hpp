@@ -43,7 +43,7 @@ class Stage {
     const ModelEntry* model_;
     const Setup* setup_;
     Box box_;
-    double reach_ = 0;            // m from the middle to anything drawn
+    double extent_ = 0;           // m from the middle to anything drawn
     std::vector<double> shifts_;  // m from the middle to the pivot of each arm
     double scale_;                // pixels a metre
     double yaw_ = 0, pitch_ = 0;

@@ -58,90 +58,94 @@ double rung_below(double dt) {
 }
 
 // The most that any arm may turn in a step, in radians. The error in an angle goes as its fourth power.
-double turn_for_shift(const Demands& demands) {
-    const double wide_turn = std::min(0.125, demands.step_factor * demands.scales.conditioning);
-    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(std::max(demands.shift, finest_shift) / 2e-5)));
+double turn_for_shift(const Requirements& requirements) {
+    const double wide_turn = std::min(0.125, requirements.step_factor * requirements.scales.conditioning);
+    return wide_turn * std::min(1.0, std::sqrt(std::sqrt(std::max(requirements.shift, finest_shift) / 2e-5)));
 }
 
 // RK4 loses a share of the energy that goes as turn⁶ a step, and more under spin, which keeps the arms at full speed.
-double turn_for_drift(const Demands& demands) {
-    const ModelScales& scales = demands.scales;
+double turn_for_drift(const Requirements& requirements) {
+    const ModelScales& scales = requirements.scales;
     const double spin_share = scales.energy > 0 ? 1 - scales.potential_range / scales.energy : 0;
-    const double loss = 1.5e-4 * (1 + 5 * spin_share) * scales.fastest_rate * demands.t_max;
-    return scales.conditioning * std::pow(demands.most_drift / 2 / loss, 0.2);
+    const double loss = 1.5e-4 * (1 + 5 * spin_share) * scales.fastest_rate * requirements.t_max;
+    return scales.conditioning * std::pow(requirements.most_drift / 2 / loss, 0.2);
 }
 
 }  // namespace
 
-Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
-    Demands demands{.scales = model.scales(setup), .t_max = t_max};
+Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
+    Requirements requirements{.scales = model.scales(setup), .t_max = t_max};
     // With no gravity and no spin nothing moves, and any step will do.
-    demands.scales.fastest_rate = std::max(demands.scales.fastest_rate + setup[slot::damping], 1 / t_max);
-    return demands;
+    requirements.scales.fastest_rate = std::max(requirements.scales.fastest_rate + setup[slot::damping], 1 / t_max);
+    return requirements;
 }
 
-Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max) {
+Requirements requirements_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max) {
     const ModelEntry& model = recipe.model();
     const MeasureEntry& measure = recipe.measure();
-    Demands demands = demands_of_pendulum(model, setup, t_max);
+    Requirements requirements = requirements_of_pendulum(model, setup, t_max);
     for (const Setup& probe : probes_of(window, setup)) {
-        demands.scales = harder(demands.scales, demands_of_pendulum(model, probe, t_max).scales);
+        requirements.scales = harder(requirements.scales, requirements_of_pendulum(model, probe, t_max).scales);
     }
-    if (!(demands.scales.conditioning > 0))
+    if (!(requirements.scales.conditioning > 0))
         throw InputError("the window reaches arms without inertia, where com1, inertia1 and inertia2 are all 0");
 
-    const double rate = demands.scales.fastest_rate;
-    demands.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
+    const double rate = requirements.scales.fastest_rate;
+    requirements.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
     // With square pixels the promise is stated in the width alone. A single row or column has no detail across it.
     const bool same_unit = window.x.is_angle() && window.y.is_angle();
     const double across = promised_shift(window.x, setup, rate);
     const double up = promised_shift(window.y, setup, rate) *
                       (same_unit ? std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : 1);
     const bool is_line = (window.x.pixels == 1) != (window.y.pixels == 1);
-    demands.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
-    demands.shift = demands.is_shift_vertical ? up : across;
+    requirements.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
+    requirements.shift = requirements.is_shift_vertical ? up : across;
 
-    if (recipe.has(parameter("perturb"))) demands.perturb = recipe.number("perturb") * radians_per_degree;
-    demands.step_factor = measure.step_factor;
-    if (model.keeps_energy && setup[slot::damping] == 0) demands.most_drift = 1e-2;
+    if (recipe.has(parameter("perturb"))) requirements.perturb = recipe.number("perturb") * radians_per_degree;
+    requirements.step_factor = measure.step_factor;
+    if (model.keeps_energy && setup[slot::damping] == 0) requirements.most_drift = 1e-2;
     if (measure.kind == ValueKind::step_error) {
-        demands.most_drift = 1e-3 * demands.scales.potential_range / demands.scales.energy;
+        requirements.most_drift = 1e-3 * requirements.scales.potential_range / requirements.scales.energy;
     }
-    return demands;
+    return requirements;
 }
 
-double widest_step(const Demands& demands) {
-    return choose_numerics({.scales = demands.scales, .t_max = demands.t_max, .step_factor = demands.step_factor}).dt;
+double widest_step(const Requirements& requirements) {
+    return choose_numerics(
+               {.scales = requirements.scales, .t_max = requirements.t_max, .step_factor = requirements.step_factor})
+        .dt;
 }
 
 double distance_from_equilibrium(const Layout& layout, const Window& window, const Setup& setup,
-                                 const Demands& demands) {
+                                 const Requirements& requirements) {
     if (window.x.parameter->group != Group::start || window.y.parameter->group != Group::start) return 1;
     double distance = 0;
     for (const Setup& probe : probes_of(window, setup)) {
         for (int i = 0; i < layout.variable_count(); ++i) {
-            distance = std::max(distance, layout.is_angle(i) ? std::fabs(probe[slot::sine_of(i)])
-                                                             : std::fabs(probe[i]) * 8 / demands.scales.fastest_rate);
+            distance =
+                std::max(distance, layout.is_angle(i) ? std::fabs(probe[slot::sine_of(i)])
+                                                      : std::fabs(probe[i]) * 8 / requirements.scales.fastest_rate);
         }
     }
     return std::min(distance, 1.0);
 }
 
-Demands after_growth(Demands demands, double growth) {
-    demands.shift = std::min(1.0, demands.shift * growth);
-    demands.perturb = std::min(1.0, demands.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
-    return demands;
+Requirements after_growth(Requirements requirements, double growth) {
+    requirements.shift = std::min(1.0, requirements.shift * growth);
+    requirements.perturb =
+        std::min(1.0, requirements.perturb * std::max(1.0, growth / 10));  // twins may spread more slowly
+    return requirements;
 }
 
-Numerics choose_numerics(const Demands& demands) {
-    const ModelScales& scales = demands.scales;
+Numerics choose_numerics(const Requirements& requirements) {
+    const ModelScales& scales = requirements.scales;
 
-    double turn = turn_for_shift(demands);
-    if (demands.most_drift < 1) turn = std::min(turn, turn_for_drift(demands));
+    double turn = turn_for_shift(requirements);
+    if (requirements.most_drift < 1) turn = std::min(turn, turn_for_drift(requirements));
     const double dt = rung_below(turn / scales.fastest_rate);
 
     // Rounding in f32 moves an angle like a random walk, and the energy steadily.
-    const double steps = demands.t_max / dt;
+    const double steps = requirements.t_max / dt;
     const double scatter = 7e-8 * std::sqrt(steps);
     const double drift = 2 * scatter + f32_drift_a_step * steps;
 
@@ -149,9 +153,9 @@ Numerics choose_numerics(const Demands& demands) {
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
     if (scales.conditioning < poor_conditioning)
         return f64_because("the tip is so heavy that its motion is ill-conditioned");
-    if (demands.shift < scatter) return f64_because("the window is narrow");
-    if (demands.perturb < 50 * scatter) return f64_because("the twins start so close together");
-    if (demands.most_drift < 1 && drift > demands.most_drift / 2) return f64_because("the run is so long");
+    if (requirements.shift < scatter) return f64_because("the window is narrow");
+    if (requirements.perturb < 50 * scatter) return f64_because("the twins start so close together");
+    if (requirements.most_drift < 1 && drift > requirements.most_drift / 2) return f64_because("the run is so long");
     return {dt, Precision::f32, ""};
 }
 

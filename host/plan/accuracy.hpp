@@ -10,7 +10,7 @@
 namespace pendula {
 
 // What a job asks of the integrator.
-struct Demands {
+struct Requirements {
     ModelScales scales{};  // the hardest case; its rate includes the damping
     double t_max = 0;      // s
     double shift = 1;      // rad, or its like on another axis: the change of start that errors must stay under
@@ -39,21 +39,21 @@ inline constexpr double f32_drift_a_step = 6e-10;
 // Under this conditioning the outer arm so outweighs the inner one that f32 will not do.
 inline constexpr double poor_conditioning = 0.06;
 
-Demands demands_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
+Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 
 // `setup` is the window's centre. Panning along an angle cannot change the result.
-Demands demands_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
+Requirements requirements_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
 
 // The step for a wide window and a short run, in seconds.
-double widest_step(const Demands& demands);
+double widest_step(const Requirements& requirements);
 
 // The largest sine or scaled rate in a window of starts, or 1. Near an equilibrium, errors shrink along with it.
 double distance_from_equilibrium(const Layout& layout, const Window& window, const Setup& setup,
-                                 const Demands& demands);
+                                 const Requirements& requirements);
 
 // What is left for the engines once a window has spread by a factor.
-Demands after_growth(Demands demands, double growth);
+Requirements after_growth(Requirements requirements, double growth);
 
-Numerics choose_numerics(const Demands& demands);
+Numerics choose_numerics(const Requirements& requirements);
 
 }  // namespace pendula

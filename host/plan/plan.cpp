@@ -79,8 +79,9 @@ MeasureSettings measure_settings(const Recipe& recipe, double t_max) {
 }
 
 // Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold.
-std::uint32_t pause_interval(const Demands& demands, double dt) {
-    const double growth_a_step = demands.scales.fastest_rate * dt / std::max(demands.scales.conditioning, 0.25);
+std::uint32_t pause_interval(const Requirements& requirements, double dt) {
+    const double growth_a_step =
+        requirements.scales.fastest_rate * dt / std::max(requirements.scales.conditioning, 0.25);
     return std::bit_floor(static_cast<std::uint32_t>(std::clamp(48 / growth_a_step, 4.0, 256.0)));
 }
 
@@ -119,16 +120,16 @@ void check_measure_is_defined(const Recipe& recipe, const Setup& setup) {
 }
 
 // A given dt, or f32, is obeyed from the first step to the last.
-bool can_share_prefix(const Recipe& recipe, const Demands& demands) {
+bool can_share_prefix(const Recipe& recipe, const Requirements& requirements) {
     constexpr double widest_span = 0.2;  // rad; at this spread the engines could take over at once
     return recipe.is_auto("dt") && recipe.text("precision") != "f32" && recipe.measure().hooks.deep_zoom &&
-           demands.span < widest_span;
+           requirements.span < widest_span;
 }
 
-void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
+void check_resolution(Plan& plan, const Requirements& requirements, bool is_stored) {
     const Recipe& recipe = plan.recipe;
-    const bool shares = can_share_prefix(recipe, demands);
-    const double shortfall = shares ? finest_span / demands.span : finest_shift / demands.shift;
+    const bool shares = can_share_prefix(recipe, requirements);
+    const double shortfall = shares ? finest_span / requirements.span : finest_shift / requirements.shift;
     if (shortfall <= 1) return;
     const std::string problem = too_narrow(
         plan, shortfall,
@@ -140,14 +141,14 @@ void check_resolution(Plan& plan, const Demands& demands, bool is_stored) {
 }
 
 // An automatic step is short because of the pendulum, so that is what the message must name.
-void check_automatic_steps(const Recipe& recipe, const Demands& demands, double dt) {
-    if (demands.t_max / dt <= most_steps) return;
+void check_automatic_steps(const Recipe& recipe, const Requirements& requirements, double dt) {
+    if (requirements.t_max / dt <= most_steps) return;
     const std::string cause =
-        demands.scales.conditioning < poor_conditioning
+        requirements.scales.conditioning < poor_conditioning
             ? message("the outer arm (@m2 {}) so outweighs the inner one (@m1 {}) that this whips round very fast",
                       recipe.text("m2"), recipe.text("m1"))
             : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
-                          demands.scales.fastest_rate);
+                          requirements.scales.fastest_rate);
     throw InputError("a run to @t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
 }
 
@@ -214,20 +215,20 @@ void reschedule(Job& job, double t_max, double dt) {
                     job.schedule.pause_every};
 }
 
-Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,
+Job make_job(const Recipe& recipe, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
              std::vector<std::string>& warnings) {
     Job job;
     job.model = recipe.model().index;
     job.measure = recipe.measure().index;
     job.damped = setup[slot::damping] > 0;
-    job.settings = measure_settings(recipe, demands.t_max);
+    job.settings = measure_settings(recipe, requirements.t_max);
 
     const bool has_rule = recipe.model().has_step_rule;
     if (!has_rule && recipe.is_auto("dt"))
         throw InputError("the {} model has no rule for its step, so it needs @dt", recipe.model().name);
     job.precision = has_rule ? automatic.precision : Precision::f64;
     if (!recipe.is_auto("precision")) job.precision = precision_named(recipe.text("precision"));
-    if (job.precision == Precision::f32 && !demands.scales.fits_f32) {
+    if (job.precision == Precision::f32 && !requirements.scales.fits_f32) {
         throw InputError("@precision f32 cannot hold arms that differ this much in size; use f64 or auto");
     }
     if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty()) {
@@ -235,18 +236,18 @@ Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, c
             message("@precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
     }
 
-    if (recipe.is_auto("dt")) check_automatic_steps(recipe, demands, automatic.dt);
-    reschedule(job, demands.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
+    if (recipe.is_auto("dt")) check_automatic_steps(recipe, requirements, automatic.dt);
+    reschedule(job, requirements.t_max, recipe.is_auto("dt") ? automatic.dt : seconds(recipe, "dt"));
     if (has_rule && job.schedule.dt > 1.05 * automatic.dt) {
         warnings.push_back(message("@dt {} is too coarse for the promised accuracy; auto would use {:.3g}",
                                    recipe.text("dt"), automatic.dt));
     }
     if (job.damped || recipe.measure().hooks.tangent)
-        job.schedule.pause_every = pause_interval(demands, job.schedule.dt);
+        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt);
     return job;
 }
 
-Plan outline_plan(const Recipe& recipe) {
+Plan draft_plan(const Recipe& recipe) {
     Plan plan{.recipe = recipe, .window = make_window(recipe), .setup = make_setup(recipe)};
     plan.recipe.made_by = {};
     for (const Axis* axis : {&plan.window.x, &plan.window.y}) {
@@ -270,11 +271,11 @@ Plan outline_plan(const Recipe& recipe) {
         throw InputError("the axis l2 has no effect, since com2 and inertia2 describe the outer arm");
     plan.mirror = find_mirror(recipe, plan.window, plan.setup);
 
-    Demands demands = demands_of(plan);
-    check_resolution(plan, demands, stored.has_value());
-    bool is_narrow = can_share_prefix(recipe, demands);
-    if (is_narrow) demands = after_growth(demands, 1 / demands.span);
-    set_numerics(plan, demands, choose_numerics(demands), stored);
+    Requirements requirements = requirements_of(plan);
+    check_resolution(plan, requirements, stored.has_value());
+    bool is_narrow = can_share_prefix(recipe, requirements);
+    if (is_narrow) requirements = after_growth(requirements, 1 / requirements.span);
+    set_numerics(plan, requirements, choose_numerics(requirements), stored);
 
     if (stored && resolved.has_whole_plan()) {
         plan.job.schedule.pause_every = stored->pause_every;
@@ -282,13 +283,14 @@ Plan outline_plan(const Recipe& recipe) {
         return plan;
     }
     // A map of format 1 had a prefix only if it was narrow on both axes, even along one of a single pixel.
-    if (stored) is_narrow = can_share_prefix(recipe, demands_of_map(recipe, plan.window, plan.setup, demands.t_max));
+    if (stored)
+        is_narrow = can_share_prefix(recipe, requirements_of_map(recipe, plan.window, plan.setup, requirements.t_max));
     if (!is_narrow) plan.recipe.resolved->numerics = plan.numerics();
     return plan;
 }
 
 Plan make_plan(const Recipe& recipe, const Control& control) {
-    Plan plan = outline_plan(recipe);
+    Plan plan = draft_plan(recipe);
     Resolved resolved = resolved_of(plan.recipe);
     if (resolved.has_whole_plan()) return plan;
     plan = with_shared_prefix(plan, resolved.numerics, control);
@@ -298,23 +300,24 @@ Plan make_plan(const Recipe& recipe, const Control& control) {
 }
 
 bool wants_prefix(const Plan& plan) {
-    return can_share_prefix(plan.recipe, demands_of(plan));
+    return can_share_prefix(plan.recipe, requirements_of(plan));
 }
 
-Demands demands_of(const Plan& plan) {
-    return demands_of_map(plan.recipe, sampled_part(plan.window, plan.recipe), plan.setup,
-                          seconds(plan.recipe, "t-max"));
+Requirements requirements_of(const Plan& plan) {
+    return requirements_of_map(plan.recipe, sampled_part(plan.window, plan.recipe), plan.setup,
+                               seconds(plan.recipe, "t-max"));
 }
 
-void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<StoredNumerics>& stored) {
+void set_numerics(Plan& plan, const Requirements& requirements, Numerics automatic,
+                  const std::optional<StoredNumerics>& stored) {
     if (stored && plan.recipe.is_auto("dt")) automatic.dt = stored->dt;
     if (stored && plan.recipe.is_auto("precision")) automatic = {automatic.dt, stored->precision, ""};
-    plan.job = make_job(plan.recipe, plan.setup, demands, automatic, plan.warnings);
+    plan.job = make_job(plan.recipe, plan.setup, requirements, automatic, plan.warnings);
 }
 
 std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason) {
     const Window window = make_window(plan.recipe);
-    const Axis& axis = demands_of(plan).is_shift_vertical ? window.y : window.x;
+    const Axis& axis = requirements_of(plan).is_shift_vertical ? window.y : window.x;
     const double least = shortfall * axis.span.to_double();
     const double grain = std::pow(10.0, std::floor(std::log10(least)) - 1);  // of two digits, rounded up
     return message("@span {} is too narrow: {}; along {} it must be at least {:.2g}", plan.recipe.text("span"), reason,

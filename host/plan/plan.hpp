@@ -46,15 +46,16 @@ Plan make_plan(const Recipe& recipe, const Control& control = {});
 
 // The same checks, at once. Unless the recipe records it, a narrow window's plan lacks its prefix, and its numerics
 // are provisional.
-Plan outline_plan(const Recipe& recipe);
+Plan draft_plan(const Recipe& recipe);
 
 // Whether the window is narrow enough for one, and its settings allow it.
 bool wants_prefix(const Plan& plan);
 
-Demands demands_of(const Plan& plan);
+Requirements requirements_of(const Plan& plan);
 
 // Sets the job, with the step and the precision of `stored` in place of `automatic` if there is one.
-void set_numerics(Plan& plan, const Demands& demands, Numerics automatic, const std::optional<StoredNumerics>& stored);
+void set_numerics(Plan& plan, const Requirements& requirements, Numerics automatic,
+                  const std::optional<StoredNumerics>& stored);
 
 // The message for a window that must be `shortfall` times as wide, for a reason.
 std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason);
@@ -68,7 +69,7 @@ Setup make_setup(const Recipe& recipe);
 void check_energy_is_kept(const Recipe& recipe, const Setup& setup);
 
 // The job for the recipe's dt and precision, taking `automatic` where it leaves them open.
-Job make_job(const Recipe& recipe, const Setup& setup, const Demands& demands, const Numerics& automatic,
+Job make_job(const Recipe& recipe, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
              std::vector<std::string>& warnings);
 
 // Replaces a job's steps.

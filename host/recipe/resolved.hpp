@@ -29,10 +29,10 @@ struct ValueRange {
 struct SharedPrefix {
     std::uint32_t steps = 0;
     std::vector<Surface> surfaces;
-    int numbers = 0, grazes = 0;
+    int numbers = 0, events = 0;
     std::int64_t halvings = 0;
 
-    Prefix view() const { return {steps, surfaces.data(), numbers, grazes, halvings}; }
+    Prefix view() const { return {steps, surfaces.data(), numbers, events, halvings}; }
     bool operator==(const SharedPrefix&) const = default;
 };
 

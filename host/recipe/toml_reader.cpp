@@ -56,7 +56,7 @@ double stored_number(const toml::node* node, double least, double most) {
 void read_prefix(toml::node_view<const toml::node> table, StoredNumerics& numerics) {
     SharedPrefix prefix{.steps = static_cast<std::uint32_t>(stored_number(table["steps"].node(), 1, 1e9)),
                         .numbers = static_cast<int>(stored_number(table["numbers"].node(), 1, 1e3)),
-                        .grazes = static_cast<int>(stored_number(table["grazes"].node(), 0, 1e3)),
+                        .events = static_cast<int>(stored_number(table["grazes"].node(), 0, 1e3)),
                         .halvings = static_cast<std::int64_t>(stored_number(table["halvings"].node(), -1e15, 1e15))};
     for (std::size_t side = 0; side < numerics.portions.size(); ++side) {
         const auto portion = table["portions"][side];

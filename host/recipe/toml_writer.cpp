@@ -30,7 +30,7 @@ std::string prefix_lines(const StoredNumerics& numerics) {
     std::string text = fmt::format(
         "\n[resolved.prefix]\nseconds = {}\nsteps = {}\nnumbers = {}\ngrazes = {}\nhalvings = {}\n"
         "portions = [[{}, {}, {}], [{}, {}, {}]]\nsurfaces = [\n",
-        prefix.steps * numerics.dt, prefix.steps, prefix.numbers, prefix.grazes, prefix.halvings, across.first,
+        prefix.steps * numerics.dt, prefix.steps, prefix.numbers, prefix.events, prefix.halvings, across.first,
         across.count, across.whole, down.first, down.count, down.whole);
     for (const Surface& surface : prefix.surfaces) {
         std::vector<std::string> terms;

@@ -20,12 +20,12 @@ Precise middle_of(const Axis& axis) {
 }
 
 // Of `axis`, which an angle reaches by the short way round from `near`.
-Journey::Reach reach_of(const Axis& axis, const Axis& near) {
+Journey::Interval interval_of(const Axis& axis, const Axis& near) {
     return {axis.is_angle() ? near.center + (axis.center - near.center).wrapped() : middle_of(axis), axis.span};
 }
 
 // The least that holds both.
-Journey::Reach hull_of(const Journey::Reach& a, const Journey::Reach& b) {
+Journey::Interval hull_of(const Journey::Interval& a, const Journey::Interval& b) {
     const auto edge = [&](double side) {
         const Precise one = a.center + a.span * (side / 2), other = b.center + b.span * (side / 2);
         return (one - other).to_double() * side > 0 ? one : other;
@@ -81,13 +81,13 @@ Recipe whole_map_around(const Recipe& part) {
 
     const Window usual = make_window(whole), inner = make_window(part);
     return with_window(whole,
-                       hull_of({reach_of(usual.x, usual.x), reach_of(usual.y, usual.y)},
-                               {reach_of(inner.x, usual.x), reach_of(inner.y, usual.y)}, usual),
+                       hull_of({interval_of(usual.x, usual.x), interval_of(usual.y, usual.y)},
+                               {interval_of(inner.x, usual.x), interval_of(inner.y, usual.y)}, usual),
                        usual);
 }
 
 Journey::Journey(const Recipe& from, const Recipe& to)
-    : from_(outline_plan(from)), to_(outline_plan(to)), is_log_(from.measure().is_log()) {
+    : from_(draft_plan(from)), to_(draft_plan(to)), is_log_(from.measure().is_log()) {
     MapIdentity first_map = identity_of(from), last_map = identity_of(to);
     for (const Parameter& each : parameters()) {
         const bool shapes_physics = each.group == Group::pendulum || each.group == Group::start ||
@@ -116,8 +116,8 @@ Journey::Journey(const Recipe& from, const Recipe& to)
     for (std::size_t axis = 0; axis < 2; ++axis) {
         const Axis& a = axis_of(from_.window, axis);
         const Axis& b = axis_of(to_.window, axis);
-        first.at(axis) = reach_of(a, a);
-        last.at(axis) = reach_of(b, a);
+        first.at(axis) = interval_of(a, a);
+        last.at(axis) = interval_of(b, a);
         const double offset = std::fabs((last.at(axis).center - first.at(axis).center).to_double());
         holds_the_other[0] = holds_the_other[0] && offset <= (0.5 + 1e-9) * a.span.to_double();
         holds_the_other[1] = holds_the_other[1] && offset <= (0.5 + 1e-9) * b.span.to_double();
@@ -136,12 +136,12 @@ Journey::Journey(const Recipe& from, const Recipe& to)
 
 // The centre moves in step with the span, so that one point of the picture stays where it is, and a target that is
 // in view at the start stays in view.
-Journey::Reach Journey::reach_at(std::size_t axis, double progress) const {
+Journey::Interval Journey::interval_at(std::size_t axis, double progress) const {
     const double stage = progress * stages();
     const std::size_t leg = stage < leg_stages_[0] ? 0 : 1;
     const double share = (leg == 0 ? stage : stage - leg_stages_[0]) / leg_stages_.at(leg);
-    const Reach& first = waypoints_.at(leg).at(axis);
-    const Reach& last = waypoints_.at(leg + 1).at(axis);
+    const Interval& first = waypoints_.at(leg).at(axis);
+    const Interval& last = waypoints_.at(leg + 1).at(axis);
     const Precise decades = (last.span / first.span).log10();
     const Precise span = first.span * (decades * share).power_of_ten();
     const Precise left =
@@ -150,7 +150,7 @@ Journey::Reach Journey::reach_at(std::size_t axis, double progress) const {
 }
 
 Recipe Journey::at(double progress) const {
-    Recipe recipe = with_window(from_.recipe, {reach_at(0, progress), reach_at(1, progress)}, from_.window);
+    Recipe recipe = with_window(from_.recipe, {interval_at(0, progress), interval_at(1, progress)}, from_.window);
     const auto change_gradually = [&](const Parameter& setting, int digits) {
         const TypedNumber first = from_.recipe.numbers(setting.name)[0], last = to_.recipe.numbers(setting.name)[0];
         const bool stays_in_tau = is_sweep() && first.unit == "tau" && last.unit == "tau";  // which a sweep may change
@@ -168,17 +168,17 @@ Recipe Journey::at(double progress) const {
 }
 
 Recipe Journey::covering(double first, double last) const {
-    View reaches;
+    View view;
     std::array<double, 2> pixels{};
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const Reach a = reach_at(axis, first), b = reach_at(axis, last);
+        const Interval a = interval_at(axis, first), b = interval_at(axis, last);
         const double ratio = (b.span / a.span).to_double();
         const double shift = ((b.center - a.center) / a.span).to_double();
         const double low = std::min(-0.5, shift - ratio / 2), high = std::max(0.5, shift + ratio / 2);  // in spans of a
-        reaches.at(axis) = {a.center + a.span * ((low + high) / 2), a.span * (high - low)};
+        view.at(axis) = {a.center + a.span * ((low + high) / 2), a.span * (high - low)};
         pixels.at(axis) = std::ceil(axis_of(from_.window, axis).pixels * (high - low) / std::min(ratio, 1.0) - 1e-6);
     }
-    Recipe recipe = with_window(at(first), reaches, from_.window);
+    Recipe recipe = with_window(at(first), view, from_.window);
     recipe.set("size", fmt::format("{:.0f}x{:.0f}", pixels[0], pixels[1]));
     return recipe;
 }

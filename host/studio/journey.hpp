@@ -42,15 +42,15 @@ class Journey {
     double intervals_between(double first, double last) const;
 
     // In decades on a log axis.
-    struct Reach {
+    struct Interval {
         Precise center, span;
     };
 
-    using View = std::array<Reach, 2>;
+    using View = std::array<Interval, 2>;
 
   private:
     static int stages_between(const View& first, const View& last);
-    Reach reach_at(std::size_t axis, double progress) const;
+    Interval interval_at(std::size_t axis, double progress) const;
 
     Plan from_, to_;
 

@@ -97,8 +97,8 @@ class Filming {
         const Plan plan = make_plan(std::ranges::max(recipes, {}, t_max_of), {control.stop});
         std::vector<ColourScale> scales;
         for (const Recipe& recipe : recipes) {
-            const Plan outline = outline_plan(recipe);
-            scales.emplace_back(outline, outline.range.value_or(ValueRange{}));
+            const Plan draft = draft_plan(recipe);
+            scales.emplace_back(draft, draft.range.value_or(ValueRange{}));
         }
         std::vector<Image> images(recipes.size(), Image(plan.window.size()));
         const auto sink = [&](const Tile& tile) {

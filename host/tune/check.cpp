@@ -57,7 +57,8 @@ class Checker {
         // The energy error belongs to the step, so only the precision can be raised.
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
-            const double automatic = plan.recipe.is_auto("dt") ? schedule.dt : choose_numerics(demands_of(plan)).dt;
+            const double automatic =
+                plan.recipe.is_auto("dt") ? schedule.dt : choose_numerics(requirements_of(plan)).dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }

@@ -61,9 +61,9 @@ void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::sp
         gather<double>(stored, place, end.arms);
         for (int arm = 0; arm < layout.arms; ++arm) {
             const auto [x, y] = end.arms[arm].direction;
-            const double reach = square_root(square(x) + square(y));
-            setups[place][layout.theta(arm)] = x / reach;
-            setups[place][slot::sine_of(layout.theta(arm))] = y / reach;
+            const double radius = square_root(square(x) + square(y));
+            setups[place][layout.theta(arm)] = x / radius;
+            setups[place][slot::sine_of(layout.theta(arm))] = y / radius;
             setups[place][layout.omega(arm)] = end.arms[arm].rate / (dt / 2);
         }
     }

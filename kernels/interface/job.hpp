@@ -21,7 +21,7 @@ struct Schedule {
     double dt = 0;     // s
     std::uint32_t steps = 0;
     double last_step = 1;                  // its length, in (0, 1] of dt
-    std::uint32_t pause_every = 1U << 31;  // steps between a lane's chores; a power of two
+    std::uint32_t pause_every = 1U << 31;  // steps between rescalings and other checks; a power of two
 };
 
 // The settings of all measures; each reads its own.

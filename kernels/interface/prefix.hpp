@@ -16,17 +16,24 @@ inline constexpr int surface_order = 8;
 // A smooth function over the window: its coefficients of T_i(across) T_j(up), in Chebyshev polynomials, as [j][i].
 using Surface = std::array<std::array<double, surface_order>, surface_order>;
 
-// An arm that just reaches the top inside the prefix flips in one part of the window only. Such a graze is described
-// by the overshoot o, which is positive there, and by the time as a cubic in √o.
-inline constexpr int surfaces_per_graze = 5;
+// An arm that only just reaches the top inside the prefix flips in one part of the window alone. Such a borderline
+// event is described by these surfaces, in this order. Its time, in seconds, is a cubic in the overshoot's square root.
+enum EventSurface : std::uint8_t {
+    event_overshoot,  // rad; positive where the event happens
+    event_time_constant,
+    event_time_linear,
+    event_time_quadratic,
+    event_time_cubic,
+    surfaces_per_event,  // their number
+};
 
 struct Prefix {
     std::uint32_t steps = 0;            // that it stands for; 0 when there is none
-    const Surface* surfaces = nullptr;  // one for each number of the state, then those of the grazes
-    int numbers = 0, grazes = 0;
+    const Surface* surfaces = nullptr;  // one for each number of the state, then those of each borderline event
+    int numbers = 0, events = 0;
     std::int64_t halvings = 0;  // of the tangent
 
-    int surface_count() const { return numbers + grazes * surfaces_per_graze; }
+    int surface_count() const { return numbers + events * surfaces_per_event; }
 };
 
 inline namespace PENDULA_TARGET {
@@ -59,16 +66,16 @@ class WindowPoint {
     std::array<double, surface_order> across_, up_;
 };
 
-// The time of the first graze that is an event at this point, in seconds; infinite when none is.
-OUT_OF_LINE double first_graze(const Prefix& prefix, const WindowPoint& point) {
+// The time of the first borderline event that happens at this point, in seconds; infinite when none does.
+OUT_OF_LINE double first_borderline_event(const Prefix& prefix, const WindowPoint& point) {
     double first = not_by_t_max;
-    for (int i = 0; i < prefix.grazes; ++i) {
-        const Surface* graze = prefix.surfaces + prefix.numbers + i * surfaces_per_graze;
-        const double overshoot = point.on(graze[0]);
+    for (int i = 0; i < prefix.events; ++i) {
+        const Surface* event = prefix.surfaces + prefix.numbers + i * surfaces_per_event;
+        const double overshoot = point.on(event[event_overshoot]);
         if (overshoot < 0) continue;
         double time = 0;
-        for (int k = surfaces_per_graze - 1; k > 0; --k)
-            time = mul_add(time, square_root(overshoot), point.on(graze[k]));
+        for (int term = event_time_cubic; term >= event_time_constant; --term)
+            time = mul_add(time, square_root(overshoot), point.on(event[term]));
         first = std::min(first, time);
     }
     return first;

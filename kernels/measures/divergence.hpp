@@ -36,13 +36,13 @@ struct Divergence {
     struct State {
         Arms arms, twin;
     };
-    struct Notes {};
+    struct Auxiliary {};
 
     Model model;
     std::array<Parting<typename Arms::value_type>, arm_count> partings;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& job) {
         place(state, builder, job.settings);
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) partings[i].set(job.settings, model.normaliser(i));
         return std::nullopt;
@@ -94,7 +94,7 @@ struct Divergence {
         return first;
     }
 
-    HOST_DEVICE double result(const State& /*state*/, const Notes& /*notes*/, const Job& /*job*/) const {
+    HOST_DEVICE double result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const {
         return not_by_t_max;
     }
 

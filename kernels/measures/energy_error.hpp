@@ -31,14 +31,14 @@ struct EnergyError {
         typename Model::template State<Real> arms;
         Real largest_drift;
     };
-    struct Notes {};
+    struct Auxiliary {};
 
     Model model;
     typename Model::Energy energy;
     Real start_energy;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder,
+    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
                                             const Job& /*job*/) {
         model = builder.model();
         energy = builder.energy(builder.potential_range());
@@ -54,7 +54,7 @@ struct EnergyError {
 
     HOST_DEVICE void rescale_time(Real ratio) { energy.rescale_time(ratio); }
 
-    HOST_DEVICE double result(const State& state, const Notes& /*notes*/, const Job& /*job*/) const {
+    HOST_DEVICE double result(const State& state, const Auxiliary& /*aux*/, const Job& /*job*/) const {
         return state.largest_drift <= std::numeric_limits<Real>::max() ? state.largest_drift : failed;
     }
 };

@@ -47,7 +47,7 @@ struct Flip {
         Real barrier;
     };
     struct NoRetirement {};
-    struct Notes {
+    struct Auxiliary {
         bool can_flip;
         std::conditional_t<can_retire, Retirement, NoRetirement> retirement;
     };
@@ -56,15 +56,15 @@ struct Flip {
     std::array<Real, arm_count> watched;  // negative for an arm whose flip counts
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             watched[i] = is_watched(i, job.settings) ? -1 : 1;
             const auto [x, y] = start_of(builder.setup, Model::layout(), i).theta;
             if (watched[i] < 0 && y == 0 && x < 0) return 0.0;
         }
-        notes.can_flip = true;
-        if constexpr (Model::traits.keeps_energy) compare_with_barrier(notes, builder);
-        if (!notes.can_flip && job.settings.energy_skip) return out_of_reach;
+        aux.can_flip = true;
+        if constexpr (Model::traits.keeps_energy) compare_with_barrier(aux, builder);
+        if (!aux.can_flip && job.settings.energy_skip) return out_of_reach;
         place(state, builder, job.settings);
         return std::nullopt;
     }
@@ -101,17 +101,18 @@ struct Flip {
         return first;
     }
 
-    HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t /*step*/, const Job& job) const {
+    HOST_DEVICE std::optional<double> pause(State& state, Auxiliary& aux, std::uint32_t /*step*/,
+                                            const Job& job) const {
         if constexpr (can_retire) {
-            if (job.settings.energy_skip && notes.retirement.energy(state.arms) < notes.retirement.barrier) {
+            if (job.settings.energy_skip && aux.retirement.energy(state.arms) < aux.retirement.barrier) {
                 return not_by_t_max;
             }
         }
         return std::nullopt;
     }
 
-    HOST_DEVICE double result(const State& /*state*/, const Notes& notes, const Job& /*job*/) const {
-        return notes.can_flip ? not_by_t_max : out_of_reach;
+    HOST_DEVICE double result(const State& /*state*/, const Auxiliary& aux, const Job& /*job*/) const {
+        return aux.can_flip ? not_by_t_max : out_of_reach;
     }
 
   private:
@@ -122,16 +123,15 @@ struct Flip {
 
     // The margins cover rounding: of the start energy in double, and of a running one in float.
     template <class Builder>
-    HOST_DEVICE void compare_with_barrier(Notes& notes, const Builder& builder) const {
+    HOST_DEVICE void compare_with_barrier(Auxiliary& aux, const Builder& builder) const {
         double barrier = std::numeric_limits<double>::infinity();
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             if (watched[i] < 0 && builder.barrier(i) < barrier) barrier = builder.barrier(i);
         }
         const double range = builder.potential_range();
-        notes.can_flip = builder.start_energy() > barrier - 1e-12 * range;
+        aux.can_flip = builder.start_energy() > barrier - 1e-12 * range;
         if constexpr (can_retire) {
-            notes.retirement =
-                range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
+            aux.retirement = range > 0 ? Retirement{builder.energy(range), Real(barrier / range - 1e-4)} : Retirement{};
         }
     }
 };

@@ -50,7 +50,7 @@ struct Lane {
 
     Measure measure;
     State state;
-    typename Measure::Notes notes;
+    typename Measure::Auxiliary aux;
     std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
@@ -58,7 +58,7 @@ struct Lane {
     HOST_DEVICE std::optional<double> start(const Setup& setup, const Prefix& prefix, const Job& job) {
         using Builder = typename decltype(measure.model)::template Builder<double>;
         step = prefix.steps;
-        if (const auto value = measure.start(state, notes, Builder(setup, job.schedule.dt / 2), job)) return value;
+        if (const auto value = measure.start(state, aux, Builder(setup, job.schedule.dt / 2), job)) return value;
         if constexpr (Measure::hooks.deep_zoom) {
             if (const auto value = prefix.steps > 0 ? skip_prefix(prefix, setup, job) : std::nullopt) return value;
         }
@@ -78,7 +78,7 @@ struct Lane {
                 return rounded((step - 1 + share * length) * schedule.dt);
             }
         }
-        if (step == schedule.steps) return rounded(measure.result(state, notes, job));
+        if (step == schedule.steps) return rounded(measure.result(state, aux, job));
         return step == next_pause ? pause(job) : std::nullopt;
     }
 
@@ -110,11 +110,12 @@ struct Lane {
     HOST_DEVICE std::optional<double> skip_prefix(const Prefix& prefix, const Setup& setup, const Job& job) {
         const WindowPoint point(setup[slot::across], setup[slot::up]);
         if constexpr (Measure::hooks.events) {
-            if (const double time = first_graze(prefix, point); time <= job.schedule.t_max) return rounded(time);
+            if (const double time = first_borderline_event(prefix, point); time <= job.schedule.t_max)
+                return rounded(time);
         }
         const Surface* surface = prefix.surfaces;
         for_each_listed(state, [&](Real& number, Role) { number = Real(point.on(*surface++)); });
-        if constexpr (Measure::hooks.tangent) notes.halvings = prefix.halvings;
+        if constexpr (Measure::hooks.tangent) aux.halvings = prefix.halvings;
         return std::nullopt;
     }
 
@@ -124,7 +125,7 @@ struct Lane {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
         if constexpr (Measure::hooks.pause) {
-            if (const auto value = measure.pause(state, notes, step, job)) return value;
+            if (const auto value = measure.pause(state, aux, step, job)) return value;
         }
 
         next_pause = (step | (schedule.pause_every - 1)) + 1;

@@ -36,7 +36,7 @@ struct Lyapunov {
         typename Model::template State<Dual<Real>> arms;
     };
 
-    struct Notes {
+    struct Auxiliary {
         std::int64_t halvings;    // the true tangent is 2^halvings times the one held
         double log_at_transient;  // ln ‖δ‖ where counting begins
     };
@@ -44,9 +44,9 @@ struct Lyapunov {
     Model model;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Notes& notes, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
         place(state, builder, job.settings);
-        notes = {0, 0};
+        aux = {0, 0};
         return std::nullopt;
     }
 
@@ -69,7 +69,7 @@ struct Lyapunov {
     }
 
     // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
-    HOST_DEVICE std::optional<double> pause(State& state, Notes& notes, std::uint32_t step, const Job& job) const {
+    HOST_DEVICE std::optional<double> pause(State& state, Auxiliary& aux, std::uint32_t step, const Job& job) const {
         Real size = 0;
         for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });
         if (!is_normal(size)) return failed;
@@ -78,17 +78,17 @@ struct Lyapunov {
         for_each_number(state.arms, [&](Real& number, Role role) {
             if (is_change(role)) number = flushed(scale * number);
         });
-        notes.halvings += exponent;
+        aux.halvings += exponent;
 
         if (job.settings.transient > 0 && step == extra_pause(job)) {
-            notes.log_at_transient = log_norm_after(job.settings.transient / job.schedule.dt - step, state, notes, job);
+            aux.log_at_transient = log_norm_after(job.settings.transient / job.schedule.dt - step, state, aux, job);
         }
         return std::nullopt;
     }
 
-    HOST_DEVICE double result(const State& state, const Notes& notes, const Job& job) const {
+    HOST_DEVICE double result(const State& state, const Auxiliary& aux, const Job& job) const {
         const Schedule& schedule = job.schedule;
-        const double growth = log_norm(state, notes, schedule.last_step * schedule.dt / 2) - notes.log_at_transient;
+        const double growth = log_norm(state, aux, schedule.last_step * schedule.dt / 2) - aux.log_at_transient;
         return growth == growth ? growth / (schedule.t_max - job.settings.transient) : failed;
     }
 
@@ -99,20 +99,20 @@ struct Lyapunov {
     }
 
     // ln ‖δ‖ over radians and radians per second; `unit` is the state's unit of time, in seconds.
-    static HOST_DEVICE double log_norm(State state, const Notes& notes, double unit) {
+    static HOST_DEVICE double log_norm(State state, const Auxiliary& aux, double unit) {
         double sum = 0;
         for_each_number(state.arms, [&](Real& number, Role role) {
             if (is_change(role)) sum += square(is_rate(role) ? number / unit : static_cast<double>(number));
         });
-        return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(notes.halvings) * std::numbers::ln2 : failed;
+        return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(aux.halvings) * std::numbers::ln2 : failed;
     }
 
     // The same a share of a step later, by a side step that leaves the trajectory alone.
-    HOST_DEVICE double log_norm_after(double share, State state, const Notes& notes, const Job& job) const {
-        if (share < 1e-6) return log_norm(state, notes, job.schedule.dt / 2);
+    HOST_DEVICE double log_norm_after(double share, State state, const Auxiliary& aux, const Job& job) const {
+        if (share < 1e-6) return log_norm(state, aux, job.schedule.dt / 2);
         Lyapunov shortened = *this;
         shorten_step(shortened, state, Real(share));
-        return log_norm(shortened.step(state), notes, share * job.schedule.dt / 2);
+        return log_norm(shortened.step(state), aux, share * job.schedule.dt / 2);
     }
 };
 

@@ -88,7 +88,7 @@ struct DoubleEnergy {
     }
 };
 
-// The equations of motion, divided by B. The inner arm's reach is K/B and the outer's is 1, so that the difference of
+// The equations of motion, divided by B. The inner arm's radius is K/B and the outer's is 1, so that the difference of
 // their directions is the coupling (K/B)(cos Δ, sin Δ) with no further multiplication.
 template <class RealType>
 struct DoublePendulum {
@@ -153,23 +153,23 @@ struct DoublePendulum {
         const BasicSetup<Number>& setup;
         Number unit;
         DoubleLagrangian<Number> lagrangian;
-        Number inner_reach;
+        Number inner_radius;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit)
             : setup(setup),
               unit(unit),
               lagrangian(setup, setup[slot::variant] == 0 ? ArmShape::point_mass : ArmShape::described),
-              inner_reach(lagrangian.k / lagrangian.b) {}
+              inner_radius(lagrangian.k / lagrangian.b) {}
 
         HOST_DEVICE DoublePendulum model() const {
             return {Real(lagrangian.least_determinant / square(lagrangian.b)),
                     Real(-square(unit) * lagrangian.g1 / lagrangian.k),
-                    Real(-square(unit) * lagrangian.g2 / lagrangian.b), Real(normaliser_for(inner_reach))};
+                    Real(-square(unit) * lagrangian.g2 / lagrangian.b), Real(normaliser_for(inner_radius))};
         }
 
         HOST_DEVICE State<Real> start() const {
             const auto [theta, phi, omega, phidot] = start_of(setup, layout(), 0);
-            return {Arm<Real>{{Real(inner_reach * theta.x), Real(inner_reach * theta.y)}, Real(unit * omega)},
+            return {Arm<Real>{{Real(inner_radius * theta.x), Real(inner_radius * theta.y)}, Real(unit * omega)},
                     arm_at<Real>(start_of(setup, layout(), 1), unit)};
         }
 
@@ -177,7 +177,7 @@ struct DoublePendulum {
         HOST_DEVICE Energy energy(Number joules) const {
             const Number kinetic = 1 / (joules * square(unit));
             return {Real(kinetic * lagrangian.a / 2), Real(kinetic * lagrangian.b / 2), Real(kinetic * lagrangian.b),
-                    Real(lagrangian.g1 / (joules * inner_reach)), Real(lagrangian.g2 / joules)};
+                    Real(lagrangian.g1 / (joules * inner_radius)), Real(lagrangian.g2 / joules)};
         }
 
         // In joules, as are the next two.

@@ -47,11 +47,11 @@ class MeasureFlow final : public Flow<Number> {
 
         for_each_pendulum(state, [&](auto& arms) {
             for (std::size_t i = 0; i < arms.size(); ++i) {
-                const double reach = 1 / std::sqrt(inverse_square_reach(double(measure_.model.normaliser(i))));
-                for_each_number(arms[i], [&](Number& number, Role) { number = reach; });
+                const double radius = 1 / std::sqrt(inverse_square_radius(double(measure_.model.normaliser(i))));
+                for_each_number(arms[i], [&](Number& number, Role) { number = radius; });
             }
         });
-        for_each_listed(state, [&](Number& reach, Role) { this->reaches.push_back(double(reach)); });
+        for_each_listed(state, [&](Number& radius, Role) { this->radii.push_back(double(radius)); });
         if constexpr (has_triggers) this->trigger_count = Measure::trigger_count;
     }
 

@@ -47,7 +47,7 @@ class Flow {
 
     std::vector<Number> start;  // in the order of `for_each_listed`
     std::vector<Role> roles;
-    std::vector<double> reaches;  // of each number's arm
+    std::vector<double> radii;  // of each number's arm
     int trigger_count = 0;
 };
 

@@ -22,18 +22,18 @@ struct Motion {
     struct State {
         typename Model::template State<Real> arms;
     };
-    struct Notes {};
+    struct Auxiliary {};
 
     Model model;
 
     template <class Builder>
-    std::optional<double> start(State& state, Notes& /*notes*/, const Builder& builder, const Job& /*job*/) {
+    std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& /*job*/) {
         model = builder.model();
         state.arms = builder.start();
         return std::nullopt;
     }
     [[gnu::noinline]] State step(const State& state) const { return {rk4_step(model, state.arms)}; }
-    double result(const State& /*state*/, const Notes& /*notes*/, const Job& /*job*/) const { return 0; }
+    double result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const { return 0; }
 
     // The state a share of a step later.
     State side_step(State state, double share) const {

@@ -14,10 +14,10 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
-// A vector at an angle from straight down. Its length, the reach, is constant and is the model's choice.
+// A vector at an angle from straight down. Its length, the radius, is constant and is the model's choice.
 template <class Real>
 struct Direction {
-    Real x, y;  // reach × cosine, reach × sine
+    Real x, y;  // radius × cosine, radius × sine
 };
 
 template <class Real>
@@ -30,7 +30,7 @@ HOST_DEVICE Real sine(const Direction<Real>& direction) {
     return direction.y;
 }
 
-// The direction at the difference of the two angles. Its reach is the product of theirs.
+// The direction at the difference of the two angles. Its radius is the product of theirs.
 template <class Real>
 HOST_DEVICE Direction<Real> operator-(const Direction<Real>& a, const Direction<Real>& b) {
     return {mul_add(a.x, b.x, a.y * b.y), neg_mul_add(a.x, b.y, a.y * b.x)};
@@ -67,19 +67,19 @@ HOST_DEVICE Arm<Real> open_sum(const Arm<Real>& /*first*/, const Arm<Real>& seco
             add_twice(acceleration1, acceleration2)};
 }
 
-// RK4's weighted sum is 3 times the new direction, so its squared length q is near 9 reach². The factor that restores
-// the reach is reach/√q, and one Newton step for that from 1/3 gives 1/2 − q/(2 × 3³ × reach²).
+// RK4's weighted sum is 3 times the new direction, so its squared length q is near 9 radius². The factor that restores
+// the radius is radius/√q, and one Newton step for that from 1/3 gives 1/2 − q/(2 × 3³ × radius²).
 inline constexpr int newton_divisor = 2 * 3 * 3 * 3;
 
 // The coefficient of q in that step.
 template <class Number>
-HOST_DEVICE Number normaliser_for(const Number& reach) {
-    return 1 / (Number(newton_divisor) * reach * reach);
+HOST_DEVICE Number normaliser_for(const Number& radius) {
+    return 1 / (Number(newton_divisor) * radius * radius);
 }
 
-// The reverse: 1/reach².
+// The reverse: 1/radius².
 template <class Real>
-HOST_DEVICE Real inverse_square_reach(Real normaliser) {
+HOST_DEVICE Real inverse_square_radius(Real normaliser) {
     return newton_divisor * normaliser;
 }
 
@@ -94,8 +94,9 @@ HOST_DEVICE Arm<Real> close_sum(const Arm<Real>& start, const Arm<Real>& sum, co
 // False once a step too long for the motion has thrown the arm off its circle, or left it not finite.
 template <class Real>
 HOST_DEVICE bool is_sound(const Arm<Real>& arm, Real normaliser) {
-    const Real reach_error = inverse_square_reach(normaliser) * (square(arm.direction.x) + square(arm.direction.y)) - 1;
-    return magnitude(reach_error) < Real(0.1) && magnitude(arm.rate) < 2;
+    const Real radius_error =
+        inverse_square_radius(normaliser) * (square(arm.direction.x) + square(arm.direction.y)) - 1;
+    return magnitude(radius_error) < Real(0.1) && magnitude(arm.rate) < 2;
 }
 
 // What one of an arm's numbers stands for. The last two belong to a tangent.
@@ -153,13 +154,13 @@ HOST_DEVICE ArmStart<Number> clear_of_poles(ArmStart<Number> start) {
     return start;
 }
 
-// The arm at such a start, with a reach of 1. `unit` is its unit of time, in seconds.
+// The arm at such a start, with a radius of 1. `unit` is its unit of time, in seconds.
 template <class Real, class Number>
 HOST_DEVICE Arm<Real> arm_at(const ArmStart<Number>& start, const Number& unit) {
     return {{Real(start.theta.x), Real(start.theta.y)}, Real(unit * start.omega)};
 }
 
-// The start of a planar model, all of whose arms have a reach of 1.
+// The start of a planar model, all of whose arms have a radius of 1.
 template <class Model, class Real, class Number>
 HOST_DEVICE auto arms_at(const BasicSetup<Number>& setup, const Number& unit) {
     typename Model::template State<Real> arms;

@@ -19,13 +19,13 @@ HOST_DEVICE Arm<Real> gap(const Arm<Real>& arm, const Arm<Real>& twin) {
 
 template <class Real>
 struct Parting<Arm<Real>> {
-    Direction<Real> limit;  // with a reach that cancels the gap's
+    Direction<Real> limit;  // with a radius that cancels the gap's
 
     HOST_DEVICE void set(const MeasureSettings& settings, double normaliser) {
         // The margin is sin(limit − gap), which near 180° is small for a small gap too; so the limit stops at 143°.
         const bool is_wide = settings.cos_threshold <= -0.8;
-        limit = {Real(inverse_square_reach(normaliser) * (is_wide ? -0.8 : settings.cos_threshold)),
-                 Real(inverse_square_reach(normaliser) * (is_wide ? 0.6 : settings.sin_threshold))};
+        limit = {Real(inverse_square_radius(normaliser) * (is_wide ? -0.8 : settings.cos_threshold)),
+                 Real(inverse_square_radius(normaliser) * (is_wide ? 0.6 : settings.sin_threshold))};
     }
 
     HOST_DEVICE Real margin(const Arm<Real>& arm, const Arm<Real>& twin) const {

@@ -1,4 +1,4 @@
-// Reads a module's outline at once, and each kernel when it is first wanted.
+// Reads a module's draft at once, and each kernel when it is first wanted.
 #include <algorithm>
 #include <cstring>
 #include <utility>

@@ -73,7 +73,7 @@ TEST(Physics, ARunEndsExactlyAtTMax) {
     EXPECT_EQ(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip - 1e-5)), not_by_t_max);
 }
 
-TEST(Physics, AnArmThatGrazesTheTopInsideAStepHasFlipped) {
+TEST(Physics, AnArmThatJustPassesTheTopInsideAStepHasFlipped) {
     // Just past an edge at 113.907073430841°, the arm is over the top for a small part of one step.
     const std::string over = "theta1=113.90708 theta2=40 t-max=4";
     const double flip = value_of_start(over + " dt=1e-4");

@@ -82,9 +82,9 @@ TEST(Recipe, OneNumberKeepsTheShape) {
 
 TEST(Recipe, EveryPresetPlansAndSurvivesAFile) {
     for (const Preset& each : presets()) {
-        const Plan plan = outline_plan(each.recipe);
+        const Plan plan = draft_plan(each.recipe);
         EXPECT_THAT(plan.warnings, ::testing::IsEmpty()) << each.name;
-        EXPECT_EQ(to_toml(outline_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
+        EXPECT_EQ(to_toml(draft_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
     }
 }
 
@@ -105,7 +105,7 @@ TEST(Fuzz, MangledRecipesArePlannedOrRefused) {
     Dice dice(3);
     int accepted = 0;
     for (int trial = 0; trial < 1500; ++trial) {
-        accepted += static_cast<int>(refusal([&] { outline_plan(from_toml(mutated(valid, dice))); }) == "(accepted)");
+        accepted += static_cast<int>(refusal([&] { draft_plan(from_toml(mutated(valid, dice))); }) == "(accepted)");
     }
     EXPECT_GT(accepted, 50);
     EXPECT_LT(accepted, 1000);
@@ -120,7 +120,7 @@ TEST(Fuzz, AMangledPrefixIsRunOrRefused) {
         const std::string text =
             valid.substr(0, first) + mutated(valid.substr(first, last - first), dice) + valid.substr(last);
         accepted += static_cast<int>(refusal([&] {
-                                         const Plan plan = outline_plan(from_toml(text));
+                                         const Plan plan = draft_plan(from_toml(text));
                                          if (plan.job.schedule.steps < 10000) render_field(plan, *open_cpu_engine(1));
                                      }) == "(accepted)");
     }

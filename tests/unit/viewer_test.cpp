@@ -40,10 +40,10 @@ class Viewer : public ::testing::Test {
 // In pixels of the new view. A notch rounds the centre to a hundredth of one, and the pitch to four digits.
 TEST_F(Viewer, ZoomKeepsThePointUnderTheCursor) {
     for (int notch = 0; notch < 20; ++notch) {
-        const Window before = explorer.outline().window;
+        const Window before = explorer.draft().window;
         explorer.zoom({10, 20}, 1.3);
-        EXPECT_NEAR(explorer.outline().window.x.position_of(before.x.value_at(10)), 10, 0.015);
-        EXPECT_NEAR(explorer.outline().window.y.position_of(before.y.value_at(20)), 20, 0.015);
+        EXPECT_NEAR(explorer.draft().window.x.position_of(before.x.value_at(10)), 10, 0.015);
+        EXPECT_NEAR(explorer.draft().window.y.position_of(before.y.value_at(20)), 20, 0.015);
     }
 }
 

@@ -7,13 +7,13 @@
 namespace pendula::testing {
 namespace {
 
-const std::string graze = "center=113.907073430841,40 ";
+const std::string borderline = "center=113.907073430841,40 ";
 
 // Spans at which plain f64 with a tiny step is still right, for every kind of window.
 TEST(Zoom, AgreesWithPlainIntegration) {
     for (const std::string& window : {
-             graze + "span=1e-4 t-max=5",
-             graze + "span=0.5 t-max=5",
+             borderline + "span=1e-4 t-max=5",
+             borderline + "span=0.5 t-max=5",
              std::string("center=100,180 span=1e-4 t-max=3"),  // some starts tip over at once
              std::string("center=100,180 span=1e-4 t-max=3 omega2=2"),
              std::string("center=150,30 span=1e-4 t-max=3"),  // all flip together
@@ -38,7 +38,7 @@ TEST(Zoom, AgreesWithPlainIntegration) {
     }
 }
 
-TEST(Zoom, AGrazeSplitsTheWindowAlongAStraightEdgeAtAnyDepth) {
+TEST(Zoom, ABorderlineFlipSplitsTheWindowAlongAStraightEdgeAtAnyDepth) {
     // Bisect for the edge with the prefix itself, then check that each level finds it where the last one did.
     Precise edge(std::string("113.907073430841"));
     for (int decade = 9; decade <= 18; decade += 3) {
@@ -60,7 +60,7 @@ TEST(Zoom, NearAnEquilibriumThePictureIsTheSameAtEveryScale) {
 
 TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
     for (const std::string& window :
-         {graze + "span=1e-9 t-max=5", std::string("center=103.5390464,56.7074352 span=1e-5 t-max=60")}) {
+         {borderline + "span=1e-9 t-max=5", std::string("center=103.5390464,56.7074352 span=1e-5 t-max=60")}) {
         const Plan plan = plan_of(window + " size=3");
         const Field field = render_field(plan, *open_cpu_engine());
         for (const int col : {1, 2}) {
@@ -82,15 +82,15 @@ TEST(Zoom, EndsInF32WithAShallowMapsStep) {
 
 TEST(Zoom, AGivenStepOrF32IsObeyedFromTheStart) {
     for (const char* setting : {"dt=0.005", "precision=f32"}) {
-        const Plan plan = plan_of(graze + "span=1e-9 " + setting);
+        const Plan plan = plan_of(borderline + "span=1e-9 " + setting);
         EXPECT_EQ(plan.prefix().steps, 0);
         EXPECT_THAT(plan.warnings, ::testing::Not(::testing::IsEmpty()));
     }
 }
 
 TEST(Zoom, EndsAtItsLimit) {
-    EXPECT_EQ(refusal([] { plan_of(graze + "span=1e-18 t-max=0.1"); }), "(accepted)");
-    EXPECT_THAT(refusal([] { plan_of(graze + "span=9e-19"); }), HasSubstr("ends at 1e-18°"));
+    EXPECT_EQ(refusal([] { plan_of(borderline + "span=1e-18 t-max=0.1"); }), "(accepted)");
+    EXPECT_THAT(refusal([] { plan_of(borderline + "span=9e-19"); }), HasSubstr("ends at 1e-18°"));
 }
 
 // Near the separatrix a swing lingers at the top. Its time to get there is an elliptic integral.
@@ -116,11 +116,11 @@ TEST(Zoom, AtTheSeparatrixTheValuesAreRightOrRefused) {
 }
 
 TEST(Zoom, ACheckDoesNotTrustTheMapsPrefix) {
-    Plan plan = plan_of(graze + "span=1e-9 t-max=5 size=6");
+    Plan plan = plan_of(borderline + "span=1e-9 t-max=5 size=6");
     EXPECT_EQ(check_map(plan, *open_cpu_engine()).agreeing, 1);
 
     SharedPrefix wrong = *plan.shared_prefix;
-    ASSERT_EQ(wrong.grazes, 1);
+    ASSERT_EQ(wrong.events, 1);
     wrong.surfaces[wrong.numbers][0][0] -= 1;  // of the overshoot, so that no pixel flips there
     plan.shared_prefix = std::make_shared<const SharedPrefix>(wrong);
     EXPECT_LT(check_map(plan, *open_cpu_engine()).agreeing, 0.7);

@@ -54,7 +54,7 @@ void follow_buttons(App& app, Spot at) {
 }
 
 std::string readout_at(const Explorer& explorer, Pixel pixel) {
-    const Plan& plan = explorer.outline();
+    const Plan& plan = explorer.draft();
     const auto coordinate = [](const Axis& axis, int index) {
         return fmt::format("{} = {}{}{}", axis.parameter->symbol, coordinate_text(axis, axis.pixel_center(index)),
                            axis.is_angle() ? "" : " ", axis.parameter->unit);
@@ -70,7 +70,7 @@ std::string readout_at(const Explorer& explorer, Pixel pixel) {
 
 // Each picture goes where its own window lies now, so a move shows at once.
 void draw_pictures(App& app, Box inner) {
-    const Plan& plan = app.explorer.outline();
+    const Plan& plan = app.explorer.draft();
     for (const Layer& layer : app.explorer.map.painting().layers) {
         const Plan& old = *layer.picture->plan;
         const Box place = old.recipe.text("axes") == plan.recipe.text("axes") ? placement(old.window, plan.window)
@@ -123,7 +123,7 @@ void draw_map_pane(App& app, Box box) {
 
     draw_pictures(app, inner);
     draw_overlays(app, inner);
-    draw_axes(app.canvas, app.theme, inner, app.explorer.outline().window);
+    draw_axes(app.canvas, app.theme, inner, app.explorer.draft().window);
     if (const Painting& painting = app.explorer.map.painting(); painting.newest) {
         draw_colour_bar(app.canvas, app.theme, {inner.x, inner.bottom() + 3 * em, inner.width, 0},
                         *painting.newest->plan, *painting.colours, painting.newest->counts.failed > 0);

@@ -86,7 +86,7 @@ Explorer::Explorer(const Recipe& recipe, const EngineChoice& choice, const Wake&
       print_(std::move(print)) {
     place_ = place_of(recipe);
     recipe_ = place_.timed(place_.asked);
-    outline_ = outline_plan(recipe_);
+    draft_ = draft_plan(recipe_);
     select(recipe_);
     show_as_saved(recipe);
 }
@@ -110,7 +110,7 @@ Explorer::Place Explorer::place_of(Recipe recipe) {
 
 void Explorer::check(const Recipe& recipe) {
     const Place place = place_of(recipe);
-    outline_plan(place.timed(place.asked));
+    draft_plan(place.timed(place.asked));
     start_trace(place.asked.with_orbit_as_start());
 }
 
@@ -156,7 +156,7 @@ void Explorer::adopt(Place place, Size pane) {
     place.asked = with_selection(place.asked);
     Recipe view = place.timed(fitted(place.asked, pane));
     if (place.colours) view = with_auto_range(view, *place.colours);
-    Plan outline = outline_plan(view);
+    Plan draft = draft_plan(view);
     start_trace(view.with_orbit_as_start());  // the selected pendulum must be valid too
 
     const bool is_other_pendulum =
@@ -164,10 +164,10 @@ void Explorer::adopt(Place place, Size pane) {
         physics_key(view) != physics_key(recipe_) ||
         (!(place.follows_depth && place_.follows_depth) && view.text("t-max") != recipe_.text("t-max"));
     const bool is_restaged = staging_of(view) != staging_of(recipe_);
-    if (!outline.warnings.empty() && outline.warnings != outline_.warnings) tell(outline.warnings.front(), true);
+    if (!draft.warnings.empty() && draft.warnings != draft_.warnings) tell(draft.warnings.front(), true);
     place_ = std::move(place);
     recipe_ = std::move(view);
-    outline_ = std::move(outline);
+    draft_ = std::move(draft);
     map.show(recipe_);
     if (is_other_pendulum) {
         select(recipe_);
@@ -187,10 +187,10 @@ void Explorer::select(const Recipe& view) {
     playback.select(
         [view, pixel, known](const Control& control) {
             const auto [x, y] = selected_point(view);
-            const Plan outline = outline_plan(view);
+            const Plan draft = draft_plan(view);
             const bool is_inside = Box{0, 0, 1.0 * view.size().width, 1.0 * view.size().height}.holds(
-                {outline.window.x.position_of(x), outline.window.y.position_of(y)});
-            if (!pixel && !(is_inside && wants_prefix(outline))) return plan_trace(view);
+                {draft.window.x.position_of(x), draft.window.y.position_of(y)});
+            if (!pixel && !(is_inside && wants_prefix(draft))) return plan_trace(view);
             const Plan plan = known ? *known : make_plan(view, control);
             return pixel ? plan_replay(plan, *pixel) : plan_point(plan, x, y);
         },
@@ -267,7 +267,7 @@ void Explorer::change(std::string_view name, std::string_view text) {
             adopt(with_changes({{name, text}}, name == "center" || name == "span" ? recipe_ : place_.asked),
                   recipe_.size());
         }
-        notice.seconds_left = notice.is_error && outline_.warnings.empty() ? 0 : notice.seconds_left;
+        notice.seconds_left = notice.is_error && draft_.warnings.empty() ? 0 : notice.seconds_left;
         if (parameter(name).group != Group::scene) remember(before);
     });
 }
@@ -323,9 +323,9 @@ void Explorer::home() {
 
 void Explorer::click(Pixel pixel) {
     attempt([&] {
-        const auto& [x, y] = outline_.window;
+        const auto& [x, y] = draft_.window;
         Recipe view = recipe_;
-        view.set("select", point_text(outline_.window, x.pixel_center(pixel.col), y.pixel_center(pixel.row)));
+        view.set("select", point_text(draft_.window, x.pixel_center(pixel.col), y.pixel_center(pixel.row)));
         if (!view.is_auto("orbit")) view.set("orbit", "auto");
         place_.asked = place_.asked.overridden_by(
             view.only([](const Parameter& each) { return each.name == "select" || each.name == "orbit"; }));
@@ -360,7 +360,7 @@ void Explorer::show_orbit(const Coordinates& start) {
 std::optional<Spot> Explorer::marker() const {
     if (!recipe_.is_auto("orbit")) return std::nullopt;
     const auto [x, y] = selected_point(recipe_);
-    return Spot{outline_.window.x.position_of(x), outline_.window.y.position_of(y)};
+    return Spot{draft_.window.x.position_of(x), draft_.window.y.position_of(y)};
 }
 
 std::optional<Spot> Explorer::orbit_marker() const {

@@ -66,7 +66,7 @@ void Explorer::queue_section(std::string_view width, const std::filesystem::path
     const SectionView::Drawing& drawing = *section.drawing();
     const std::string pixels = figure_width.checked(width);
     Recipe figure =
-        outline_.recipe.overridden_by(recipe_.only([](const Parameter& each) { return each.group == Group::scene; }));
+        draft_.recipe.overridden_by(recipe_.only([](const Parameter& each) { return each.group == Group::scene; }));
     if (const PicturePtr picture = map.current()) figure = with_auto_range(figure, picture->fitting_range);
     figure.made_by = {"section",
                       {{"dt", "auto"},

@@ -49,7 +49,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
     const bool will_serve = recipe.number("samples") <= most_screen_samples;
     if (!is_done && will_serve && view.is_showing(recipe) && view.is_busy()) return false;
 
-    const std::string name = descriptive_name(outline_plan(recipe));
+    const std::string name = descriptive_name(draft_plan(recipe));
     if (!is_done || !will_serve) {
         queue_map(recipe, picture, name, OutputFile::IfExists::pick_new_name);
         return true;
@@ -57,7 +57,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
     quick_.waiting.emplace_back([name, recipe, picture](const Control&, const auto& publish) {
         Recipe planned = recipe;
         planned.resolved = picture->plan->recipe.resolved;
-        const Plan plan = outline_plan(with_auto_range(planned, picture->fitting_range));
+        const Plan plan = draft_plan(with_auto_range(planned, picture->fitting_range));
         const ColourScale colours(plan, plan.range.value_or(ValueRange{}));
         Image image(plan.window.size());
         colours.paint(picture->tile, image);
@@ -71,7 +71,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
 
 void Exports::export_map(const Recipe& recipe, const MapView& view, const std::filesystem::path& path,
                          OutputFile::IfExists if_exists) {
-    const MapFiles refuses_what_it_cannot_write(outline_plan(resumed(recipe, path)), {path}, if_exists);
+    const MapFiles refuses_what_it_cannot_write(draft_plan(resumed(recipe, path)), {path}, if_exists);
     queue_map(recipe, view.current(), path, if_exists);
 }
 

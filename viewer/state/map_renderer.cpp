@@ -71,27 +71,27 @@ Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, 
 }
 
 PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
-    const auto outline = std::make_shared<const Plan>(outline_plan(recipe));
+    const auto draft = std::make_shared<const Plan>(draft_plan(recipe));
     if (!last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe)) return nullptr;
-    const Box place = placement(outline->window, last_plan_->window);
+    const Box place = placement(draft->window, last_plan_->window);
     const auto [width, height] = last_plan_->window.size();
     const Box known{-0.25 * width, -0.25 * height, 1.5 * width, 1.5 * height};
     const bool is_known = !last_plan_->shared_prefix || (known.holds(place.at(0, 0)) && known.holds(place.at(1, 1)));
     const bool is_plain_pan = !last_plan_->shared_prefix && std::fabs(place.width - width) < 0.01;
     if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
 
-    auto [x, y] = outline->window;
+    auto [x, y] = draft->window;
     x.portion = y.portion = {};
-    x.pixels = y.pixels = wants_prefix(*outline) ? 32 : 20;
+    x.pixels = y.pixels = wants_prefix(*draft) ? 32 : 20;
     Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field({x.pixels, y.pixels})};
-    Starts starts = Window{x, y}.starts(outline->setup, tile.rect);
+    Starts starts = Window{x, y}.starts(draft->setup, tile.rect);
     for (double& position : starts.column(slot::across, Along::x))
         position = last_plan_->window.x.prefix_position(place.at((1 + position) / 2, 0).x, width);
     for (double& position : starts.column(slot::up, Along::y))
         position = last_plan_->window.y.prefix_position(place.at(0, (1 - position) / 2).y, height);
     engine_->run(last_plan_->job, starts.source(last_plan_->prefix()), tile.values.cells, control);
     return std::make_shared<const Picture>(
-        Picture{outline, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile), {}, true});
+        Picture{draft, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile), {}, true});
 }
 
 void MapRenderer::render_view(const Recipe& recipe, const Control& control,

@@ -21,7 +21,7 @@ struct Picture {
     bool is_final;
     Tile tile;
     RenderStats counts;
-    bool is_preview = false;  // from an earlier view's numerics; its plan is only an outline
+    bool is_preview = false;  // from an earlier view's numerics; its plan is only a draft
 };
 
 using PicturePtr = std::shared_ptr<const Picture>;

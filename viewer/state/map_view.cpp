@@ -17,7 +17,7 @@ Painting painted(const Recipe& recipe, const std::vector<PicturePtr>& pictures, 
     // The colour settings may already be those of another measure, whose pictures are still to come.
     Plan plan = *newest->plan;
     if (physics_key(recipe) == physics_key(plan.recipe)) plan.recipe = recipe;
-    const ValueRange range = plan.recipe.is_auto("range") ? newest->fitting_range : *outline_plan(plan.recipe).range;
+    const ValueRange range = plan.recipe.is_auto("range") ? newest->fitting_range : *draft_plan(plan.recipe).range;
 
     Painting painting{{},
                       newest,

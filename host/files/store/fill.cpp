@@ -10,8 +10,8 @@ namespace {
 
 class StoreFiller {
   public:
-    StoreFiller(const ZarrStore& store, Plan plan, Engine& engine, Crew& crew)
-        : store_(store), plan_(std::move(plan)), engine_(engine), crew_(crew) {
+    StoreFiller(const ZarrStore& store, Plan plan, Engine& engine, Ranks& ranks)
+        : store_(store), plan_(std::move(plan)), engine_(engine), ranks_(ranks) {
         plan_.window.x.pixels = store_.size().width;
         plan_.window.y.pixels = store_.size().height;
     }
@@ -33,26 +33,26 @@ class StoreFiller {
         }
 
         // Blocks are sized once, so any GPUs must have started. No map of so many samples is quick.
-        while (store_.size().pixels() / crew_.size > 3e7 && engine_.warm_up(plan_.job, not_by_t_max)) {
+        while (store_.size().pixels() / ranks_.size > 3e7 && engine_.warm_up(plan_.job, not_by_t_max)) {
         }
 
-        // A block is a run of chunks that keeps an engine busy, but leaves each member many to take.
+        // A block is a run of chunks that keeps an engine busy, but leaves each rank many to take.
         std::array batch{std::uint64_t{engine_.batch_size()}};
-        crew_.sum(batch);
+        ranks_.sum(batch);
         const double chunks_a_batch =
-            static_cast<double>(batch[0]) / crew_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();
-        const double fair_share = 1.0 * computed.width * computed.height / (crew_.size == 1 ? 8 : 32 * crew_.size);
+            static_cast<double>(batch[0]) / ranks_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();
+        const double fair_share = 1.0 * computed.width * computed.height / (ranks_.size == 1 ? 8 : 32 * ranks_.size);
         const int run = std::clamp(static_cast<int>(std::min(chunks_a_batch, fair_share)), 1, cols);
 
         in_blocks(computed, run, control.part(0, 0.98),
                   [&](Rect rect, const Control& part) { return compute(rect, part); });
-        in_blocks(copied, crew_.size == 1 ? run : 1, control.part(0.98, 0.02),
+        in_blocks(copied, ranks_.size == 1 ? run : 1, control.part(0.98, 0.02),
                   [&](Rect rect, const Control&) { return reflect(rect); });
 
         store_.folder().check_is_ours();
 
         std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.out_of_reach, stats_.not_by_t_max};
-        crew_.sum(counts);
+        ranks_.sum(counts);
         return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
     }
 
@@ -62,7 +62,7 @@ class StoreFiller {
         const int across = (chunks.width + run - 1) / run;
         const std::uint64_t count = static_cast<std::uint64_t>(across) * chunks.height;
         const std::uint64_t stride = count == 0 ? 0 : scattering_stride(count);
-        crew_.share(count, [&](std::uint64_t turn) {
+        ranks_.share(count, [&](std::uint64_t turn) {
             const std::uint64_t index = turn * stride % count;
             const int row = chunks.row + static_cast<int>(index / across);
             int first = chunks.col + static_cast<int>(index % across) * run;
@@ -107,23 +107,23 @@ class StoreFiller {
     const ZarrStore& store_;
     Plan plan_;  // with one pixel a sample
     Engine& engine_;
-    Crew& crew_;
+    Ranks& ranks_;
     RenderStats stats_;
 };
 
 }  // namespace
 
-RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine, Crew& crew, const Control& control) {
+RenderStats fill_store(const ZarrStore& store, const Plan& plan, Engine& engine, Ranks& ranks, const Control& control) {
     std::array token{store.folder().token()};
-    crew.sum(token);
-    return StoreFiller(store, plan, engine, crew).fill(control);
+    ranks.sum(token);
+    return StoreFiller(store, plan, engine, ranks).fill(control);
 }
 
-void help_fill_store(const std::filesystem::path& path, Engine& engine, Crew& crew) {
+void help_fill_store(const std::filesystem::path& path, Engine& engine, Ranks& ranks) {
     std::array<std::uint64_t, 1> token{};  // the sum is the leader's, and comes once that has claimed the store
-    crew.sum(token);
+    ranks.sum(token);
     const ZarrStore store = ZarrStore::join(path, token[0]);
-    StoreFiller(store, make_plan(store.recipe()), engine, crew).fill({});
+    StoreFiller(store, make_plan(store.recipe()), engine, ranks).fill({});
 }
 
 }  // namespace pendula

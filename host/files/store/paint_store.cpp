@@ -21,8 +21,8 @@ struct Shrinking {
 }  // namespace
 
 Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::string>& size) {
-    const Plan outline = outline_plan(recipe);
-    Window window = outline.window;
+    const Plan draft = draft_plan(recipe);
+    Window window = draft.window;
     if (pixels.col + pixels.width > window.x.pixels || pixels.row + pixels.height > window.y.pixels) {
         throw InputError("@crop must lie inside the map of {}x{} pixels, but reaches to {},{}", window.x.pixels,
                          window.y.pixels, pixels.col + pixels.width, pixels.row + pixels.height);
@@ -51,7 +51,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     result.set("samples", fmt::format("{:.0f}", std::min(per_pixel, parameter("samples").most)));
 
     // It keeps the whole map's plan, and so its values.
-    Resolved resolved = resolved_of(outline.recipe);
+    Resolved resolved = resolved_of(draft.recipe);
     resolved.map = identity_of(result);
     if (resolved.numerics) resolved.numerics->portions = {window.x.portion, window.y.portion};
     result.resolved = resolved;

@@ -158,16 +158,16 @@ void ZarrStore::check_holds(const Plan& plan) const {
                          theirs[*name], remedy);
     }
 
-    const Plan outline = outline_plan(recipe_);
-    const StoredNumerics stored = outline.numerics(), planned = plan.numerics();
-    const bool is_whole = resolved_of(outline.recipe).has_whole_plan();
+    const Plan draft = draft_plan(recipe_);
+    const StoredNumerics stored = draft.numerics(), planned = plan.numerics();
+    const bool is_whole = resolved_of(draft.recipe).has_whole_plan();
     if (is_whole ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
     throw InputError("{} was begun with other numerics ({}, dt {:g} s); {}", in_quotes(path),
                      precision_name(stored.precision), stored.dt, remedy);
 }
 
 bool ZarrStore::has_whole_plan() const {
-    return resolved_of(outline_plan(recipe_).recipe).has_whole_plan();
+    return resolved_of(draft_plan(recipe_).recipe).has_whole_plan();
 }
 
 void ZarrStore::clear() const {

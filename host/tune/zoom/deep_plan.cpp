@@ -15,14 +15,14 @@ namespace {
 
 // The pendulum with these values on the axes, to 32 digits.
 FlowSpec flow_spec_at(const Plan& plan, const Precise& x, const Precise& y) {
-    FlowSpec spec = make_flow_spec(plan.recipe, plan.job, plan.setup, demands_of(plan));
+    FlowSpec spec = make_flow_spec(plan.recipe, plan.job, plan.setup, requirements_of(plan));
     assign(spec, *plan.window.x.parameter, x);
     assign(spec, *plan.window.y.parameter, y);
     return spec;
 }
 
 PrefixSearch explore_prefix(const Plan& plan, const Control& control) {
-    const Demands demands = demands_of(plan);
+    const Requirements requirements = requirements_of(plan);
     const FlowSpec center = flow_spec_at(plan, plan.window.x.center, plan.window.y.center);
     const auto spec_at = [center, window = sampled_part(plan.window, plan.recipe)](double across, double up) {
         FlowSpec spec = center;
@@ -30,7 +30,7 @@ PrefixSearch explore_prefix(const Plan& plan, const Control& control) {
         assign(spec, *window.y.parameter, window.y.value_across(up));
         return spec;
     };
-    return {spec_at, pace_of(center, demands), demands.span, control};
+    return {spec_at, pace_of(center, requirements), requirements.span, control};
 }
 
 // The energy is smooth, so a coarse grid tells; and starts just over the barrier all but never flip.
@@ -50,16 +50,16 @@ void attach(Plan& plan, SharedPrefix prefix) {
 }
 
 // What is left for the engines.
-Demands demands_after(const Plan& plan, const PrefixSearch& prefix) {
-    const Demands demands = demands_of(plan);
-    return after_growth(demands,
-                        std::max(prefix.growth(),
-                                 1 / distance_from_equilibrium(plan.recipe.model(), plan.window, plan.setup, demands)));
+Requirements requirements_after(const Plan& plan, const PrefixSearch& prefix) {
+    const Requirements requirements = requirements_of(plan);
+    return after_growth(requirements,
+                        std::max(prefix.growth(), 1 / distance_from_equilibrium(plan.recipe.model(), plan.window,
+                                                                                plan.setup, requirements)));
 }
 
 Plan planned_after(Plan plan, const PrefixSearch& prefix, bool insists_on_f64,
                    const std::optional<StoredNumerics>& stored = {}) {
-    const Demands rest = demands_after(plan, prefix);
+    const Requirements rest = requirements_after(plan, prefix);
     Numerics automatic = choose_numerics(rest);
     const bool would_underflow =
         distance_from_equilibrium(plan.recipe.model(), plan.window, plan.setup, rest) < 1e-9;  // f32's squares
@@ -70,38 +70,38 @@ Plan planned_after(Plan plan, const PrefixSearch& prefix, bool insists_on_f64,
 }
 
 // The longest prefix and the lowest precision that a pilot approves of.
-std::pair<PrefixSearch, bool> chosen_prefix(const Plan& outline, const Control& control) {
-    const PrefixSearch prefix = explore_prefix(outline, control);
+std::pair<PrefixSearch, bool> chosen_prefix(const Plan& draft, const Control& control) {
+    const PrefixSearch prefix = explore_prefix(draft, control);
     const std::optional<PrefixSearch> shorter = prefix.shortened();
     if (!shorter) return {prefix, false};
 
-    const Pilot pilot(planned_after(outline, *shorter, true), control);
-    const Plan cheapest = planned_after(outline, prefix, false);
+    const Pilot pilot(planned_after(draft, *shorter, true), control);
+    const Plan cheapest = planned_after(draft, prefix, false);
     if (pilot.approves(cheapest, control)) return {prefix, false};
-    if (cheapest.job.precision == Precision::f32 && pilot.approves(planned_after(outline, prefix, true), control))
+    if (cheapest.job.precision == Precision::f32 && pilot.approves(planned_after(draft, prefix, true), control))
         return {prefix, true};
     return {*shorter, true};
 }
 
 }  // namespace
 
-Plan with_shared_prefix(const Plan& outline, const std::optional<StoredNumerics>& stored, const Control& control) {
-    Plan plan = outline;
-    plan.window = sampled_part(outline.window, outline.recipe);
-    if (nothing_can_flip(plan)) return outline;
+Plan with_shared_prefix(const Plan& draft, const std::optional<StoredNumerics>& stored, const Control& control) {
+    Plan plan = draft;
+    plan.window = sampled_part(draft.window, draft.recipe);
+    if (nothing_can_flip(plan)) return draft;
 
     const auto [prefix, needs_f64] = chosen_prefix(plan, control);
-    if (const double shortfall = finest_shift / demands_after(plan, prefix).shift; shortfall > 1) {
-        const Demands demands = demands_of(plan);
+    if (const double shortfall = finest_shift / requirements_after(plan, prefix).shift; shortfall > 1) {
+        const Requirements requirements = requirements_of(plan);
         const std::string problem = too_narrow(plan, shortfall,
-                                               demands.shift < 1e-9 * demands.span
+                                               requirements.shift < 1e-9 * requirements.span
                                                    ? "deep zoom needs a window that is about as narrow on both axes"
                                                    : "an arm lingers at the top here, where rounding decides its fate");
         if (!stored) throw InputError("{}", problem);
         plan.warnings.push_back(problem);  // what a user has stored must open
     }
     plan = planned_after(plan, prefix, needs_f64, stored);
-    plan.window = outline.window;
+    plan.window = draft.window;
     return plan;
 }
 
@@ -127,10 +127,11 @@ Plan with_steps(Plan plan, double t_max, double dt, const Control& control) {
 }
 
 PreciseHead precise_head(const Plan& plan, const Precise& x, const Precise& y) {
-    const Demands demands = demands_of(plan);
-    return [demands, spec = flow_spec_at(plan, x, y), duration = plan.prefix_seconds()](const Coordinates& start,
-                                                                                        const Control& control) {
-        return precise_trajectory(spec, pace_of(spec, demands), start, duration, 1e-9 * demands.span, control);
+    const Requirements requirements = requirements_of(plan);
+    return [requirements, spec = flow_spec_at(plan, x, y), duration = plan.prefix_seconds()](const Coordinates& start,
+                                                                                             const Control& control) {
+        return precise_trajectory(spec, pace_of(spec, requirements), start, duration, 1e-9 * requirements.span,
+                                  control);
     };
 }
 

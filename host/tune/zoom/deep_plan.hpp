@@ -9,9 +9,9 @@
 
 namespace pendula {
 
-// Adds a prefix to an outline, and the numerics that the engines need after it. `stored` is as in `set_numerics`.
+// Adds a prefix to a draft, and the numerics that the engines need after it. `stored` is as in `set_numerics`.
 // Throws `InputError` when no prefix resolves the window.
-Plan with_shared_prefix(const Plan& outline, const std::optional<StoredNumerics>& stored, const Control& control);
+Plan with_shared_prefix(const Plan& draft, const std::optional<StoredNumerics>& stored, const Control& control);
 
 // Throws `InputError` when the prefix is not one that this plan's kernel could go on from.
 void attach_stored_prefix(Plan& plan, const StoredNumerics& stored);

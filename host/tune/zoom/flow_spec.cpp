@@ -12,8 +12,8 @@ CosineAndSine direction_remainder(const Precise& degrees) {
 
 }  // namespace
 
-FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Demands& demands) {
-    FlowSpec spec{.job = job, .setup = {setup, {}}, .unit = widest_step(demands) / 2};
+FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Requirements& requirements) {
+    FlowSpec spec{.job = job, .setup = {setup, {}}, .unit = widest_step(requirements) / 2};
     for (const Parameter& each : quantities_of(recipe.model())) {
         if (!recipe.is_auto(each.name)) assign(spec, each, recipe.numbers(each.name)[0].precise());
     }
@@ -26,8 +26,8 @@ FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup
     return spec;
 }
 
-Pace pace_of(const FlowSpec& spec, const Demands& demands) {
-    return {.stride = 8, .typical_rate = demands.scales.fastest_rate / 4 * spec.unit};
+Pace pace_of(const FlowSpec& spec, const Requirements& requirements) {
+    return {.stride = 8, .typical_rate = requirements.scales.fastest_rate / 4 * spec.unit};
 }
 
 void assign(FlowSpec& spec, const Parameter& parameter, const Precise& value) {

@@ -7,9 +7,9 @@
 namespace pendula {
 
 // The recipe's own pendulum, without regard to axes. `job` and `setup` are the same in doubles.
-FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Demands& demands);
+FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Requirements& requirements);
 
-Pace pace_of(const FlowSpec& spec, const Demands& demands);
+Pace pace_of(const FlowSpec& spec, const Requirements& requirements);
 
 void assign(FlowSpec& spec, const Parameter& parameter, const Precise& value);
 

@@ -31,7 +31,7 @@ class Node {
         std::ranges::copy(flow_->start, state.begin());
         for (std::size_t i = 0; i < size(); ++i) {
             const Role role = flow_->roles[i];
-            weights_[i] = is_change(role) ? 0 : 1 / (is_rate(role) ? pace.typical_rate : flow_->reaches[i]);
+            weights_[i] = is_change(role) ? 0 : 1 / (is_rate(role) ? pace.typical_rate : flow_->radii[i]);
         }
     }
 

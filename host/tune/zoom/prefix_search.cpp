@@ -4,14 +4,27 @@
 #include <cmath>
 #include <utility>
 
-#include "host/tune/zoom/grazes.hpp"
+#include "host/tune/zoom/borderline.hpp"
 
 namespace pendula {
 namespace {
 
-constexpr double flat_spread = 0.05;   // rad
-constexpr double widest_spread = 1.5;  // rad; no polynomial holds much beyond
-constexpr double most_error = 4e-6;    // of the interpolation, as a share of the spread; the promise is 6e-5
+// A window's spread is how far apart its pendulums are, in radians. Below the first of these their states are linear
+// across it, and beyond the second no polynomial fits them.
+constexpr double flat_spread = 0.05;
+constexpr double widest_spread = 1.5;
+
+// Errors, as shares of the spread. The accuracy promise allows 1/16384, or 6e-5.
+constexpr double stride_error = 1e-8;  // of the nodes' integration, in each stride
+constexpr double most_error = 4e-6;    // of the interpolation
+// From this error on, four corners no longer describe the window, and a full grid of nodes takes over.
+constexpr double curving_error = most_error / 4;
+// While the window is flat, the error that is seen is the nodes' rounding, which ending the prefix would not cure. So
+// more is allowed then; and later, that same noise with a margin.
+constexpr double most_flat_error = 25 * most_error;
+constexpr double noise_margin = 1.5;
+// An exponent is the logarithm of the tangent's length, over the run's, so the tangent may err this many times as much.
+constexpr double tangent_allowance = 250;
 
 // The states of a patch's nodes, as surfaces.
 struct Snapshot {
@@ -64,12 +77,12 @@ PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, const Control
     Patch<Double> grid(surface_order, spec_at_, pace_);
     const int triggers = grid.nodes[0].flow().trigger_count;
     Progress progress;
-    GrazeWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
+    EventWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
     if (span_ < least_spread_for_double) {
         if (!follow(Patch<DoubleDouble>(2, spec_at_, pace_), early_watch, progress, control)) return;
         grid.set_states(progress.snapshot.surfaces);
     }
-    GrazeWatch<Double> watch(early_watch);
+    EventWatch<Double> watch(early_watch);
     follow(std::move(grid), watch, progress, control);
 }
 
@@ -87,7 +100,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         control.report(std::max(time / end, std::log(end_.growth) / std::log(widest_spread / span_)));
         const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
         Patch<Number> next = patch;
-        next.advance(next_time - time, 1e-8 * snapshot.spread);
+        next.advance(next_time - time, stride_error * snapshot.spread);
         outlook = watch.watch(patch, next, time, snapshot.spread);
         if (outlook != Outlook::clear) break;
         patch = std::move(next);
@@ -96,23 +109,24 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         rescale_tangents(patch, unit, time == transient, halvings);
         snapshot = snapshot_of(patch, unit);
         const double error = snapshot.error / std::max(snapshot.spread, span_);
-        // While the window is flat, what the corner shows is rounding, and stopping would not cure it.
+
         is_flat = is_flat && snapshot.spread < flat_spread;
         if (is_flat) noise = error;
-        const double allowed = is_flat ? 25 * most_error : most_error + 1.5 * noise;
-        if (!(error <= allowed) || snapshot.tangent_error > 250 * allowed || snapshot.spread > widest_spread)
+        const double allowed = is_flat ? most_flat_error : most_error + noise_margin * noise;
+        if (!(error <= allowed) || snapshot.tangent_error > tangent_allowance * allowed ||
+            snapshot.spread > widest_spread)
             return false;
         if (watch.is_settled(time)) {
             end_ = {time,
                     snapshot.spread / span_,
                     snapshot.surfaces,
                     static_cast<int>(snapshot.surfaces.size()),
-                    static_cast<int>(watch.surfaces.size()) / surfaces_per_graze,
+                    static_cast<int>(watch.surfaces.size()) / surfaces_per_event,
                     halvings};
             end_.surfaces.insert(end_.surfaces.end(), watch.surfaces.begin(), watch.surfaces.end());
             if (is_flat) last_flat_ = end_;
         }
-        const bool is_curving = error > most_error / 4;
+        const bool is_curving = error > curving_error;
         if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
             return true;
     }
@@ -132,7 +146,7 @@ SharedPrefix PrefixSearch::handed_over(const Schedule& schedule) const {
     const double new_unit = schedule.dt / 2;
     const auto steps =
         static_cast<std::uint32_t>(std::min(end_.time * center_.unit / schedule.dt, schedule.steps - 1.0));
-    SharedPrefix prefix{steps, end_.surfaces, end_.numbers, end_.grazes, end_.halvings};
+    SharedPrefix prefix{steps, end_.surfaces, end_.numbers, end_.events, end_.halvings};
     if (steps == 0) return prefix;
 
     Patch<Double> grid(surface_order, spec_at_, pace_);

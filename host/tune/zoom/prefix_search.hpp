@@ -42,7 +42,7 @@ class PrefixSearch {
         double time = 0;  // in the flow's unit
         double growth = 1;
         std::vector<Surface> surfaces;
-        int numbers = 0, grazes = 0;
+        int numbers = 0, events = 0;
         std::int64_t halvings = 0;
     };
     Moment end_, last_flat_;

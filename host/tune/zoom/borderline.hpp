@@ -1,5 +1,6 @@
 // Watches a patch for the measure's event. An arm that clearly passes the top ends the prefix, and the engines find
-// the moment. One that only grazes it splits the window along an edge too fine for them, so the edge is interpolated.
+// the moment. One that only just reaches it splits the window along an edge too fine for them, so the edge is
+// interpolated.
 #pragma once
 
 #include <cstdint>
@@ -18,13 +19,13 @@ enum class Outlook : std::uint8_t {
 
 // Times are in the flow's unit.
 template <class Number>
-class GrazeWatch {
+class EventWatch {
   public:
-    GrazeWatch(int triggers, Pace pace, double unit) : pace_(pace), unit_(unit), passes_(triggers) {}
+    EventWatch(int triggers, Pace pace, double unit) : pace_(pace), unit_(unit), passes_(triggers) {}
 
     // Goes on from a watch over other nodes.
     template <class Other>
-    explicit GrazeWatch(const GrazeWatch<Other>& other) : GrazeWatch(0, other.pace_, other.unit_) {
+    explicit EventWatch(const EventWatch<Other>& other) : EventWatch(0, other.pace_, other.unit_) {
         surfaces = other.surfaces;
         for (const auto& pass : other.passes_) passes_.push_back({pass.side, pass.settled_at});
     }
@@ -35,14 +36,14 @@ class GrazeWatch {
     // Looks at a stride from `time`. `spread` is the nodes', in radians.
     Outlook watch(const Patch<Number>& before, const Patch<Number>& after, double time, double spread);
 
-    // Whether every graze found lies wholly before this time, so that the engines could take over.
+    // Whether every borderline event found lies wholly before this time, so that the engines could take over.
     bool is_settled(double time) const;
 
-    std::vector<Surface> surfaces;  // of the grazes found, as `Prefix` lists them
+    std::vector<Surface> surfaces;  // of the borderline events found, as `Prefix` lists them
 
   private:
     template <class Other>
-    friend class GrazeWatch;
+    friend class EventWatch;
 
     // A pass by the top that has been dealt with. It is not watched until every node has left.
     struct Pass {
@@ -51,7 +52,7 @@ class GrazeWatch {
     };
 
     Outlook follow_pass(int trigger, const Patch<Number>& patch, double time);
-    Outlook add_graze(int trigger, const Patch<Number>& patch, double side, double time, double spread);
+    Outlook add_borderline_event(int trigger, const Patch<Number>& patch, double side, double time, double spread);
 
     Pace pace_;
     double unit_;  // s

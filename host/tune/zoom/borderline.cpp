@@ -1,4 +1,4 @@
-#include "host/tune/zoom/grazes.hpp"
+#include "host/tune/zoom/borderline.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +7,14 @@ namespace pendula {
 namespace {
 
 constexpr int longest_pass = 30;  // strides
+
+using EventSurfaces = std::array<Surface, surfaces_per_event>;
+
+Surface constant_surface(double value) {
+    Surface surface{};
+    surface[0][0] = value;
+    return surface;
+}
 
 // A trigger as seen from one side of the top.
 struct Reading {
@@ -19,8 +27,8 @@ template <class Number>
 Reading read(const Node<Number>& node, int trigger, double side) {
     const Arm<Number> arm = node.flow().trigger(node.state.data(), trigger);
     const double x(arm.direction.x), y(arm.direction.y);
-    const double reach = std::sqrt(x * x + y * y);
-    return {side * y / reach, side * double(arm.rate) * x / reach, x < -reach / 2};
+    const double radius = std::sqrt(x * x + y * y);
+    return {side * y / radius, side * double(arm.rate) * x / radius, x < -radius / 2};
 }
 
 // Far enough from the top, in radians, that neither f32 nor a start between the nodes can be on the other side.
@@ -101,7 +109,7 @@ std::optional<std::array<double, 3>> lead_time(Node<Number> node, int trigger, d
 }  // namespace
 
 template <class Number>
-Outlook GrazeWatch<Number>::open(const Patch<Number>& patch) {
+Outlook EventWatch<Number>::open(const Patch<Number>& patch) {
     for (int trigger = 0; trigger < std::ssize(passes_); ++trigger) {
         const Reading corner = read(patch.nodes.back(), trigger, 1);
         const Fit height = patch.fit([&](int node) { return read(patch.nodes[node], trigger, 1).height; });
@@ -117,18 +125,23 @@ Outlook GrazeWatch<Number>::open(const Patch<Number>& patch) {
         const double seconds = pace_.stride / 2 * unit_;
         const bool is_from_rest = std::fabs(corner.rate) * pace_.stride < std::fabs(move);
 
-        std::array<Surface, surfaces_per_graze> graze{};
-        graze[0] = patch.fit([&](int node) { return read(patch.nodes[node], trigger, -side).height; }).surface;
-        graze[is_from_rest ? 2 : 3][0][0] =
-            is_from_rest ? seconds / std::sqrt(std::fabs(move)) : unit_ / std::fabs(corner.rate);
-        surfaces.insert(surfaces.end(), graze.begin(), graze.end());
+        // From rest the arm covers a distance that goes as the time squared, and otherwise as the time.
+        EventSurfaces event{};
+        event[event_overshoot] =
+            patch.fit([&](int node) { return read(patch.nodes[node], trigger, -side).height; }).surface;
+        if (is_from_rest) {
+            event[event_time_linear] = constant_surface(seconds / std::sqrt(std::fabs(move)));
+        } else {
+            event[event_time_quadratic] = constant_surface(unit_ / std::fabs(corner.rate));
+        }
+        surfaces.append_range(event);
         passes_[trigger] = {side, pace_.stride};
     }
     return Outlook::clear;
 }
 
 template <class Number>
-Outlook GrazeWatch<Number>::watch(const Patch<Number>& before, const Patch<Number>& after, double time, double spread) {
+Outlook EventWatch<Number>::watch(const Patch<Number>& before, const Patch<Number>& after, double time, double spread) {
     Outlook outlook = Outlook::clear;
     for (int trigger = 0; trigger < std::ssize(passes_); ++trigger) {
         if (passes_[trigger].side != 0) outlook = std::max(outlook, follow_pass(trigger, before, time));
@@ -143,18 +156,18 @@ Outlook GrazeWatch<Number>::watch(const Patch<Number>& before, const Patch<Numbe
             comes_close = from.is_near && std::min(from.rate, to.rate) < 0 &&
                           std::min(from.height, to.height) + dip < clearance(spread);
         }
-        if (comes_close) outlook = std::max(outlook, add_graze(trigger, before, side, time, spread));
+        if (comes_close) outlook = std::max(outlook, add_borderline_event(trigger, before, side, time, spread));
     }
     return outlook;
 }
 
 template <class Number>
-bool GrazeWatch<Number>::is_settled(double time) const {
+bool EventWatch<Number>::is_settled(double time) const {
     return std::ranges::all_of(passes_, [&](const Pass& pass) { return pass.settled_at <= time; });
 }
 
 template <class Number>
-Outlook GrazeWatch<Number>::follow_pass(int trigger, const Patch<Number>& patch, double time) {
+Outlook EventWatch<Number>::follow_pass(int trigger, const Patch<Number>& patch, double time) {
     Pass& pass = passes_[trigger];
     if (time < pass.settled_at) return Outlook::clear;
     bool all_are_back = true;
@@ -171,8 +184,8 @@ Outlook GrazeWatch<Number>::follow_pass(int trigger, const Patch<Number>& patch,
 }
 
 template <class Number>
-Outlook GrazeWatch<Number>::add_graze(int trigger, const Patch<Number>& patch, double side, double time,
-                                      double spread) {
+Outlook EventWatch<Number>::add_borderline_event(int trigger, const Patch<Number>& patch, double side, double time,
+                                                 double spread) {
     const double stride = pace_.stride;
     const auto turn_of = [&](const Node<Number>& node) { return find_turn(node, trigger, side, stride, spread); };
     if (std::ranges::all_of(patch.nodes, [&](const auto& node) { return turn_of(node).height < -clearance(spread); })) {
@@ -191,6 +204,7 @@ Outlook GrazeWatch<Number>::add_graze(int trigger, const Patch<Number>& patch, d
     const Fit overshoot = patch.fit([&](int node) { return peaks[node].overshoot; });
     const Fit peak_time = patch.fit([&](int node) { return (time + peaks[node].time) * unit_; });
     const double highest = std::ranges::max(peaks, {}, &Peak::overshoot).overshoot;
+    // The edge must be placed to within half of the shift that the accuracy promise allows, and the time to 0.1 %.
     if (overshoot.error > 3e-5 * overshoot.range + 1e-7 * spread + 1e-14 * std::fabs(highest)) return Outlook::unclear;
     if (peak_time.error > 1e-3 * peak_time.surface[0][0]) return Outlook::unclear;
 
@@ -202,17 +216,19 @@ Outlook GrazeWatch<Number>::add_graze(int trigger, const Patch<Number>& patch, d
             if (!lead) return Outlook::unclear;
             leads.push_back(*lead);
         }
-        surfaces.push_back(overshoot.surface);
-        surfaces.push_back(peak_time.surface);
-        for (int power = 0; power < 3; ++power) {
-            surfaces.push_back(patch.fit([&](int node) { return -leads[node][power] * unit_; }).surface);
-        }
+        EventSurfaces event{};
+        event[event_overshoot] = overshoot.surface;
+        event[event_time_constant] = peak_time.surface;
+        for (int term = event_time_linear; term <= event_time_cubic; ++term)
+            event.at(term) =
+                patch.fit([&](int node) { return -leads[node][term - event_time_linear] * unit_; }).surface;
+        surfaces.append_range(event);
     }
     passes_[trigger] = {side, time + std::ranges::max(peaks, {}, &Peak::time).time + stride};
     return Outlook::clear;
 }
 
-template class GrazeWatch<Double>;
-template class GrazeWatch<DoubleDouble>;
+template class EventWatch<Double>;
+template class EventWatch<DoubleDouble>;
 
 }  // namespace pendula

@@ -1,4 +1,4 @@
-// The processes that fill one store together. This class is a crew of one; host/cli/ranks.cpp has one of MPI ranks.
+// The processes that fill one store together. This class is a process on its own; host/cli/ranks.cpp has MPI's.
 #pragma once
 
 #include <cstdint>
@@ -7,22 +7,22 @@
 
 namespace pendula {
 
-class Crew {
+class Ranks {
   public:
-    Crew() = default;
-    Crew(const Crew&) = delete;
-    Crew& operator=(const Crew&) = delete;
-    virtual ~Crew() = default;
+    Ranks() = default;
+    Ranks(const Ranks&) = delete;
+    Ranks& operator=(const Ranks&) = delete;
+    virtual ~Ranks() = default;
 
-    // Between them, the members call `work` once for each index below `count`. Returns when all have finished.
+    // Between them, the ranks call `work` once for each index below `count`. Returns when all have finished.
     virtual void share(std::uint64_t count, const std::function<void(std::uint64_t)>& work) {
         for (std::uint64_t index = 0; index < count; ++index) work(index);
     }
 
-    // Replaces each number by its sum over the members, so it also waits for them all.
+    // Replaces each number by its sum over the ranks, so it also waits for them all.
     virtual void sum(std::span<std::uint64_t> /*numbers*/) {}
 
-    // Ends every member, since the others would wait for one that has failed.
+    // Ends every rank, since the others would wait for one that has failed.
     virtual void abandon(int /*status*/) {}
 
     bool is_leader() const { return rank == 0; }
