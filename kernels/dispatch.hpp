@@ -32,6 +32,8 @@ struct Kernel {
     static constexpr Traits traits = Model::Plain::traits;
     template <class Number>
     using On = typename MeasureTag::template On<typename Model::template On<Number>>;
+
+    static constexpr int numbers_in_state = sizeof(typename On<float>::State) / sizeof(float);
 };
 
 template <class Entry, bool HasDamping, class Visitor>

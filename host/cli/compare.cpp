@@ -10,6 +10,7 @@
 #include "host/cli/table_output.hpp"
 #include "host/picture/figure.hpp"
 #include "host/picture/plot.hpp"
+#include "host/recipe/identity.hpp"
 
 namespace pendula::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "host/files/map_files.hpp"
 #include "host/files/store/fill.hpp"
 #include "host/tune/check.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula::cli {
@@ -28,7 +29,7 @@ Recipe recipe_of(Arguments arguments) {
 }
 
 std::string title(const Plan& plan) {
-    return fmt::format("{} {}x{}", plan.recipe.measure().name, plan.window.x.pixels, plan.window.y.pixels);
+    return fmt::format("{} {}x{}", plan.settings.measure->name, plan.window.x.pixels, plan.window.y.pixels);
 }
 
 // Such as "theta1 100° ± 10°".
@@ -58,7 +59,7 @@ std::string numerics(const Plan& plan) {
 }
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
-    return {{"measure", std::string(plan.recipe.measure().name)},
+    return {{"measure", std::string(plan.settings.measure->name)},
             {"width", std::uint64_t(plan.window.x.pixels)},
             {"height", std::uint64_t(plan.window.y.pixels)},
             {"backend", engine.backend()},
@@ -95,7 +96,7 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
     print(fmt::format(
         "map       {}, {} model\nacross    {}\nup        {}\nnumerics  {}, {} steps to t_max {:g} s{}\nengine    {}\n"
         "time      {} {} estimated, for {} steps\nmemory    about {} estimated\nfiles     {}\n",
-        title(plan), plan.recipe.model().name, axis_text(plan.window.x), axis_text(plan.window.y), numerics(plan),
+        title(plan), plan.settings.model->name, axis_text(plan.window.x), axis_text(plan.window.y), numerics(plan),
         plan.job.schedule.steps, plan.job.schedule.t_max, plan.mirror.holds() ? ", mirrored" : "", engine.description(),
         cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps),
         bytes_text(memory), join(files.names(), ", ")));

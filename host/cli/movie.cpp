@@ -6,6 +6,7 @@
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/files/load_recipe.hpp"
+#include "host/recipe/identity.hpp"
 
 namespace pendula::cli {
 namespace {

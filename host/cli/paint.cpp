@@ -6,6 +6,7 @@
 #include "host/cli/report.hpp"
 #include "host/files/map_files.hpp"
 #include "host/files/store/paint_store.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula::cli {
@@ -30,16 +31,17 @@ void run_paint(const Arguments& arguments) {
     Recipe colouring = arguments.changes;
     colouring.unset("size");
     const Recipe recipe = store.recipe().overridden_by(colouring);
-    Plan plan = draft_plan(cropped(
+    Draft plan = draft_plan(cropped(
         recipe, crop, arguments.changes.is_set("size") ? std::optional(arguments.changes.text("size")) : std::nullopt));
-    check_picture_size(plan.recipe);
+    check_picture_size(plan);
     OutputFile file(path);
-    auto for_encoding = std::make_unique<ReservedMemory>(map_encoding_bytes(plan.recipe), "a PNG of this size");
+    auto for_encoding = std::make_unique<ReservedMemory>(map_encoding_bytes(plan), "a PNG of this size");
 
     Progress progress("paint");
-    if (!palette_of(recipe).has_bands && (!plan.range || (colouring.is_set("range") && colouring.is_auto("range"))))
+    if (!picture_of(recipe).palette->has_bands &&
+        (!plan.picture.range || (colouring.is_set("range") && colouring.is_auto("range"))))
         plan.set_range(survey_range(make_plan(plan.recipe), *open_engine({.backend = "cpu"}).engine));
-    const ColourScale colours(plan, plan.range.value_or(ValueRange{}));
+    const ColourScale colours(plan, plan.picture.range.value_or(ValueRange{}));
     const auto samples = static_cast<int>(recipe.number("samples"));
     const Size size = plan.window.size();
     const auto [image, has_failures] =

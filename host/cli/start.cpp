@@ -3,6 +3,8 @@
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/motion/methods.hpp"
+#include "host/recipe/identity.hpp"
+#include "host/tune/planner.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -47,9 +49,8 @@ bool has_own_run_time(const Arguments& arguments) {
 }
 
 Recipe with_center_for_open_axes(Recipe recipe) {
-    const auto [x, y] = make_window(recipe);
-    for (const Axis* axis : {&x, &y}) {
-        if (!recipe.is_set(axis->parameter->name)) recipe.set(axis->parameter->name, axis->center.text());
+    for (const AxisSetting& axis : axes_of(recipe)) {
+        if (!recipe.is_set(axis.parameter->name)) recipe.set(axis.parameter->name, axis.center.text());
     }
     return recipe;
 }
@@ -67,7 +68,7 @@ Recipe start_of(const Arguments& arguments) {
 // The starts of a deep zoom differ by less than f64 keeps for long, so one of them is a deep zoom of a single pixel.
 TracePlan plan_start(const Recipe& start, const Method* method, double tolerance) {
     constexpr double deep_span = 1e-6;  // of an axis's usual span
-    const Axis axis = make_window(start).x;
+    const AxisSetting axis = axes_of(start)[0];
     const bool is_deep = axis.span.to_double() < deep_span * axis.parameter->axis.span;
     if (!is_deep || method != nullptr || !start.is_auto("dt") || !start.is_auto("precision"))
         return plan_trace(start, method, tolerance);

@@ -49,7 +49,7 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
         const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
         if (store_ && lies_in(path, *store_))
             throw InputError("{} lies inside the store, which holds only its own files", in_quotes(path.string()));
-        if (extension == ".png") check_picture_size(plan_.recipe);
+        if (extension == ".png") check_picture_size(plan_);
         if (extension == ".npy") check_npy_size(plan_.window.size());
         auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
         group.push_back(&files_.emplace_back(path, if_exists));
@@ -57,7 +57,7 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
 }
 
 std::vector<int> MapFiles::passes() const {
-    const auto samples = static_cast<int>(plan_.recipe.number("samples"));
+    const int samples = plan_.picture.samples;
     std::vector<int> passes;
     if (!arrays_.empty()) passes.push_back(1);
     if ((!pictures_.empty() || store_) && (samples > 1 || arrays_.empty())) passes.push_back(samples);
@@ -69,7 +69,7 @@ double MapFiles::memory_needed(const Engine& engine) const {
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
     const double tiles = tile_samples * (store_ ? 4 : 2) * sizeof(double);  // each with its mirror image
-    return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_.recipe));
+    return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_));
 }
 
 // With a store, the other files take their values from it.
@@ -113,16 +113,16 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks
     Image image;
     std::optional<ReservedMemory> for_encoding;
     if (!pictures_.empty()) {
-        for_encoding.emplace(map_encoding_bytes(plan_.recipe), "a PNG of this size");
+        for_encoding.emplace(map_encoding_bytes(plan_), "a PNG of this size");
         image = Image(plan_.window.size());
     }
-    if (!plan_.range && (store_ || (!pictures_.empty() && !palette_of(plan_.recipe).has_bands))) {
+    if (!plan_.picture.range && (store_ || (!pictures_.empty() && !plan_.picture.palette->has_bands))) {
         plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
     }
     std::optional<ColourScale> colours;
     TileSink paint;
     if (!pictures_.empty()) {
-        colours.emplace(plan_, plan_.range.value_or(ValueRange{}));
+        colours.emplace(plan_, plan_.picture.range.value_or(ValueRange{}));
         paint = [&](const Tile& tile) { colours->paint(tile, image); };
     }
 
@@ -161,26 +161,26 @@ std::optional<std::filesystem::path> store_among(const std::vector<std::filesyst
     return store;
 }
 
-void check_picture_size(const Recipe& recipe) {
-    check_png_size(recipe.size());
-    if (recipe.text("figure") == "on") check_png_size(figure_size(recipe.size()));
+void check_picture_size(const Draft& plan) {
+    check_png_size(plan.window.size());
+    if (plan.picture.is_figure) check_png_size(figure_size(plan.window.size()));
 }
 
-double map_encoding_bytes(const Recipe& recipe) {
-    if (recipe.text("figure") == "off") return png_encoding_bytes(recipe.size());
-    const Size figure = figure_size(recipe.size());
+double map_encoding_bytes(const Draft& plan) {
+    if (!plan.picture.is_figure) return png_encoding_bytes(plan.window.size());
+    const Size figure = figure_size(plan.window.size());
     return figure.pixels() * sizeof(Rgb) + png_encoding_bytes(figure);
 }
 
-std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures) {
-    const double dpi = plan.recipe.is_auto("dpi") ? 0 : plan.recipe.number("dpi");
-    if (plan.recipe.text("figure") == "off") return encode_png(map, to_toml(plan.recipe), dpi);
+std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures) {
+    const double dpi = plan.picture.dpi;
+    if (!plan.picture.is_figure) return encode_png(map, to_toml(plan.recipe), dpi);
     return encode_png(map_figure(map, plan, colours, has_failures), to_toml(plan.recipe), dpi);
 }
 
-std::string descriptive_name(const Plan& plan) {
+std::string descriptive_name(const Draft& plan) {
     const auto& [x, y] = plan.window;
-    std::string name = fmt::format("{}-{}", plan.recipe.measure().name, plan.recipe.model().name);
+    std::string name = fmt::format("{}-{}", plan.settings.measure->name, plan.settings.model->name);
     if (!x.is_angle() || !y.is_angle()) name += fmt::format("-{}-{}", x.parameter->name, y.parameter->name);
     if (!plan.recipe.is_auto("center")) name += fmt::format("-at{:g}_{:g}", x.center.to_double(), y.center.to_double());
     if (!plan.recipe.is_auto("span")) name += fmt::format("-span{:.3g}", x.span.to_double());

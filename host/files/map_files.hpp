@@ -46,16 +46,16 @@ class MapFiles {
 // Throws `InputError` when there are several.
 std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths);
 
-// Throws `InputError` when the recipe's picture, with any figure around it, is too large for a PNG.
-void check_picture_size(const Recipe& recipe);
+// Throws `InputError` when the picture, with any figure around it, is too large for a PNG.
+void check_picture_size(const Draft& plan);
 
 // The most memory that `encode_map` takes, besides the painted map.
-double map_encoding_bytes(const Recipe& recipe);
+double map_encoding_bytes(const Draft& plan);
 
 // The PNG file of a painted map: with its recipe, and as a figure if that asks for one.
-std::string encode_map(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures);
+std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures);
 
 // A file name that says what the map shows, such as "flip-point-1024x1024.png".
-std::string descriptive_name(const Plan& plan);
+std::string descriptive_name(const Draft& plan);
 
 }  // namespace pendula

@@ -54,22 +54,23 @@ Trial run_trial(const TracePlan& plan, const std::vector<Pose>& reference, doubl
 }  // namespace
 
 std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control) {
-    TracePlan plan = start_trace(recipe);
+    const Settings settings = settings_of(recipe.with_selected_start());
+    TracePlan plan = start_trace(settings);
     const Setup& setup = plan.setup;
-    const double t_max = seconds(recipe, "t-max");
-    const Requirements requirements = requirements_of_pendulum(recipe.model(), setup, t_max);
+    const double t_max = settings.t_max;
+    const Requirements requirements = requirements_of_pendulum(*plan.model, setup, t_max);
     const double usual_step = widest_step(requirements);
     if (t_max / usual_step > most_compared_steps) {
         throw InputError("@t-max must be at most {:.3g} for a comparison of this pendulum, got {:g}",
                          most_compared_steps * usual_step, t_max);
     }
-    plan.job = make_job(recipe, setup, requirements, {usual_step, Precision::f64, ""}, plan.warnings);
+    plan.job = make_job(settings, setup, requirements, {usual_step, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
     const double given_step = plan.job.schedule.dt;
 
     Job plain_flow = plan.job;
     plain_flow.measure = plan.model->usual_measure().index;
-    const FlowSpec spec = make_flow_spec(recipe.with_selected_start(), plain_flow, setup, requirements);
+    const FlowSpec spec = make_flow_spec(settings, plain_flow, setup, requirements);
     const auto precise =
         precise_trajectory(spec, pace_of(spec, requirements), plan.start, t_max, 1e-24, control.part(0, 0.1));
     std::vector<Pose> reference;
@@ -81,7 +82,7 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     }
     contenders.push_back(nullptr);
     std::vector<Trial> trials;
-    const int tries = recipe.is_auto("dt") ? rungs : 1;
+    const int tries = settings.dt ? 1 : rungs;
     for (const Method* method : contenders) {
         for (int rung = 0; rung < tries; ++rung) {
             control.report(0.1 +

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "host/plan/plan.hpp"
-#include "host/recipe/identity.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/numbers/scalar.hpp"
 
@@ -78,8 +78,10 @@ std::vector<Coordinates> draw_starts(const Mechanics& mechanics, double energy, 
 
 EnergySurface::EnergySurface(const Recipe& recipe, double energy)
     : model_(&recipe.model()), may_stop_early_(!recipe.is_set("t-max")) {
-    const Setup setup = make_setup(recipe.only([](const Parameter& each) { return each.group == Group::pendulum; }));
-    check_energy_surface(recipe, setup, energy, "a chaotic fraction");
+    const Settings settings = settings_of(recipe.only(
+        [](const Parameter& each) { return each.group == Group::pendulum || each.group == Group::numerics; }));
+    const Setup setup = make_setup(settings);
+    check_energy_surface(*model_, setup, energy, "a chaotic fraction");
     const Matrix mass = Mechanics(*model_, setup).mass({});
     unit_ = std::sqrt((mass[0][0] + mass[1][1]) / (energy + model_->scales(setup).potential_range / 3));
     const Link& inner = model_->links[0];
@@ -87,17 +89,17 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
     setup_ = model_->in_units(setup, setup[inner.length], setup[inner.mass], unit_);
     for (double& value : setup_.slots) value = tidied(value);
 
-    longest_ = may_stop_early_ ? longest_automatic_run : tidied(seconds(recipe, "t-max") / unit_);
-    const Recipe trial{{"model", model_->name},
-                       {"measure", "lyapunov"},
-                       {"m1", recipe.text("m1")},
-                       {"m2", recipe.text("m2")},
-                       {"t-max", fmt::format("{}", std::clamp(longest_, 1e-20, shortest_telling_run))}};
+    longest_ = may_stop_early_ ? longest_automatic_run : tidied(settings.t_max / unit_);
+    if (settings.dt) given_step_ = tidied(*settings.dt / unit_);
+    given_precision_ = settings.precision;
+
+    Settings trial = settings;
+    trial.measure = find_named(measures(), "lyapunov");
+    trial.dt.reset();
+    trial.precision.reset();
+    trial.t_max = std::clamp(longest_, 1e-20, shortest_telling_run);
     usual_ = job_at_energy(trial, setup_, energy_, usual_drift, warnings);
     drift_ = usual_.schedule.steps <= most_trial_steps ? measured_drift() : usual_drift / shortest_telling_run;
-
-    if (!recipe.is_auto("dt")) given_step_ = tidied(seconds(recipe, "dt") / unit_);
-    if (!recipe.is_auto("precision")) given_precision_ = precision_named(recipe.text("precision"));
 
     // Left to itself, it runs no longer than it can afford, or than a given step or precision allows.
     const auto step = [&] { return given_step_.value_or(step_for(longest_)); };
@@ -112,8 +114,8 @@ EnergySurface::EnergySurface(const Recipe& recipe, double energy)
                          longest_ * unit_, longest_ / step(), most_steps);
     }
     if (is_step_coarse()) {
-        warnings.push_back(message("@dt {} can make regular orbits look chaotic at {:g} J; auto would use {:.2g}",
-                                   recipe.text("dt"), energy, step_for(longest_) * unit_));
+        warnings.push_back(message("@dt {:g} can make regular orbits look chaotic at {:g} J; auto would use {:.2g}",
+                                   *settings.dt, energy, step_for(longest_) * unit_));
     }
     if (is_f32_coarse())
         warnings.push_back(message("@precision f32 can make regular orbits look chaotic; auto would use f64"));

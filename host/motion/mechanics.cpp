@@ -106,29 +106,28 @@ Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sig
     return {omega1, (p2 - mass[0][1] * omega1) / mass[1][1]};
 }
 
-void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what) {
-    const ModelEntry& model = recipe.model();
+void check_energy_surface(const ModelEntry& model, const Setup& setup, double energy, std::string_view what) {
     if (model.arms != 2 || !model.is_planar) {
         throw InputError("{} needs two arms in a plane, which the {} model lacks", what, model.name);
     }
     if (!model.keeps_energy) throw InputError("{} needs a constant energy, which the {} model lacks", what, model.name);
     if (setup[slot::damping] > 0)
-        throw InputError("{} needs @damping 0, got {}: a damped orbit leaves its energy", what, recipe.text("damping"));
+        throw InputError("{} needs @damping 0, got {}: a damped orbit leaves its energy", what, setup[slot::damping]);
     const double least = 1e-9 * model.scales(setup).potential_range;
     if (!(energy > least))
         throw InputError("@energy must be above {:.2g} (joules over hanging rest), got {:g}", least, energy);
 }
 
-Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_drift,
+Job job_at_energy(const Settings& settings, Setup setup, double energy, double most_drift,
                   std::vector<std::string>& warnings) {
     // The planner allows for the whole of the potential; any energy beyond it goes into a start rate.
-    const ModelEntry& model = recipe.model();
+    const ModelEntry& model = *settings.model;
     const double excess = std::max(0.0, energy - model.scales(setup).potential_range);
     setup[model.omega(1)] = 0;
     setup[model.omega(0)] = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
-    Requirements requirements = requirements_of_pendulum(model, setup, seconds(recipe, "t-max"));
+    Requirements requirements = requirements_of_pendulum(model, setup, settings.t_max);
     requirements.most_drift = most_drift;
-    return make_job(recipe, setup, requirements, choose_numerics(requirements), warnings);
+    return make_job(settings, setup, requirements, choose_numerics(requirements), warnings);
 }
 
 }  // namespace pendula

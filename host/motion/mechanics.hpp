@@ -4,7 +4,7 @@
 #include <array>
 #include <memory>
 
-#include "host/recipe/recipe.hpp"
+#include "host/recipe/settings.hpp"
 #include "kernels/interface/trajectory.hpp"
 
 namespace pendula {
@@ -53,10 +53,10 @@ Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sig
 
 // For `what`, which needs two planar arms that keep their energy. Throws `InputError` otherwise, or for an energy
 // that is not positive.
-void check_energy_surface(const Recipe& recipe, const Setup& setup, double energy, std::string_view what);
+void check_energy_surface(const ModelEntry& model, const Setup& setup, double energy, std::string_view what);
 
 // A job whose steps hold this energy to `most_drift` of itself. The setup's start plays no part.
-Job job_at_energy(const Recipe& recipe, Setup setup, double energy, double most_drift,
+Job job_at_energy(const Settings& settings, Setup setup, double energy, double most_drift,
                   std::vector<std::string>& warnings);
 
 }  // namespace pendula

@@ -75,4 +75,12 @@ std::unique_ptr<Trajectory> precise_trajectory(const FlowSpec& spec, Pace pace, 
     return std::make_unique<PreciseTrajectory>(spec, pace, start, duration, tolerance, control);
 }
 
+PreciseHead precise_head(const Plan& plan, const Precise& x, const Precise& y) {
+    return [requirements = plan.requirements(), spec = flow_spec_at(plan, x, y), duration = plan.prefix_seconds()](
+               const Coordinates& start, const Control& control) {
+        return precise_trajectory(spec, pace_of(spec, requirements), start, duration, 1e-9 * requirements.span,
+                                  control);
+    };
+}
+
 }  // namespace pendula

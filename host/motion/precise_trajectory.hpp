@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "host/tune/zoom/flow_spec.hpp"
 #include "host/tune/zoom/node.hpp"
 #include "kernels/interface/engine.hpp"
 #include "kernels/interface/trajectory.hpp"
@@ -12,5 +14,11 @@ namespace pendula {
 // `start` gives the whole turns that the angles count on from.
 std::unique_ptr<Trajectory> precise_trajectory(const FlowSpec& spec, Pace pace, const Coordinates& start,
                                                double duration, double tolerance, const Control& control = {});
+
+// A pendulum's motion until the end of a prefix, integrated as precisely as the nodes were. `start` gives its turns.
+using PreciseHead = std::function<std::unique_ptr<Trajectory>(const Coordinates& start, const Control&)>;
+
+// Of the pendulum with these values on the axes.
+PreciseHead precise_head(const Plan& plan, const Precise& x, const Precise& y);
 
 }  // namespace pendula

@@ -25,9 +25,9 @@ double momentum_of(const Mechanics& mechanics, const Coordinates& at) {
 }  // namespace
 
 Section::Section(const Recipe& recipe, double energy, int orbits)
-    : model_(&recipe.model()), setup_(make_setup(recipe)), energy_(energy) {
-    check_energy_surface(recipe, setup_, energy, "a section");
-    job = job_at_energy(recipe, setup_, energy, 1e-5, warnings);
+    : model_(&recipe.model()), setup_(make_setup(pendulum_of(recipe))), energy_(energy) {
+    check_energy_surface(*model_, setup_, energy, "a section");
+    job = job_at_energy(settings_of(recipe), setup_, energy, 1e-5, warnings);
     job.precision = Precision::f64;
     if (static_cast<double>(job.schedule.steps) * orbits > most_section_steps) {
         throw InputError("@orbits {} for @t-max {:g} takes {:.3g} steps; the limit is {:g}", orbits, job.schedule.t_max,

@@ -38,11 +38,12 @@ bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
 }  // namespace
 
 TracePlan plan_spectrum(const Recipe& recipe) {
-    TracePlan plan = start_trace(recipe);
+    const Settings settings = settings_of(recipe.with_selected_start());
+    TracePlan plan = start_trace(settings);
     const Setup& setup = plan.setup;
-    Requirements requirements = requirements_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
+    Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
     requirements.most_drift = 1e-4;
-    plan.job = make_job(recipe, setup, requirements, {choose_numerics(requirements).dt / 2, Precision::f64, ""},
+    plan.job = make_job(settings, setup, requirements, {choose_numerics(requirements).dt / 2, Precision::f64, ""},
                         plan.warnings);
     plan.job.precision = Precision::f64;
     return plan;

@@ -9,6 +9,7 @@
 #include "host/base/error.hpp"
 #include "host/motion/methods.hpp"
 #include "host/render/engines/cpu.hpp"
+#include "host/tune/zoom/deep_plan.hpp"
 
 namespace pendula {
 namespace {
@@ -90,11 +91,11 @@ class JoinedTrajectory final : public Trajectory {
     std::unique_ptr<Trajectory> head_, tail_;
 };
 
-Coordinates start_coordinates(const Recipe& recipe) {
+Coordinates start_coordinates(const PendulumSettings& pendulum) {
     Coordinates start{};
-    for (int slot = 0; const Variable& each : recipe.model().variables) {
-        const Precise value = recipe.numbers(each.name)[0].precise();
-        start.at(slot++) = each.is_angle ? radians(value) : value.to_double();
+    for (int slot = 0; slot < pendulum.model->variable_count(); ++slot) {
+        const Precise& value = *pendulum.quantities[slot].value;
+        start.at(slot) = pendulum.model->is_angle(slot) ? radians(value) : value.to_double();
     }
     return start;
 }
@@ -123,24 +124,24 @@ std::optional<double> TracePlan::value(const Control& control) const {
     return result;
 }
 
-TracePlan start_trace(const Recipe& recipe) {
-    const Recipe selected = recipe.with_selected_start();
-    return {.setup = make_setup(selected), .start = start_coordinates(selected), .model = &recipe.model()};
+TracePlan start_trace(const PendulumSettings& pendulum) {
+    return {.setup = make_setup(pendulum), .start = start_coordinates(pendulum), .model = pendulum.model};
 }
 
 TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
-    if (method != nullptr && recipe.text("precision") == "f32")
+    const Settings settings = settings_of(recipe.with_selected_start());
+    if (method != nullptr && settings.precision == Precision::f32)
         throw InputError("@method {} runs in f64 only, got @precision f32", method->name);
-    TracePlan plan = start_trace(recipe);
+    TracePlan plan = start_trace(settings);
     plan.method = method;
     plan.tolerance = tolerance;
     const Setup& setup = plan.setup;
-    check_energy_is_kept(recipe, setup);
-    const Requirements requirements = requirements_of_pendulum(recipe.model(), setup, seconds(recipe, "t-max"));
+    check_energy_is_kept(settings, setup);
+    const Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
     const Numerics automatic{choose_numerics(requirements).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
-    plan.job = make_job(recipe, setup, requirements, automatic, plan.warnings);
+    plan.job = make_job(settings, setup, requirements, automatic, plan.warnings);
     if (method != nullptr) plan.warnings.clear();  // they speak of RK4
-    if (recipe.is_auto("dt") && (method == nullptr || !method->is_adaptive)) refine_step(plan);
+    if (!settings.dt && (method == nullptr || !method->is_adaptive)) refine_step(plan);
     return plan;
 }
 
@@ -157,6 +158,7 @@ Recipe recipe_of_pixel(const Plan& map, Pixel pixel) {
 Plan running_for(Plan map, double t_max) {
     const double dt = map.job.schedule.dt;
     map.recipe.set("t-max", fmt::format("{}", t_max));
+    map.settings.t_max = t_max;
     map.job.settings.transient = map.job.settings.transient < t_max ? map.job.settings.transient : 0;
     if (t_max <= map.prefix_seconds() + dt) return with_steps(map, t_max, dt);
     reschedule(map.job, t_max, dt);
@@ -166,7 +168,7 @@ Plan running_for(Plan map, double t_max) {
 TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
     Recipe start = map.recipe;
     start.set("select", x.text() + "," + y.text());
-    TracePlan plan = start_trace(start);
+    TracePlan plan = start_trace(pendulum_of(start.with_selected_start()));
     const auto position = [](const Axis& axis, const Precise& value) {
         return axis.prefix_position(axis.position_of(value), axis.pixels);
     };
@@ -185,8 +187,8 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                          pixel.col, pixel.row);
     }
     const auto& [x, y] = map.window;
-    TracePlan plan{setup_at(map, pixel), start_coordinates(recipe_of_pixel(map, pixel)),
-                   &map.recipe.model(),  map.job,
+    TracePlan plan{setup_at(map, pixel), start_coordinates(pendulum_of(recipe_of_pixel(map, pixel))),
+                   map.settings.model,   map.job,
                    map.warnings,         map.shared_prefix};
     if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
     return plan;

@@ -8,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "host/motion/precise_trajectory.hpp"
 #include "host/plan/plan.hpp"
 #include "host/render/render.hpp"
-#include "host/tune/zoom/deep_plan.hpp"
+#include "host/tune/planner.hpp"
 #include "kernels/interface/trajectory.hpp"
 
 namespace pendula {
@@ -39,8 +40,8 @@ struct TracePlan {
     std::optional<double> value(const Control& control = {}) const;
 };
 
-// The recipe's pendulum, with no job yet.
-TracePlan start_trace(const Recipe& recipe);
+// With no job yet.
+TracePlan start_trace(const PendulumSettings& pendulum);
 
 // Left automatic, a trace is in f64, with a step that is checked to give 1e-5 rad over the first 5 s.
 TracePlan plan_trace(const Recipe& recipe, const Method* method = nullptr, double tolerance = default_tolerance);

@@ -90,7 +90,7 @@ Size figure_size(Size map) {
     return MapLayout(map).size;
 }
 
-Image map_figure(const Image& map, const Plan& plan, const ColourScale& colours, bool has_failures) {
+Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures) {
     const auto [zoom, theme, inner, room, size] = MapLayout(map.size);
     Raster raster(size, theme.background);
     raster.paste(map, static_cast<int>(inner.x), static_cast<int>(inner.y), zoom);

@@ -5,6 +5,7 @@
 
 #include "host/base/text.hpp"
 #include "host/base/threads.hpp"
+#include "host/recipe/identity.hpp"
 
 namespace pendula {
 namespace {
@@ -13,16 +14,12 @@ constexpr int entry_count = 1024;  // a multiple of any number of bands
 
 }  // namespace
 
-const Palette& palette_of(const Recipe& recipe) {
-    return *find_named(palettes(), recipe.text("palette"));
-}
-
-ColourScale::ColourScale(const Plan& plan, ValueRange range)
-    : palette_(&palette_of(plan.recipe)),
+ColourScale::ColourScale(const Draft& plan, ValueRange range)
+    : palette_(plan.picture.palette),
       range_(range),
-      is_log_(plan.recipe.measure().is_log()),
-      latest_(plan.recipe.measure().kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6)
-                                                                  : not_by_t_max),
+      is_log_(plan.settings.measure->is_log()),
+      latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6)
+                                                                   : not_by_t_max),
       entries_(entry_count),
       not_by_t_max_(to_light(palette_->not_by_t_max)),
       out_of_reach_(to_light(palette_->out_of_reach)),

@@ -25,7 +25,7 @@ struct LightSum {
 class ColourScale {
   public:
     // A banded palette ignores `range`.
-    ColourScale(const Plan& plan, ValueRange range);
+    ColourScale(const Draft& plan, ValueRange range);
 
     const Palette& palette() const { return *palette_; }
     ValueRange range() const { return range_; }
@@ -54,7 +54,5 @@ class ColourScale {
     std::vector<Light> entries_;
     Light not_by_t_max_, out_of_reach_, failed_;
 };
-
-const Palette& palette_of(const Recipe& recipe);
 
 }  // namespace pendula

@@ -66,10 +66,10 @@ void draw_axes(Canvas& canvas, const Theme& theme, Box inner, const Scale& acros
               up.ruler(ticks_across(theme, inner.height)));
 }
 
-void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Plan& plan, const ColourScale& colours,
+void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& plan, const ColourScale& colours,
                      bool has_failures) {
     const double em = theme.em;
-    const MeasureEntry& measure = plan.recipe.measure();
+    const MeasureEntry& measure = *plan.settings.measure;
     const Box bar{std::round(box.x), std::round(box.y), std::round(box.width), std::round(0.75 * em)};
     const int strips = std::min(512, static_cast<int>(bar.width));
     for (int strip = 0; strip < strips; ++strip) {

@@ -80,9 +80,9 @@ Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setu
     return requirements;
 }
 
-Requirements requirements_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max) {
-    const ModelEntry& model = recipe.model();
-    const MeasureEntry& measure = recipe.measure();
+Requirements requirements_of_map(const Settings& settings, const Window& window, const Setup& setup) {
+    const ModelEntry& model = *settings.model;
+    const double t_max = settings.t_max;
     Requirements requirements = requirements_of_pendulum(model, setup, t_max);
     for (const Setup& probe : probes_of(window, setup)) {
         requirements.scales = harder(requirements.scales, requirements_of_pendulum(model, probe, t_max).scales);
@@ -101,12 +101,16 @@ Requirements requirements_of_map(const Recipe& recipe, const Window& window, con
     requirements.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
     requirements.shift = requirements.is_shift_vertical ? up : across;
 
-    if (recipe.has(parameter("perturb"))) requirements.perturb = recipe.number("perturb") * radians_per_degree;
+    return with_measure(requirements, settings, setup[slot::damping] > 0);
+}
+
+Requirements with_measure(Requirements requirements, const Settings& settings, bool is_damped) {
+    const MeasureEntry& measure = *settings.measure;
+    if (lists(measure.settings, "perturb")) requirements.perturb = settings.perturb.to_double() * radians_per_degree;
     requirements.step_factor = measure.step_factor;
-    if (model.keeps_energy && setup[slot::damping] == 0) requirements.most_drift = 1e-2;
-    if (measure.kind == ValueKind::step_error) {
+    if (settings.model->keeps_energy && !is_damped) requirements.most_drift = 1e-2;
+    if (measure.kind == ValueKind::step_error)
         requirements.most_drift = 1e-3 * requirements.scales.potential_range / requirements.scales.energy;
-    }
     return requirements;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "host/plan/window.hpp"
+#include "host/recipe/settings.hpp"
 #include "host/system/catalog.hpp"
 
 namespace pendula {
@@ -42,7 +43,10 @@ inline constexpr double poor_conditioning = 0.06;
 Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 
 // `setup` is the window's centre. Panning along an angle cannot change the result.
-Requirements requirements_of_map(const Recipe& recipe, const Window& window, const Setup& setup, double t_max);
+Requirements requirements_of_map(const Settings& settings, const Window& window, const Setup& setup);
+
+// Adds what the measure asks for to what the starts do.
+Requirements with_measure(Requirements requirements, const Settings& settings, bool is_damped);
 
 // The step for a wide window and a short run, in seconds.
 double widest_step(const Requirements& requirements);

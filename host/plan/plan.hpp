@@ -1,4 +1,4 @@
-// Turns a recipe into everything that rendering needs. The same recipe always gives the same plan.
+// Turns a recipe into everything that rendering its map needs. The same recipe always gives the same plan.
 #pragma once
 
 #include <memory>
@@ -6,73 +6,61 @@
 #include <string>
 #include <vector>
 
-#include "host/plan/accuracy.hpp"
+#include "host/plan/job.hpp"
 #include "host/plan/window.hpp"
-#include "host/recipe/identity.hpp"
-#include "host/recipe/recipe.hpp"
-#include "kernels/interface/engine.hpp"
 
 namespace pendula {
-
-inline constexpr double most_steps = 1e9;  // a pendulum
 
 // The mirror θ → −θ as a map of pixels: the axes that it reverses. Neither, when it does not hold.
 struct Mirror {
     bool x = false, y = false;
+
     bool holds() const { return x || y; }
 };
 
-struct Plan {
-    Recipe recipe;  // with `resolved` filled in
+// What can be decided at once, without integrating: enough to check a recipe, and to paint and label its map. Unless
+// the recipe records them, a narrow window still lacks its prefix, and its numerics are a first guess.
+struct Draft {
+    Recipe recipe;  // for files and captions, with `resolved` filled in
+    Settings settings;
+    PictureSettings picture;  // its range is also the automatic one, once that is known
     Window window;
     Setup setup;  // the pendulum at the window's centre
     Job job;
     Mirror mirror;
     std::shared_ptr<const SharedPrefix> shared_prefix;  // of a narrow window; may be null
-    std::optional<ValueRange> range;                    // of the colours, once known
     std::vector<std::string> warnings;
 
-    Prefix prefix() const;
+    Window sampled_window() const { return window.sampled_part(picture.samples); }
+    Requirements requirements() const { return requirements_of_map(settings, sampled_window(), setup); }
+
+    // Whether the window is narrow enough for one, and its settings allow it.
+    bool wants_prefix() const;
+    Prefix prefix() const { return shared_prefix ? shared_prefix->view() : Prefix{}; }
     double prefix_seconds() const { return prefix().steps * job.schedule.dt; }
 
     StoredNumerics numerics() const;
+
+    // Sets the job, with the step and the precision of `stored` in place of `automatic` if there is one.
+    void set_numerics(const Requirements& required, Numerics automatic, const std::optional<StoredNumerics>& stored);
 
     // Records the automatic colour range here and in the recipe.
     void set_range(ValueRange colours);
 };
 
-// Throws `InputError` when the settings do not fit together or pass a limit. A deep zoom takes up to a second or two.
-Plan make_plan(const Recipe& recipe, const Control& control = {});
+// A draft whose numerics are final. Only this can be rendered. `make_plan`, in tune/, makes one from a recipe.
+struct Plan : Draft {
+    Plan() = default;
+    explicit Plan(Draft finished) : Draft(std::move(finished)) {}
 
-// The same checks, at once. Unless the recipe records it, a narrow window's plan lacks its prefix, and its numerics
-// are provisional.
-Plan draft_plan(const Recipe& recipe);
+    // The same window under the same numerics, in other pixels.
+    Plan at_size(Size size) const;
+};
 
-// Whether the window is narrow enough for one, and its settings allow it.
-bool wants_prefix(const Plan& plan);
-
-Requirements requirements_of(const Plan& plan);
-
-// Sets the job, with the step and the precision of `stored` in place of `automatic` if there is one.
-void set_numerics(Plan& plan, const Requirements& requirements, Numerics automatic,
-                  const std::optional<StoredNumerics>& stored);
+// Throws `InputError` when the settings do not fit together or pass a limit.
+Draft draft_plan(const Recipe& recipe);
 
 // The message for a window that must be `shortfall` times as wide, for a reason.
-std::string too_narrow(const Plan& plan, double shortfall, std::string_view reason);
-
-// The pieces that plans for single pendulums share with it. Each throws `InputError` likewise.
-
-// The recipe's own pendulum, with its start values and without regard to axes.
-Setup make_setup(const Recipe& recipe);
-
-// For a measure of the energy's drift, which damping or the lack of gravity would rob of meaning.
-void check_energy_is_kept(const Recipe& recipe, const Setup& setup);
-
-// The job for the recipe's dt and precision, taking `automatic` where it leaves them open.
-Job make_job(const Recipe& recipe, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
-             std::vector<std::string>& warnings);
-
-// Replaces a job's steps.
-void reschedule(Job& job, double t_max, double dt);
+std::string too_narrow(const Draft& draft, double shortfall, std::string_view reason);
 
 }  // namespace pendula

@@ -6,21 +6,14 @@
 
 #include "host/base/image.hpp"
 #include "host/base/precise.hpp"
-#include "host/recipe/recipe.hpp"
+#include "host/recipe/axes.hpp"
 #include "kernels/interface/starts.hpp"
 
 namespace pendula {
 
-struct Axis {
-    const Parameter* parameter = nullptr;
-    bool is_log = false;
-    Precise center;  // the value in the middle; degrees for an angle
-    Precise span;    // decades on a log scale
-    int pixels = 0;
+struct Axis : AxisSetting {
     int direction = 1;  // −1 when values fall as the pixel's index rises, as on the vertical axis
     Portion portion{};  // of the window that a prefix covers
-
-    bool is_angle() const { return parameter->kind == Kind::angle; }
 
     // The value at a position counted in pixels from the first one's outer edge.
     Precise value_at(const Precise& position) const;
@@ -41,19 +34,19 @@ struct Axis {
 };
 
 struct Window {
+    Window() = default;
+    explicit Window(const AxisSettings& axes);
+
     Axis x, y;
 
     Size size() const { return {x.pixels, y.pixels}; }
 
+    // With each axis's `sampled_span`.
+    Window sampled_part(int samples) const;
+
     // The pendulums of some of its pixels, `samples` × `samples` in each. `base` has all that is not an axis.
     Starts starts(const Setup& base, Rect pixels, int samples = 1) const;
 };
-
-// Throws `InputError` when the window reaches a value that its parameter cannot take.
-Window make_window(const Recipe& recipe);
-
-// The window as far as it has samples: a single row or column, with one sample a pixel, has no width.
-Window sampled_part(Window window, const Recipe& recipe);
 
 // A rectangle of its pixels.
 Window part_of(const Window& window, Rect pixels);

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "host/base/error.hpp"
-#include "host/plan/window.hpp"
+#include "host/recipe/axes.hpp"
 
 namespace pendula {
 namespace {
@@ -15,8 +15,8 @@ std::string value_text(const Precise& value, bool is_angle) {
     return is_angle && text == "-180" ? "180" : text;
 }
 
-std::string value_text(const Recipe& recipe, const Window& window, const Parameter& setting) {
-    const auto& [x, y] = window;
+std::string value_text(const Recipe& recipe, const AxisSettings& axes, const Parameter& setting) {
+    const auto& [x, y] = axes;
     if (setting.name == "center") return value_text(x.center, x.is_angle()) + "," + value_text(y.center, y.is_angle());
     if (setting.name == "span") return value_text(x.span, false) + "," + value_text(y.span, false);
     if (setting.name == "size") return fmt::format("{}x{}", x.pixels, y.pixels);
@@ -29,12 +29,14 @@ std::string value_text(const Recipe& recipe, const Window& window, const Paramet
 }  // namespace
 
 MapIdentity identity_of(const Recipe& recipe) {
-    const Window window = sampled_part(make_window(recipe), recipe);
+    AxisSettings axes = axes_of(recipe);
+    for (AxisSetting& axis : axes)
+        axis.span = sampled_span(axis, recipe.size(), static_cast<int>(recipe.number("samples")));
     MapIdentity identity;
     for (const Parameter& each : parameters()) {
         const bool is_only_drawn = each.name == "l2" && recipe.is_outer_arm_given();
         if (each.shapes_values() && recipe.uses(each) && !is_only_drawn)
-            identity[each.name] = value_text(recipe, window, each);
+            identity[each.name] = value_text(recipe, axes, each);
     }
     return identity;
 }

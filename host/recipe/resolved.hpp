@@ -14,7 +14,7 @@
 
 namespace pendula {
 
-// The value of each setting that shapes a map, in one spelling. host/identity.hpp makes and compares these.
+// The value of each setting that shapes a map, in one spelling. identity.hpp makes and compares these.
 using MapIdentity = std::map<std::string_view, std::string>;
 
 // The values at the two ends of a palette, or of a plot's side.

@@ -9,7 +9,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
-#include "host/plan/window.hpp"
+#include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
 
@@ -23,9 +23,8 @@ std::optional<double> migrate_from_format_1(Recipe& recipe) {
     if (recipe.has(parameter("tangent")) && !recipe.is_set("tangent")) recipe.set("tangent", "theta1");
     if (!recipe.is_axis(parameter("l1")) && !recipe.is_axis(parameter("g"))) return std::nullopt;
 
-    const Window window = make_window(recipe);
     Recipe center = recipe;
-    for (const Axis* axis : {&window.x, &window.y}) center.set(axis->parameter->name, axis->center.text());
+    for (const AxisSetting& axis : axes_of(recipe)) center.set(axis.parameter->name, axis.center.text());
     if (tau_of(center) == tau_of(recipe)) return std::nullopt;
     for (const Parameter& each : parameters()) {
         if (each.kind == Kind::time && recipe.is_set(each.name) && !recipe.is_auto(each.name))

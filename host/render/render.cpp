@@ -115,7 +115,7 @@ Field mirror_image(const Field& values, Mirror mirror) {
     return image;
 }
 
-std::string RenderStats::remark(const Plan& plan) const {
+std::string RenderStats::remark(const Draft& plan) const {
     if (pixels > 0 && out_of_reach == pixels) return "no start in this window has the energy to flip";
     if (2 * not_by_t_max > pixels) {
         return message("{:.0f} % of the window outlasts @t-max {:g}; a longer one may show more",
@@ -124,19 +124,19 @@ std::string RenderStats::remark(const Plan& plan) const {
     }
     if (pixels < 2 || failed + out_of_reach + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
         return "";
-    const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
+    const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
     return fmt::format("the map is flat, at {:.5g}; {}", highest,
                        has_events ? "a narrow window shows detail only when it is centred on some"
                                   : message("a longer @t-max or a wider window may show more"));
 }
 
-void RenderStats::check_shows_something(const Plan& plan) const {
+void RenderStats::check_shows_something(const Draft& plan) const {
     if (failed == 0 || failed < pixels) return;
-    throw Error("the integration failed in every pixel, so there is no picture; @dt {} is far too long",
-                plan.recipe.text("dt"));
+    throw Error("the integration failed in every pixel, so there is no picture; @dt {:g} is far too long",
+                plan.job.schedule.dt);
 }
 
-Rect whole(const Plan& plan) {
+Rect whole(const Draft& plan) {
     return {0, 0, plan.window.x.pixels, plan.window.y.pixels};
 }
 

@@ -31,17 +31,17 @@ struct RenderStats {
     double lowest = std::numeric_limits<double>::infinity(), highest = -lowest;  // of the finite samples
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
-    std::string remark(const Plan& plan) const;
+    std::string remark(const Draft& plan) const;
 
     // Throws when every pixel has failed.
-    void check_shows_something(const Plan& plan) const;
+    void check_shows_something(const Draft& plan) const;
 };
 
 // Hands every pixel of `region` to the sink once, in no particular order. Throws `Cancelled` when stopped.
 RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
                    const Control& control = {});
 
-Rect whole(const Plan& plan);
+Rect whole(const Draft& plan);
 
 // Adds the tile's pixels to the counts.
 void count_pixels(const Tile& tile, RenderStats& stats);

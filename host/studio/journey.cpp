@@ -6,6 +6,8 @@
 
 #include "host/base/error.hpp"
 #include "host/picture/paint.hpp"
+#include "host/recipe/identity.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula {
@@ -56,7 +58,7 @@ Recipe with_window(Recipe recipe, const Journey::View& view, const Window& like)
 }  // namespace
 
 Recipe framed(const Recipe& map, Size frame) {
-    auto [x, y] = make_window(map);
+    auto [x, y] = axes_of(map);
     if (x.is_angle() && y.is_angle()) {
         const bool is_wider = 1.0 * frame.width * y.pixels > 1.0 * frame.height * x.pixels;
         const Precise widening = Precise(1.0 * frame.width * y.pixels) / (1.0 * frame.height * x.pixels);
@@ -79,7 +81,7 @@ Recipe whole_map_around(const Recipe& part) {
     if (seconds(part, "t-max") <= seconds(whole, "t-max") || seconds(part, "transient") >= seconds(whole, "t-max"))
         whole.set("t-max", part.text("t-max"));
 
-    const Window usual = make_window(whole), inner = make_window(part);
+    const Window usual(axes_of(whole)), inner(axes_of(part));
     return with_window(whole,
                        hull_of({interval_of(usual.x, usual.x), interval_of(usual.y, usual.y)},
                                {interval_of(inner.x, usual.x), interval_of(inner.y, usual.y)}, usual),
@@ -124,8 +126,8 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         moves_window_ =
             moves_window_ || offset > 1e-9 * a.span.to_double() || std::fabs((a.span / b.span).to_double() - 1) > 1e-9;
     }
-    const bool is_recoloured =
-        from.is_auto("range") != to.is_auto("range") || (!from.is_auto("range") && from_.range != to_.range);
+    const bool is_recoloured = from.is_auto("range") != to.is_auto("range") ||
+                               (!from.is_auto("range") && from_.picture.range != to_.picture.range);
     if (!moves_window_ && !is_sweep() && !is_recoloured && from_.job.schedule.t_max == to_.job.schedule.t_max)
         throw InputError("the movie would begin and end on the same map; give @to another window, or other parameters");
 
@@ -202,7 +204,7 @@ double Journey::intervals_between(double first, double last) const {
         return std::lerp(from_.job.schedule.t_max, to_.job.schedule.t_max, progress);
     };
     double intervals = std::fabs(std::log(t_max_at(last) / t_max_at(first))) / most_time_change;
-    if (!ranges_.empty() && !palette_of(from_.recipe).has_bands) {
+    if (!ranges_.empty() && !from_.picture.palette->has_bands) {
         const auto scaled = [&](ValueRange range) {
             return is_log_ ? ValueRange{std::log(range.low), std::log(range.high)} : range;
         };
@@ -220,7 +222,9 @@ void Journey::survey(int stages, Engine& engine, const Control& control) {
     ranges_.clear();
     for (int station = 0; station <= count; ++station) {
         control.report(static_cast<double>(station) / (count + 1));
-        std::optional<ValueRange> range = station == 0 ? from_.range : station == count ? to_.range : std::nullopt;
+        std::optional<ValueRange> range = station == 0       ? from_.picture.range
+                                          : station == count ? to_.picture.range
+                                                             : std::nullopt;
         if (!range) range = survey_range(make_plan(at(1.0 * station / count), {control.stop}), engine, {control.stop});
         ranges_.push_back(is_log_ ? ValueRange{std::log(range->low), std::log(range->high)} : *range);
     }

@@ -52,7 +52,7 @@ class Journey {
     static int stages_between(const View& first, const View& last);
     Interval interval_at(std::size_t axis, double progress) const;
 
-    Plan from_, to_;
+    Draft from_, to_;
 
     // When neither end holds the other's centre, the way leads through a view that holds both. Else that is the first
     // end.

@@ -9,6 +9,7 @@
 #include "host/picture/paint.hpp"
 #include "host/recipe/toml.hpp"
 #include "host/studio/resample.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula {
@@ -62,7 +63,7 @@ class Filming {
             recipes.push_back(with_range(journey_.covering(stage.first, stage.last), progress));
             recipes.back().set("t-max", journey_.at(progress).text("t-max"));
         }
-        KeyFrame key{make_window(recipes[0])};
+        KeyFrame key{Window(axes_of(recipes[0]))};
         if (std::ranges::all_of(recipes,
                                 [&](const Recipe& each) { return load(each, key.paintings.emplace_back()); })) {
             ++stats.keys_reused;
@@ -87,7 +88,8 @@ class Filming {
   private:
     Recipe with_range(Recipe recipe, double progress) const {
         const ValueRange range = journey_.range_at(progress);
-        if (!palette_of(recipe).has_bands) recipe.set("range", fmt::format("{:.12g},{:.12g}", range.low, range.high));
+        if (!picture_of(recipe).palette->has_bands)
+            recipe.set("range", fmt::format("{:.12g},{:.12g}", range.low, range.high));
         return recipe;
     }
 
@@ -97,15 +99,14 @@ class Filming {
         const Plan plan = make_plan(std::ranges::max(recipes, {}, t_max_of), {control.stop});
         std::vector<ColourScale> scales;
         for (const Recipe& recipe : recipes) {
-            const Plan draft = draft_plan(recipe);
-            scales.emplace_back(draft, draft.range.value_or(ValueRange{}));
+            const Draft draft = draft_plan(recipe);
+            scales.emplace_back(draft, draft.picture.range.value_or(ValueRange{}));
         }
         std::vector<Image> images(recipes.size(), Image(plan.window.size()));
         const auto sink = [&](const Tile& tile) {
             for (std::size_t i = 0; i < images.size(); ++i) scales[i].paint(tile, images[i]);
         };
-        render(plan, engine_, whole(plan), static_cast<int>(plan.recipe.number("samples")), sink, control)
-            .check_shows_something(plan);
+        render(plan, engine_, whole(plan), plan.picture.samples, sink, control).check_shows_something(plan);
         ++stats.maps_computed;
         return images;
     }
@@ -166,7 +167,7 @@ double estimated_seconds(const Journey& journey, const Footage& footage, Engine&
         const StagePlan stage = stage_of(journey, footage, static_cast<int>(progress * journey.stages()));
         const Plan plan = make_plan(stage.runs > 0 ? journey.covering(stage.first, stage.last) : journey.at(progress));
         const int maps = stage.runs > 0 ? stage.runs * journey.stages() : footage.frames;
-        seconds += estimate_cost(plan, engine, static_cast<int>(plan.recipe.number("samples"))).seconds * maps / probes;
+        seconds += estimate_cost(plan, engine, plan.picture.samples).seconds * maps / probes;
     }
     return seconds;
 }
@@ -203,7 +204,8 @@ MovieStats film(Journey journey, const Footage& footage, const std::filesystem::
         }
         const double into_stage = progress * stages - index;
         control.report((index + 0.6 + 0.4 * into_stage) / stages);
-        video.add(cut_frame(key, earlier, make_window(journey.at(progress)), into_stage), filming.recipe_at(progress));
+        video.add(cut_frame(key, earlier, Window(axes_of(journey.at(progress))), into_stage),
+                  filming.recipe_at(progress));
     }
     return filming.stats;
 }

@@ -35,11 +35,11 @@ struct Tolerance {
 };
 
 Tolerance tolerance_for(const Plan& plan) {
-    const ValueKind kind = plan.recipe.measure().kind;
+    const ValueKind kind = plan.settings.measure->kind;
     if (kind == ValueKind::event_time) return {0.01, 0, "1 %"};
     if (kind == ValueKind::step_error) return {0.1, 1e-5, "10 % or 1e-5"};
     // In the pendulum's own time, so that units do not matter: 0.01 /s for 1 m on Earth.
-    const double natural_time = std::sqrt(plan.recipe.model().length_to(0, plan.setup) / plan.setup[slot::g]);
+    const double natural_time = std::sqrt(plan.settings.model->length_to(0, plan.setup) / plan.setup[slot::g]);
     const double rate = std::isfinite(natural_time) ? 0.0032 / natural_time : 0.2 / plan.job.schedule.t_max;
     return {0, rate, fmt::format("{:.2g} /s", rate)};
 }
@@ -52,13 +52,12 @@ struct Comparison {
 class Checker {
   public:
     Checker(const Plan& plan, Engine& engine)
-        : plan_(plan), engine_(engine), kind_(plan.recipe.measure().kind), pixels_(sample_of(plan.window.size())) {
+        : plan_(plan), engine_(engine), kind_(plan.settings.measure->kind), pixels_(sample_of(plan.window.size())) {
         const Schedule& schedule = plan.job.schedule;
         // The energy error belongs to the step, so only the precision can be raised.
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
-            const double automatic =
-                plan.recipe.is_auto("dt") ? schedule.dt : choose_numerics(requirements_of(plan)).dt;
+            const double automatic = plan.settings.dt ? choose_numerics(plan.requirements()).dt : schedule.dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }

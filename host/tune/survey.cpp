@@ -11,10 +11,8 @@ namespace pendula {
 namespace {
 
 // The same window and numerics on a grid of at most `side` × `side`.
-Plan coarsened(Plan plan, int side) {
-    plan.window.x.pixels = std::min(plan.window.x.pixels, side);
-    plan.window.y.pixels = std::min(plan.window.y.pixels, side);
-    return plan;
+Plan coarsened(const Plan& plan, int side) {
+    return plan.at_size({std::min(plan.window.x.pixels, side), std::min(plan.window.y.pixels, side)});
 }
 
 // Rounds outwards to numbers that read well: to two digits of the width, or of an end that is smaller than that.
@@ -31,9 +29,9 @@ ValueRange tidied(ValueRange range, bool is_log) {
 
 }  // namespace
 
-ValueRange fitting_range(const Plan& plan, std::vector<double> values) {
-    const ValueKind kind = plan.recipe.measure().kind;
-    const bool is_log = plan.recipe.measure().is_log();
+ValueRange fitting_range(const Draft& plan, std::vector<double> values) {
+    const ValueKind kind = plan.settings.measure->kind;
+    const bool is_log = plan.settings.measure->is_log();
     const double t_max = plan.job.schedule.t_max;
     const auto unfinished = static_cast<std::size_t>(std::ranges::count(values, not_by_t_max));
     std::erase_if(values, [&](double value) { return !std::isfinite(value) || (is_log && value < 1e-25); });
@@ -80,7 +78,7 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
         stats = render(survey, engine, whole(survey), 1, [](const Tile&) {});
     }
 
-    const bool has_events = plan.recipe.measure().kind == ValueKind::event_time;
+    const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
     const double running =
         static_cast<double>(has_events ? stats.not_by_t_max : stats.pixels) / (plan.mirror.holds() ? 2 : 1);
     const auto survey_steps = static_cast<double>(stats.steps);

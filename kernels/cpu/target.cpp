@@ -29,8 +29,7 @@ using Interleaved = Pack<Real, Vectors>;
 
 template <class Kernel>
 constexpr int vectors_for() {
-    constexpr int numbers = sizeof(typename Kernel::template On<float>::State) / sizeof(float);
-    return std::clamp(Kernel::traits.interleaved_numbers / numbers, 1, 3);
+    return std::clamp(Kernel::traits.interleaved_numbers / Kernel::numbers_in_state, 1, 3);
 }
 
 template <class Kernel>

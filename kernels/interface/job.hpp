@@ -45,4 +45,7 @@ struct Job {
     MeasureSettings settings;
 };
 
+// Of one lane: its pendulum, and any twin or tangent.
+int numbers_in_state(const Job& job);
+
 }  // namespace pendula

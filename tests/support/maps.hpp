@@ -16,6 +16,7 @@
 #include "host/motion/trace.hpp"
 #include "host/render/engines/cpu.hpp"
 #include "host/render/render.hpp"
+#include "host/tune/planner.hpp"
 
 namespace pendula::testing {
 

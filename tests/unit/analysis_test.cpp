@@ -64,7 +64,7 @@ TEST(Section, PointsLieOnTheSectionAndOnTheSurface) {
         Section section(recipe, 15, 19);
         section.follow_orbits();
         ASSERT_GT(section.point_count(), 19 * 5);
-        const Mechanics mechanics(recipe.model(), make_setup(recipe));
+        const Mechanics mechanics(recipe.model(), make_setup(pendulum_of(recipe)));
         for (const std::vector<Passage>& orbit : section.passages) {
             for (const auto& [time, at] : orbit) {
                 EXPECT_NEAR(at[theta1], 0, 1e-7);  // (ω dt)⁴ / 384, with the fastest rate
@@ -78,7 +78,7 @@ TEST(Section, PointsLieOnTheSectionAndOnTheSurface) {
 // The motion keeps Liouville's measure, so starts drawn from it must look the same after moving. Any other would not.
 TEST(Fraction, StartsAreUniformOnTheSurface) {
     const Recipe recipe = recipe_of("m2=5 t-max=1 dt=0.002");
-    const Mechanics mechanics(recipe.model(), make_setup(recipe));
+    const Mechanics mechanics(recipe.model(), make_setup(pendulum_of(recipe)));
     const std::vector<Coordinates> starts = draw_starts(mechanics, 150, 1500, 7);
     EXPECT_EQ(starts[9][omega2], draw_starts(mechanics, 150, 10, 7)[9][omega2]);
 

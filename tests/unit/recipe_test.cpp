@@ -82,7 +82,7 @@ TEST(Recipe, OneNumberKeepsTheShape) {
 
 TEST(Recipe, EveryPresetPlansAndSurvivesAFile) {
     for (const Preset& each : presets()) {
-        const Plan plan = draft_plan(each.recipe);
+        const Draft plan = draft_plan(each.recipe);
         EXPECT_THAT(plan.warnings, ::testing::IsEmpty()) << each.name;
         EXPECT_EQ(to_toml(draft_plan(from_toml(to_toml(plan.recipe))).recipe), to_toml(plan.recipe));
     }
@@ -120,8 +120,9 @@ TEST(Fuzz, AMangledPrefixIsRunOrRefused) {
         const std::string text =
             valid.substr(0, first) + mutated(valid.substr(first, last - first), dice) + valid.substr(last);
         accepted += static_cast<int>(refusal([&] {
-                                         const Plan plan = draft_plan(from_toml(text));
-                                         if (plan.job.schedule.steps < 10000) render_field(plan, *open_cpu_engine(1));
+                                         const Draft plan = draft_plan(from_toml(text));
+                                         if (plan.job.schedule.steps < 10000)
+                                             render_field(Plan(plan), *open_cpu_engine(1));
                                      }) == "(accepted)");
     }
     EXPECT_GT(accepted, 5);

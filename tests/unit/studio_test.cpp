@@ -10,9 +10,9 @@ TEST(Journey, ZoomsAtASteadyRateWithItsTargetInView) {
     const Recipe target =
         recipe_of("size=64x36 center=103.53904915258972561087,56.70743845944226968454 span=1e-18 t-max=200");
     const Journey journey(recipe_of("size=64x36 span=1e3"), target);
-    const Window end = make_window(target);
+    const Window end(axes_of(target));
     for (int step = 0; step <= 21; ++step) {
-        const Window view = make_window(journey.at(step / 21.0));
+        const Window view(axes_of(journey.at(step / 21.0)));
         EXPECT_NEAR(std::log10(view.x.span.to_double()), 3 - step, 1e-9);
         EXPECT_TRUE((Box{0, 0, 64, 36}.holds(placement(end, view).at(0.5, 0.5)))) << step;
     }
@@ -45,15 +45,15 @@ TEST(Journey, AnyTwoEndsFitAnyFrameAndTheTargetOnceSeenStaysInView) {
         const Recipe first = starts_on_all ? whole_map_around(last) : end();
         const Size frame{20 + dice.below(50), 20 + dice.below(50)};
         const Journey journey(framed(first, frame), framed(last, frame));
-        const Window target = make_window(last);
-        EXPECT_TRUE(holds(make_window(journey.at(0)), make_window(first))) << trial;
-        EXPECT_TRUE(holds(make_window(journey.at(1)), target)) << trial;
+        const Window target(axes_of(last));
+        EXPECT_TRUE(holds(Window(axes_of(journey.at(0))), Window(axes_of(first)))) << trial;
+        EXPECT_TRUE(holds(Window(axes_of(journey.at(1))), target)) << trial;
 
         Window point = target;
         point.x.span = point.y.span = 0;
         bool was_seen = starts_on_all;
         for (int step = 0; step <= 20; ++step) {
-            const bool is_seen = holds(make_window(journey.at(step / 20.0)), starts_on_all ? target : point);
+            const bool is_seen = holds(Window(axes_of(journey.at(step / 20.0))), starts_on_all ? target : point);
             EXPECT_TRUE(is_seen || !was_seen) << trial << ", step " << step;
             was_seen = is_seen;
         }
@@ -72,8 +72,8 @@ TEST(Journey, AKeyFrameCoversItsStage) {
         const int stages = journey.stages();
         for (int quarter = 0; quarter < 4 * stages; ++quarter) {
             const int stage = quarter / 4;
-            const Window key = make_window(journey.covering(1.0 * stage / stages, (stage + 1.0) / stages));
-            const Box view = placement(make_window(journey.at(quarter / (4.0 * stages))), key);
+            const Window key = Window(axes_of(journey.covering(1.0 * stage / stages, (stage + 1.0) / stages)));
+            const Box view = placement(Window(axes_of(journey.at(quarter / (4.0 * stages)))), key);
             EXPECT_TRUE(view.x > -1e-6 && view.y > -1e-6 && view.right() < key.x.pixels + 1e-6 &&
                         view.bottom() < key.y.pixels + 1e-6)
                 << last;
@@ -106,7 +106,7 @@ TEST(Ticks, AreRoundNumbers) {
     using ::testing::ElementsAre;
     EXPECT_THAT(labels_of(ruler_of(plan_of("").window.x, 5)), ElementsAre("−180", "−90", "0", "90", "180"));
     EXPECT_THAT(labels_of(Scale{"", 1e-7, 2e-5, true}.ruler(3)), ElementsAre("1e−7", "1e−6", "1e−5"));
-    const Ruler deep = ruler_of(make_window(recipe_of("center=-103.5000000000000000012,0 span=1e-18")).x, 4);
+    const Ruler deep = ruler_of(Window(axes_of(recipe_of("center=-103.5000000000000000012,0 span=1e-18"))).x, 4);
     EXPECT_EQ(deep.title, "θ₁ + 103.500000000000000001 (°)");
     EXPECT_THAT(labels_of(deep), ElementsAre("−5e−19", "0"));
 }

@@ -6,6 +6,7 @@
 
 #include "host/files/load_recipe.hpp"
 #include "host/files/png.hpp"
+#include "host/recipe/identity.hpp"
 #include "host/recipe/presets.hpp"
 #include "tests/support/maps.hpp"
 #include "viewer/state/explorer.hpp"

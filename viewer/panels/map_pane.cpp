@@ -54,7 +54,7 @@ void follow_buttons(App& app, Spot at) {
 }
 
 std::string readout_at(const Explorer& explorer, Pixel pixel) {
-    const Plan& plan = explorer.draft();
+    const Draft& plan = explorer.draft();
     const auto coordinate = [](const Axis& axis, int index) {
         return fmt::format("{} = {}{}{}", axis.parameter->symbol, coordinate_text(axis, axis.pixel_center(index)),
                            axis.is_angle() ? "" : " ", axis.parameter->unit);
@@ -70,9 +70,9 @@ std::string readout_at(const Explorer& explorer, Pixel pixel) {
 
 // Each picture goes where its own window lies now, so a move shows at once.
 void draw_pictures(App& app, Box inner) {
-    const Plan& plan = app.explorer.draft();
+    const Draft& plan = app.explorer.draft();
     for (const Layer& layer : app.explorer.map.painting().layers) {
-        const Plan& old = *layer.picture->plan;
+        const Draft& old = *layer.picture->draft;
         const Box place = old.recipe.text("axes") == plan.recipe.text("axes") ? placement(old.window, plan.window)
                                                                               : Box{0, 0, inner.width, inner.height};
         app.textures.draw(layer.image, {inner.x + place.x, inner.y + place.y, place.width, place.height}, inner);
@@ -88,7 +88,7 @@ void draw_overlays(App& app, Box inner) {
         app.canvas.mark(at, em);
     }
     if (const PicturePtr picture = app.explorer.map.current(); picture && picture->sharpness != Sharpness::coarse) {
-        const std::string remark = in_viewers_words(picture->counts.remark(*picture->plan));
+        const std::string remark = in_viewers_words(picture->counts.remark(*picture->draft));
         if (!remark.empty())
             app.canvas.fill(inner.inset(0, inner.height - 1.7 * em, 0, 0), {app.theme.background, 0.8});
         app.canvas.text({inner.x + 0.6 * em, inner.bottom() - 0.85 * em}, remark, {app.theme.small(), app.theme.text});
@@ -126,7 +126,7 @@ void draw_map_pane(App& app, Box box) {
     draw_axes(app.canvas, app.theme, inner, app.explorer.draft().window);
     if (const Painting& painting = app.explorer.map.painting(); painting.newest) {
         draw_colour_bar(app.canvas, app.theme, {inner.x, inner.bottom() + 3 * em, inner.width, 0},
-                        *painting.newest->plan, *painting.colours, painting.newest->counts.failed > 0);
+                        *painting.newest->draft, *painting.colours, painting.newest->counts.failed > 0);
     }
 }
 

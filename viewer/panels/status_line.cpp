@@ -9,7 +9,7 @@ namespace {
 
 std::string numerics_text(const Explorer& explorer) {
     const PicturePtr picture = explorer.map.current();
-    const Plan& plan = picture ? *picture->plan : explorer.draft();
+    const Draft& plan = picture ? *picture->draft : explorer.draft();
     const Engine& engine = *explorer.map.engine().engine;
     const std::string prefix =
         plan.shared_prefix ? fmt::format("prefix {} s  ·  ", number_text(plan.prefix_seconds(), 3)) : "";

@@ -6,6 +6,8 @@
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
+#include "host/recipe/identity.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/zoom/depth.hpp"
 #include "viewer/state/navigation.hpp"
 
@@ -24,7 +26,7 @@ Recipe with_selection(const Recipe& recipe) {
     if (recipe.text("axes") == "theta1,theta2" && recipe.is_auto("center"))
         return recipe.with_start_selected("120,-10");
     if (recipe.text("axes") == "theta1,omega1" && recipe.is_auto("center")) return recipe.with_start_selected("120,0");
-    const Window window = make_window(recipe);
+    const Window window(axes_of(recipe));
     return recipe.with_start_selected(window.x.center.text(30) + "," + window.y.center.text(30));
 }
 
@@ -111,7 +113,7 @@ Explorer::Place Explorer::place_of(Recipe recipe) {
 void Explorer::check(const Recipe& recipe) {
     const Place place = place_of(recipe);
     draft_plan(place.timed(place.asked));
-    start_trace(place.asked.with_orbit_as_start());
+    make_setup(pendulum_of(place.asked.with_orbit_as_start().with_selected_start()));
 }
 
 Recipe Explorer::Place::timed(Recipe view) const {
@@ -156,8 +158,9 @@ void Explorer::adopt(Place place, Size pane) {
     place.asked = with_selection(place.asked);
     Recipe view = place.timed(fitted(place.asked, pane));
     if (place.colours) view = with_auto_range(view, *place.colours);
-    Plan draft = draft_plan(view);
-    start_trace(view.with_orbit_as_start());  // the selected pendulum must be valid too
+    Draft draft = draft_plan(view);
+    make_setup(
+        pendulum_of(view.with_orbit_as_start().with_selected_start()));  // the selected pendulum must be valid too
 
     const bool is_other_pendulum =
         view.text("select") != recipe_.text("select") || view.text("orbit") != recipe_.text("orbit") ||
@@ -181,16 +184,16 @@ void Explorer::adopt(Place place, Size pane) {
 void Explorer::select(const Recipe& view) {
     if (!view.is_auto("orbit"))
         return playback.select([run = orbit_run(view)](const Control&) { return plan_trace(run); }, view);
-    const std::optional<Pixel> pixel = selected_pixel(view, make_window(view));
+    const std::optional<Pixel> pixel = selected_pixel(view, Window(axes_of(view)));
     const PicturePtr picture = map.current();
-    const auto known = picture && !picture->is_preview && picture->view == view_key(view) ? picture->plan : nullptr;
+    const auto known = picture && picture->view == view_key(view) ? picture->plan : nullptr;
     playback.select(
         [view, pixel, known](const Control& control) {
             const auto [x, y] = selected_point(view);
-            const Plan draft = draft_plan(view);
+            const Draft draft = draft_plan(view);
             const bool is_inside = Box{0, 0, 1.0 * view.size().width, 1.0 * view.size().height}.holds(
                 {draft.window.x.position_of(x), draft.window.y.position_of(y)});
-            if (!pixel && !(is_inside && wants_prefix(draft))) return plan_trace(view);
+            if (!pixel && !(is_inside && draft.wants_prefix())) return plan_trace(view);
             const Plan plan = known ? *known : make_plan(view, control);
             return pixel ? plan_replay(plan, *pixel) : plan_point(plan, x, y);
         },
@@ -218,8 +221,7 @@ void Explorer::travel(int steps) {
 }
 
 void Explorer::resize(Size pane) {
-    if (const PicturePtr picture = map.current(); picture && !picture->is_preview)
-        place_.colours = picture->fitting_range;
+    if (const PicturePtr picture = map.current(); picture && picture->plan) place_.colours = picture->fitting_range;
     attempt([&] { adopt(place_, pane); });
 }
 

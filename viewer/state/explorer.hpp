@@ -41,7 +41,7 @@ class Explorer {
 
     // The view, at the pane's size.
     const Recipe& recipe() const { return recipe_; }
-    const Plan& draft() const { return draft_; }
+    const Draft& draft() const { return draft_; }
 
     // That makes the map or the section, whichever is shown.
     std::string command() const;
@@ -130,7 +130,7 @@ class Explorer {
     Print print_;
     Place place_;
     Recipe recipe_;
-    Plan draft_;
+    Draft draft_;
     std::vector<Place> earlier_, later_;
     ModelSwitch model_switch_;
 

@@ -4,6 +4,7 @@
 #include "host/cli/spelling.hpp"
 #include "host/files/load_recipe.hpp"
 #include "host/picture/figure.hpp"
+#include "host/recipe/identity.hpp"
 #include "viewer/state/explorer.hpp"
 
 namespace pendula::viewer {
@@ -52,7 +53,8 @@ std::string Explorer::command() const {
                " -o section.png";
     }
     Recipe view = recipe_;
-    if (const PicturePtr picture = map.current(); picture && view.is_auto("range") && !palette_of(view).has_bands) {
+    if (const PicturePtr picture = map.current();
+        picture && view.is_auto("range") && !picture_of(view).palette->has_bands) {
         view.set("range", fmt::format("{},{}", picture->fitting_range.low, picture->fitting_range.high));
     }
     return command_line("map " + view.text("measure"), view,

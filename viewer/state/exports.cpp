@@ -6,7 +6,9 @@
 #include "host/files/png.hpp"
 #include "host/files/store/zarr.hpp"
 #include "host/picture/figure.hpp"
+#include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
+#include "host/tune/planner.hpp"
 
 namespace pendula::viewer {
 
@@ -56,9 +58,9 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
     }
     quick_.waiting.emplace_back([name, recipe, picture](const Control&, const auto& publish) {
         Recipe planned = recipe;
-        planned.resolved = picture->plan->recipe.resolved;
-        const Plan plan = draft_plan(with_auto_range(planned, picture->fitting_range));
-        const ColourScale colours(plan, plan.range.value_or(ValueRange{}));
+        planned.resolved = picture->draft->recipe.resolved;
+        const Draft plan = draft_plan(with_auto_range(planned, picture->fitting_range));
+        const ColourScale colours(plan, plan.picture.range.value_or(ValueRange{}));
         Image image(plan.window.size());
         colours.paint(picture->tile, image);
         OutputFile file(name, OutputFile::IfExists::pick_new_name);
@@ -71,7 +73,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
 
 void Exports::export_map(const Recipe& recipe, const MapView& view, const std::filesystem::path& path,
                          OutputFile::IfExists if_exists) {
-    const MapFiles refuses_what_it_cannot_write(draft_plan(resumed(recipe, path)), {path}, if_exists);
+    const MapFiles refuses_what_it_cannot_write(Plan(draft_plan(resumed(recipe, path))), {path}, if_exists);
     queue_map(recipe, view.current(), path, if_exists);
 }
 

@@ -8,6 +8,8 @@
 #include "host/base/stopwatch.hpp"
 #include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
+#include "host/recipe/identity.hpp"
+#include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
 namespace pendula::viewer {
@@ -71,7 +73,7 @@ Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, 
 }
 
 PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
-    const auto draft = std::make_shared<const Plan>(draft_plan(recipe));
+    const auto draft = std::make_shared<const Draft>(draft_plan(recipe));
     if (!last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe)) return nullptr;
     const Box place = placement(draft->window, last_plan_->window);
     const auto [width, height] = last_plan_->window.size();
@@ -80,25 +82,26 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     const bool is_plain_pan = !last_plan_->shared_prefix && std::fabs(place.width - width) < 0.01;
     if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
 
-    auto [x, y] = draft->window;
+    Window coarse = draft->window;
+    auto& [x, y] = coarse;
     x.portion = y.portion = {};
-    x.pixels = y.pixels = wants_prefix(*draft) ? 32 : 20;
+    x.pixels = y.pixels = draft->wants_prefix() ? 32 : 20;
     Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field({x.pixels, y.pixels})};
-    Starts starts = Window{x, y}.starts(draft->setup, tile.rect);
+    Starts starts = coarse.starts(draft->setup, tile.rect);
     for (double& position : starts.column(slot::across, Along::x))
         position = last_plan_->window.x.prefix_position(place.at((1 + position) / 2, 0).x, width);
     for (double& position : starts.column(slot::up, Along::y))
         position = last_plan_->window.y.prefix_position(place.at(0, (1 - position) / 2).y, height);
     engine_->run(last_plan_->job, starts.source(last_plan_->prefix()), tile.values.cells, control);
     return std::make_shared<const Picture>(
-        Picture{draft, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile), {}, true});
+        Picture{draft, nullptr, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile)});
 }
 
 void MapRenderer::render_view(const Recipe& recipe, const Control& control,
                               const std::function<void(PicturePtr)>& publish) {
     if (const PicturePtr early = preview(recipe, control)) publish(early);
     const auto plan = std::make_shared<const Plan>(make_plan(recipe, control));
-    const int samples = std::min(static_cast<int>(recipe.number("samples")), most_screen_samples);
+    const int samples = std::min(plan->picture.samples, most_screen_samples);
     const bool is_pan = reusable_part(*plan, 1, sharp_).has_value();
     ValueRange range;
     const auto show = [&](Tile tile, Sharpness sharpness) {
@@ -106,7 +109,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
         RenderStats counts;
         count_pixels(tile, counts);
         auto picture = std::make_shared<const Picture>(
-            Picture{plan, view_key(recipe), range, sharpness, is_final, std::move(tile), counts});
+            Picture{plan, plan, view_key(recipe), range, sharpness, is_final, std::move(tile), counts});
         publish(picture);
         return picture;
     };
@@ -117,7 +120,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     const double pixel_seconds = stopwatch.seconds() / coarse_pixels;
     range = fitting_range(*plan, survey.values.cells);
     if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().is_log())) range = sharp_->fitting_range;
-    if (recipe.is_auto("range") && plan->range) range = *plan->range;
+    if (recipe.is_auto("range") && plan->picture.range) range = *plan->picture.range;
     last_plan_ = plan;
     last_range_ = range;
     show(std::move(survey), Sharpness::coarse);
@@ -125,9 +128,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     // The slower the map, the more pictures come between.
     const auto [width, height] = plan->window.size();
     for (const int block : {6, 3}) {
-        Plan coarse = *plan;
-        coarse.window.x.pixels = (width + block - 1) / block;
-        coarse.window.y.pixels = (height + block - 1) / block;
+        const Plan coarse = plan->at_size({(width + block - 1) / block, (height + block - 1) / block});
         const double pixels = coarse.window.size().pixels();
         if (is_pan || pixels < 2 * coarse_pixels || pixel_seconds * pixels * 9 < 0.12) continue;
         show(compute(coarse, 1, nullptr, control), Sharpness::coarse);

@@ -14,14 +14,14 @@ inline constexpr int most_screen_samples = 4;  // along a pixel's side; a pictur
 enum class Sharpness : std::uint8_t { coarse, sharp, smooth };
 
 struct Picture {
-    std::shared_ptr<const Plan> plan;  // at the view's size, whatever the picture's
-    std::string view;                  // the `view_key` of its recipe
-    ValueRange fitting_range;          // of colours, when the recipe leaves that open
+    std::shared_ptr<const Draft> draft;  // at the view's size, whatever the picture's
+    std::shared_ptr<const Plan> plan;    // the same; null for a preview, which has an earlier view's numerics
+    std::string view;                    // the `view_key` of its recipe
+    ValueRange fitting_range;            // of colours, when the recipe leaves that open
     Sharpness sharpness;
     bool is_final;
     Tile tile;
     RenderStats counts;
-    bool is_preview = false;  // from an earlier view's numerics; its plan is only a draft
 };
 
 using PicturePtr = std::shared_ptr<const Picture>;

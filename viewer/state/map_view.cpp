@@ -9,19 +9,19 @@ namespace {
 
 // In units of the horizontal axis.
 double pitch_of(const PicturePtr& picture) {
-    return picture->plan->window.x.span.to_double() / picture->tile.values.size.width;
+    return picture->draft->window.x.span.to_double() / picture->tile.values.size.width;
 }
 
 Painting painted(const Recipe& recipe, const std::vector<PicturePtr>& pictures, const PicturePtr& newest,
                  const Painting& last) {
     // The colour settings may already be those of another measure, whose pictures are still to come.
-    Plan plan = *newest->plan;
+    Draft plan = *newest->draft;
     if (physics_key(recipe) == physics_key(plan.recipe)) plan.recipe = recipe;
-    const ValueRange range = plan.recipe.is_auto("range") ? newest->fitting_range : *draft_plan(plan.recipe).range;
-
+    plan.picture = picture_of(plan.recipe);
+    const ValueRange range = plan.picture.range.value_or(newest->fitting_range);
     Painting painting{{},
                       newest,
-                      fmt::format("{} {} {}", plan.recipe.text("palette"), range.low, range.high),
+                      fmt::format("{} {} {}", plan.picture.palette->name, range.low, range.high),
                       std::make_shared<ColourScale>(plan, range)};
     for (const PicturePtr& picture : pictures) {
         const auto old = std::ranges::find(last.layers, picture, &Layer::picture);
@@ -69,7 +69,7 @@ void MapView::update() {
         // Keep the finest of the old pictures while it is the better one.
         const bool is_bettered = pictures_.empty() || picture->sharpness != Sharpness::coarse ||
                                  pitch_of(pictures_.back()) >= pitch_of(picture) * 0.99 ||
-                                 physics_key(pictures_.back()->plan->recipe) != physics_key(picture->plan->recipe);
+                                 physics_key(pictures_.back()->draft->recipe) != physics_key(picture->draft->recipe);
         pictures_ = is_bettered ? std::vector{picture} : std::vector{picture, pictures_.back()};
         newest_ = picture;
         if (picture->tile.samples == 1) centers_ = picture;
@@ -88,7 +88,7 @@ PicturePtr MapView::current() const {
 std::optional<double> MapView::value_at(Pixel pixel) const {
     if (!centers_ || centers_->view != view_) return std::nullopt;
     const Field& values = centers_->tile.values;
-    const Size size = centers_->plan->window.size();
+    const Size size = centers_->draft->window.size();
     if (pixel.col < 0 || pixel.row < 0 || pixel.col >= size.width || pixel.row >= size.height) return std::nullopt;
     return values.at(pixel.col * values.size.width / size.width, pixel.row * values.size.height / size.height);
 }

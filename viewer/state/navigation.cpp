@@ -68,25 +68,25 @@ Recipe rescaled(const Recipe& recipe, const Window& window, Spot middle, double 
 
 Recipe fitted(const Recipe& recipe, Size pane) {
     if (recipe.size() == pane && !recipe.is_auto("span") && !recipe.is_auto("center")) return recipe;
-    const Window window = make_window(recipe);
+    const Window window(axes_of(recipe));
     return with_window(recipe, window, pane, {window.x.center, window.x.span.to_double() / pane.width},
                        {window.y.center, window.y.span.to_double() / pane.height});
 }
 
 Recipe zoomed(const Recipe& recipe, Spot fixed, double factor) {
-    const Window window = make_window(recipe);
+    const Window window(axes_of(recipe));
     const Spot middle{fixed.x + (window.x.pixels / 2.0 - fixed.x) / factor,
                       fixed.y + (window.y.pixels / 2.0 - fixed.y) / factor};
     return rescaled(recipe, window, middle, 1 / factor, 1 / factor);
 }
 
 Recipe zoomed_to(const Recipe& recipe, Box box) {
-    const Window window = make_window(recipe);
+    const Window window(axes_of(recipe));
     return rescaled(recipe, window, box.at(0.5, 0.5), box.width / window.x.pixels, box.height / window.y.pixels);
 }
 
 Recipe panned(const Recipe& recipe, int right, int down) {
-    const auto [x, y] = make_window(recipe);
+    const auto [x, y] = Window(axes_of(recipe));
     const auto moved = [](const Axis& axis, int pixels) {
         const Precise center = axis.value_at(axis.pixels / 2.0 - pixels);
         const bool is_zero = !axis.is_log && std::fabs(center.to_double()) < 1e-20 * pitch_of(axis);

@@ -10,12 +10,12 @@ namespace pendula::viewer {
 
 namespace {
 
-Recipe pendulum_of(const Recipe& recipe) {
+Recipe pendulum_alone(const Recipe& recipe) {
     return recipe.with_selected_start().only([](const Parameter& each) { return each.group == Group::pendulum; });
 }
 
 double potential_range(const Recipe& pendulum) {
-    return pendulum.model().scales(make_setup(pendulum)).potential_range;
+    return pendulum.model().scales(make_setup(pendulum_of(pendulum))).potential_range;
 }
 
 }  // namespace
@@ -30,7 +30,7 @@ void SectionView::open(const Recipe& figure) {
         const auto found = figure.made_by.options.find(std::string(rule.name));
         return rule.checked(found != figure.made_by.options.end() ? found->second : rule.default_text);
     };
-    const Recipe pendulum = pendulum_of(figure);
+    const Recipe pendulum = pendulum_alone(figure);
     opened_ = {cli::options_of(pendulum), value_of_checked(option(section_energy)), std::stoi(option(section_orbits)),
                option(section_t_max)};
     if (potential_range(pendulum) > 0) energy_share_ = opened_->energy / potential_range(pendulum);
@@ -41,7 +41,7 @@ void SectionView::open(const Recipe& figure) {
 }
 
 void SectionView::show(const Recipe& recipe, Size size) {
-    const Recipe pendulum = pendulum_of(recipe);
+    const Recipe pendulum = pendulum_alone(recipe);
     const std::string name = cli::options_of(pendulum);
     if (opened_ && opened_->pendulum != name) opened_.reset();
     const std::string wanted = fmt::format("{} {} {}x{}", name, energy_share_, size.width, size.height);
@@ -63,7 +63,7 @@ void SectionView::show(const Recipe& recipe, Size size) {
 }
 
 bool SectionView::has_drawn(const Recipe& recipe) const {
-    return drawing_ && cli::options_of(pendulum_of(drawing_->recipe)) == cli::options_of(pendulum_of(recipe));
+    return drawing_ && cli::options_of(pendulum_alone(drawing_->recipe)) == cli::options_of(pendulum_alone(recipe));
 }
 
 void SectionView::update() {

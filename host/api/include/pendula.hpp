@@ -11,3 +11,4 @@
 #include "host/recipe/toml.hpp"
 #include "host/render/engines/choice.hpp"
 #include "host/render/render.hpp"
+#include "host/tune/planner.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/base/threads.hpp"
+#include "host/tune/planner.hpp"
 #include "kernels/cpu/feed.hpp"
 
 namespace pendula {
@@ -10,11 +11,8 @@ namespace {
 
 class StoreFiller {
   public:
-    StoreFiller(const ZarrStore& store, Plan plan, Engine& engine, Ranks& ranks)
-        : store_(store), plan_(std::move(plan)), engine_(engine), ranks_(ranks) {
-        plan_.window.x.pixels = store_.size().width;
-        plan_.window.y.pixels = store_.size().height;
-    }
+    StoreFiller(const ZarrStore& store, const Plan& plan, Engine& engine, Ranks& ranks)
+        : store_(store), plan_(plan.at_size(store.size())), engine_(engine), ranks_(ranks) {}
 
     // Chunks that lie wholly in the mirrored half are copied from the other half, once that is done.
     RenderStats fill(const Control& control) {

@@ -6,6 +6,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"
+#include "host/recipe/identity.hpp"
 
 namespace pendula {
 namespace {
@@ -21,7 +22,7 @@ struct Shrinking {
 }  // namespace
 
 Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::string>& size) {
-    const Plan draft = draft_plan(recipe);
+    const Draft draft = draft_plan(recipe);
     Window window = draft.window;
     if (pixels.col + pixels.width > window.x.pixels || pixels.row + pixels.height > window.y.pixels) {
         throw InputError("@crop must lie inside the map of {}x{} pixels, but reaches to {},{}", window.x.pixels,

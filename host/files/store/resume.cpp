@@ -16,9 +16,7 @@ struct Comparison {
     bool is_same = true;
 };
 
-Comparison compared(const ZarrStore& store, Plan plan, Engine& engine, const Control& control) {
-    plan.window.x.pixels = store.size().width;
-    plan.window.y.pixels = store.size().height;
+Comparison compared(const ZarrStore& store, const Plan& plan, Engine& engine, const Control& control) {
     constexpr double enough_samples = 1e6;  // a smaller store is compared whole
     const int rows_apart = std::clamp(static_cast<int>(std::min(store.size().pixels() / enough_samples, 1e6)), 1, 64);
     const auto is_same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
@@ -57,7 +55,7 @@ bool adopt_plan(ZarrStore& store, const Plan& plan, Engine& engine, const Contro
         if (!has_same_picture_settings(store.recipe(), plan.recipe)) store.record(plan.recipe);
         return true;
     }
-    const auto [is_finished, is_same] = compared(store, plan, engine, control);
+    const auto [is_finished, is_same] = compared(store, plan.at_size(store.size()), engine, control);
     if (!is_same && is_finished) return false;
     if (!is_same) {
         warn(fmt::format("{} was begun under a shared prefix that it did not record, so it is begun again",

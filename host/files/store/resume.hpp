@@ -5,6 +5,7 @@
 #include <string>
 
 #include "host/files/store/zarr.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula {
 

@@ -11,6 +11,7 @@
 #include "host/base/output_file.hpp"
 #include "host/base/text.hpp"
 #include "host/files/deflate.hpp"
+#include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
 
 namespace pendula {
@@ -128,7 +129,7 @@ ZarrStore::ZarrStore(std::shared_ptr<const StoreFolder> folder)
     is_f32_ = numerics->precision == Precision::f32;
 }
 
-void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
+void ZarrStore::check_fits(const fs::path& path, const Draft& plan) {
     const Size size = sample_size(plan.recipe);
     if (std::max(size.width, size.height) > longest_side) {
         throw InputError("@size with @samples gives {}x{} values; a store holds up to {} a side", size.width,
@@ -146,7 +147,7 @@ void ZarrStore::check_fits(const fs::path& path, const Plan& plan) {
         ZarrStore(folder).check_holds(plan);
 }
 
-void ZarrStore::check_holds(const Plan& plan) const {
+void ZarrStore::check_holds(const Draft& plan) const {
     const std::string path = folder_->path().string();
     const std::string remedy =
         fmt::format("it is left untouched, and `pendula map --from {0} -o {0}` resumes it", shell_word(path));
@@ -158,7 +159,7 @@ void ZarrStore::check_holds(const Plan& plan) const {
                          theirs[*name], remedy);
     }
 
-    const Plan draft = draft_plan(recipe_);
+    const Draft draft = draft_plan(recipe_);
     const StoredNumerics stored = draft.numerics(), planned = plan.numerics();
     const bool is_whole = resolved_of(draft.recipe).has_whole_plan();
     if (is_whole ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
@@ -182,7 +183,7 @@ void ZarrStore::record(const Recipe& recipe) {
     folder_->write(".zattrs", attributes.dump(2));
 }
 
-ZarrStore ZarrStore::claim(const fs::path& path, const Plan& plan) {
+ZarrStore ZarrStore::claim(const fs::path& path, const Draft& plan) {
     check_fits(path, plan);
     fs::create_directory(path);
     const auto folder = std::make_shared<StoreFolder>(path);

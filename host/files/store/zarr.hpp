@@ -20,11 +20,11 @@ class ZarrStore {
     explicit ZarrStore(const std::filesystem::path& path);
 
     // Throws `InputError` unless the path is free, or holds a store of this very map. Changes nothing.
-    static void check_fits(const std::filesystem::path& path, const Plan& plan);
+    static void check_fits(const std::filesystem::path& path, const Draft& plan);
 
     // Creates or resumes the store, as its only writer for as long as the result lives. Throws as `check_fits` does,
     // and when another job is writing it.
-    static ZarrStore claim(const std::filesystem::path& path, const Plan& plan);
+    static ZarrStore claim(const std::filesystem::path& path, const Draft& plan);
 
     // For the other processes of the job that has claimed it.
     static ZarrStore join(const std::filesystem::path& path, std::uint64_t token);
@@ -59,7 +59,7 @@ class ZarrStore {
   private:
     explicit ZarrStore(std::shared_ptr<const StoreFolder> folder);
 
-    void check_holds(const Plan& plan) const;
+    void check_holds(const Draft& plan) const;
     Field read_chunk(int chunk_col, int chunk_row) const;
 
     std::shared_ptr<const StoreFolder> folder_;

@@ -4,14 +4,14 @@
 
 #include <cmath>
 
-#include "host/plan/window.hpp"
+#include "host/recipe/axes.hpp"
 
 namespace pendula {
 
 // Late flips lie on the slowest orbits, which take about 6 s to spread tenfold; an exponent is read on the fastest.
 std::string t_max_for_depth(const Recipe& recipe) {
     const MeasureEntry& measure = recipe.measure();
-    const Axis axis = make_window(recipe).x;
+    const AxisSetting axis = axes_of(recipe)[0];
     const double decades = std::log10((axis.is_log ? 2 : axis.parameter->axis.span) / 360 / axis.span.to_double());
     const double per_decade = measure.kind == ValueKind::event_time ? 6 : measure.kind == ValueKind::rate ? 2.5 : 0;
     return fmt::format(

@@ -12,17 +12,25 @@ CosineAndSine direction_remainder(const Precise& degrees) {
 
 }  // namespace
 
-FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Requirements& requirements) {
+FlowSpec make_flow_spec(const Settings& settings, const Job& job, const Setup& setup,
+                        const Requirements& requirements) {
     FlowSpec spec{.job = job, .setup = {setup, {}}, .unit = widest_step(requirements) / 2};
-    for (const Parameter& each : quantities_of(recipe.model())) {
-        if (!recipe.is_auto(each.name)) assign(spec, each, recipe.numbers(each.name)[0].precise());
+    for (const auto& [row, value, typed] : settings.quantities) {
+        if (value) assign(spec, *row, *value);
     }
-    const CosineAndSine perturb = direction_remainder(recipe.numbers("perturb")[0].precise());
-    const CosineAndSine threshold = direction_remainder(recipe.numbers("threshold")[0].precise());
+    const CosineAndSine perturb = direction_remainder(settings.perturb);
+    const CosineAndSine threshold = direction_remainder(settings.threshold);
     spec.low_settings = {.cos_perturb = perturb.cos,
                          .sin_perturb = perturb.sin,
                          .cos_threshold = threshold.cos,
                          .sin_threshold = threshold.sin};
+    return spec;
+}
+
+FlowSpec flow_spec_at(const Draft& draft, const Precise& x, const Precise& y) {
+    FlowSpec spec = make_flow_spec(draft.settings, draft.job, draft.setup, draft.requirements());
+    assign(spec, *draft.window.x.parameter, x);
+    assign(spec, *draft.window.y.parameter, y);
     return spec;
 }
 

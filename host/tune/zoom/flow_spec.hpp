@@ -2,12 +2,16 @@
 #pragma once
 
 #include "host/plan/accuracy.hpp"
+#include "host/plan/plan.hpp"
 #include "host/tune/zoom/node.hpp"
 
 namespace pendula {
 
-// The recipe's own pendulum, without regard to axes. `job` and `setup` are the same in doubles.
-FlowSpec make_flow_spec(const Recipe& recipe, const Job& job, const Setup& setup, const Requirements& requirements);
+// The settings' own pendulum, without regard to axes. `job` and `setup` are the same in doubles.
+FlowSpec make_flow_spec(const Settings& settings, const Job& job, const Setup& setup, const Requirements& requirements);
+
+// The pendulum with these values on the axes.
+FlowSpec flow_spec_at(const Draft& draft, const Precise& x, const Precise& y);
 
 Pace pace_of(const FlowSpec& spec, const Requirements& requirements);
 

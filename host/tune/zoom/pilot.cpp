@@ -39,7 +39,7 @@ bool Pilot::approves(Plan plan, const Control& control) const {
 
 // On the CPU, whatever renders the map: the bits are the same, and so few pendulums cannot fill a GPU.
 std::vector<double> Pilot::run(Plan plan, double shift, const Control& control) const {
-    plan.window.x.pixels = plan.window.y.pixels = pilot_side;
+    plan = plan.at_size({pilot_side, pilot_side});
     if (t_max_ < plan.job.schedule.t_max) {
         reschedule(plan.job, std::max(t_max_, plan.prefix_seconds() + plan.job.schedule.dt), plan.job.schedule.dt);
         plan.job.settings.transient = 0;

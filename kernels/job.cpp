@@ -1,18 +1,22 @@
-#include "kernels/interface/speed.hpp"
+// What a job's kernel tells of itself, for code that does not instantiate it.
+#include "kernels/interface/job.hpp"
 
 #include <algorithm>
 
 #include "kernels/dispatch.hpp"
+#include "kernels/interface/speed.hpp"
 
 namespace pendula {
 
+int numbers_in_state(const Job& job) {
+    int numbers = 0;
+    visit_kernel(job, [&]<class Kernel>(Kernel) { numbers = Kernel::numbers_in_state; });
+    return numbers;
+}
+
 double operations_a_step(const Job& job) {
     constexpr double operations_a_number = 25;  // the double pendulum's flip kernel has 149 for its state of 6
-    double numbers = 0;
-    visit_kernel(job, [&]<class Kernel>(Kernel) {
-        numbers = static_cast<double>(sizeof(typename Kernel::template On<float>::State)) / sizeof(float);
-    });
-    return operations_a_number * numbers;
+    return operations_a_number * numbers_in_state(job);
 }
 
 double Speed::seconds_for(const Job& job, double samples) const {

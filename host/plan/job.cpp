@@ -1,0 +1,139 @@
+#include "host/plan/job.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+
+namespace pendula {
+namespace {
+
+// Of length 1. Along all variables, its parts are in no simple ratio, so that no symmetry can hold it in a subspace.
+Coordinates tangent_of(const Settings& settings) {
+    constexpr std::array<int, most_variables> primes{2, 3, 5, 7, 11, 13, 17, 19};
+    const int stride = settings.model->arms == 1 ? 2 : 1;  // a single arm takes the parts of an inner one
+    Coordinates tangent{};
+    double sum = 0;
+    for (int i = 0; i < settings.model->variable_count(); ++i) {
+        if (settings.tangent.value_or(i) == i) sum += tangent.at(i) = primes.at(stride * i);
+    }
+    for (double& part : tangent) part = std::sqrt(part / sum);
+    return tangent;
+}
+
+MeasureSettings measure_settings(const Settings& settings) {
+    const CosineAndSine perturb = settings.perturb.direction(), threshold = settings.threshold.direction();
+    return {.watched = settings.watched,
+            .energy_skip = settings.energy_skip,
+            .transient = settings.transient,
+            .tangent = tangent_of(settings),
+            .cos_perturb = perturb.cos,
+            .sin_perturb = perturb.sin,
+            .cos_threshold = threshold.cos,
+            .sin_threshold = threshold.sin};
+}
+
+// Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold.
+std::uint32_t pause_interval(const Requirements& requirements, double dt) {
+    const double growth_a_step =
+        requirements.scales.fastest_rate * dt / std::max(requirements.scales.conditioning, 0.25);
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(48 / growth_a_step, 4.0, 256.0)));
+}
+
+// An automatic step is short because of the pendulum, so that is what the message must name.
+void check_automatic_steps(const PendulumSettings& pendulum, const Requirements& requirements, double dt) {
+    if (requirements.t_max / dt <= most_steps) return;
+    const auto mass_of = [&](const Link& arm) {
+        const auto mass =
+            std::ranges::find(pendulum.quantities, arm.mass, [](const auto& each) { return each.row->slot; });
+        return message("@{} {}", mass->row->name, mass->typed);
+    };
+    const std::string cause =
+        requirements.scales.conditioning < poor_conditioning
+            ? fmt::format("the outer arm ({}) so outweighs the inner one ({}) that this whips round very fast",
+                          mass_of(pendulum.model->links[pendulum.model->arms - 1]), mass_of(pendulum.model->links[0]))
+            : fmt::format("with its lengths, gravity and start rates this pendulum turns at up to {:.3g} rad/s",
+                          requirements.scales.fastest_rate);
+    throw InputError("a run to @t-max takes too many steps, as {}; the limit is {:g} a pendulum", cause, most_steps);
+}
+
+}  // namespace
+
+Setup make_setup(const PendulumSettings& pendulum) {
+    Setup setup;
+    setup[slot::variant] = pendulum.model->variant;
+    for (const auto& [row, value, typed] : pendulum.quantities) assign(setup, *row, value.value_or(automatic_value));
+    if (!(pendulum.model->scales(setup).conditioning > 0))
+        throw InputError("@com1 0 with @inertia1 0 and @inertia2 0 leaves the inner arm without inertia");
+    return setup;
+}
+
+void check_measure_is_defined(const Settings& settings, const Setup& setup) {
+    const ModelEntry& model = *settings.model;
+    const MeasureEntry& measure = *settings.measure;
+    if (!model.offers(measure)) {
+        std::vector<std::string> others;
+        for (const int index : model.offered) others.emplace_back(measures().at(index).name);
+        const bool has_reason = !model.is_planar && !measure.why_planar.empty();
+        throw InputError("the {} model has no {} maps{}{}; try {}", model.name, measure.name, has_reason ? ": " : "",
+                         has_reason ? measure.why_planar : "", alternatives(others));
+    }
+    check_energy_is_kept(settings, setup);
+}
+
+void check_energy_is_kept(const Settings& settings, const Setup& setup) {
+    if (settings.measure->kind != ValueKind::step_error) return;
+    const std::string_view name = settings.measure->name;
+    if (setup[slot::damping] > 0)
+        throw InputError("{} needs @damping 0, got {}: a damped pendulum loses energy by itself", name,
+                         setup[slot::damping]);
+    if (setup[slot::g] == 0)
+        throw InputError("{} needs a positive @g, got 0: it is measured against the potential's range", name);
+}
+
+void reschedule(Job& job, double t_max, double dt) {
+    dt = std::min(dt, t_max);
+    // A remainder this small is the rounding of the two decimals, not a step.
+    const double exact = t_max / dt;
+    const double slack = 1e-9 + 1e-15 * exact;
+    const double steps = std::ceil(exact - slack);
+    if (steps > most_steps) {
+        throw InputError("@t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
+                         steps, most_steps);
+    }
+    const double last_step = exact - (steps - 1);
+    job.schedule = {t_max, dt, static_cast<std::uint32_t>(steps), last_step > 1 - slack ? 1 : last_step,
+                    job.schedule.pause_every};
+}
+
+Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
+             std::vector<std::string>& warnings) {
+    const bool has_rule = settings.model->has_step_rule;
+    if (!has_rule && !settings.dt)
+        throw InputError("the {} model has no rule for its step, so it needs @dt", settings.model->name);
+    Job job{.model = settings.model->index,
+            .measure = settings.measure->index,
+            .damped = setup[slot::damping] > 0,
+            .precision = settings.precision.value_or(has_rule ? automatic.precision : Precision::f64),
+            .settings = measure_settings(settings)};
+
+    if (job.precision == Precision::f32 && !requirements.scales.fits_f32)
+        throw InputError("@precision f32 cannot hold arms that differ this much in size; use f64 or auto");
+    if (job.precision == Precision::f32 && automatic.precision == Precision::f64 && !automatic.why_f64.empty())
+        warnings.push_back(
+            message("@precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
+
+    if (!settings.dt) check_automatic_steps(settings, requirements, automatic.dt);
+    reschedule(job, requirements.t_max, settings.dt.value_or(automatic.dt));
+    if (has_rule && job.schedule.dt > 1.05 * automatic.dt) {
+        warnings.push_back(message("@dt {:g} is too coarse for the promised accuracy; auto would use {:.3g}",
+                                   job.schedule.dt, automatic.dt));
+    }
+    if (job.damped || settings.measure->hooks.tangent)
+        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt);
+    return job;
+}
+
+}  // namespace pendula

@@ -1,0 +1,31 @@
+// From settings to what an engine takes. Maps, tables of starts and single pendulums share this. Each function throws
+// `InputError` when the settings do not fit together or pass a limit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/plan/accuracy.hpp"
+#include "host/recipe/settings.hpp"
+
+namespace pendula {
+
+inline constexpr double most_steps = 1e9;  // a pendulum
+
+// The pendulum with its start values, without regard to any axes.
+Setup make_setup(const PendulumSettings& pendulum);
+
+// Whether the model has the measure, and `check_energy_is_kept`.
+void check_measure_is_defined(const Settings& settings, const Setup& setup);
+
+// For a measure of the energy's drift, which damping or the lack of gravity would rob of meaning.
+void check_energy_is_kept(const Settings& settings, const Setup& setup);
+
+// The job for the settings' dt and precision, taking `automatic` where they leave those open.
+Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
+             std::vector<std::string>& warnings);
+
+// Replaces a job's steps.
+void reschedule(Job& job, double t_max, double dt);
+
+}  // namespace pendula

@@ -1,0 +1,120 @@
+#include "host/recipe/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/base/error.hpp"
+#include "host/base/text.hpp"
+#include "host/recipe/identity.hpp"
+
+namespace pendula {
+namespace {
+
+void check_all_apply(const Recipe& recipe) {
+    for (const Parameter& given : parameters()) {
+        if (!recipe.is_set(given.name) || recipe.has(given)) continue;
+        const auto owners = [&](const auto& entries, const auto& has_it) {
+            std::vector<std::string> names;
+            for (const auto& entry : entries) {
+                if (has_it(entry)) names.emplace_back(entry.name);
+            }
+            return alternatives(names);
+        };
+        const std::string option = message("@{} {}", given.name, recipe.text(given.name));
+        if (std::ranges::any_of(measures(),
+                                [&](const MeasureEntry& each) { return lists(each.settings, given.name); })) {
+            throw InputError(
+                "{} is not an option of {} maps; it belongs to {}", option, recipe.measure().name,
+                owners(measures(), [&](const MeasureEntry& each) { return applies(given, recipe.model(), each); }));
+        }
+        throw InputError(
+            "{} is not an option of the {} model; it needs @model {}", option, recipe.model().name,
+            owners(models(), [&](const ModelEntry& each) { return applies(given, each, recipe.measure()); }));
+    }
+}
+
+std::uint32_t watched_arms(const Recipe& recipe) {
+    const std::string arm = recipe.text("flip");
+    const ModelEntry& model = recipe.model();
+    if (arm == "outer" && model.arms == 1)
+        throw InputError("@flip outer needs a second arm, which the {} model lacks", model.name);
+    return arm == "either" ? ~0U : arm == "inner" ? 1U : 1U << (model.arms - 1);
+}
+
+// The slot of the start value that a setting names.
+int variable_named_by(const Recipe& recipe, std::string_view setting) {
+    const Parameter& variable = recipe.row(recipe.text(setting));
+    if (recipe.has(variable)) return variable.slot;
+    throw InputError("@{} {} is not a start value of the {} model", setting, variable.name, recipe.model().name);
+}
+
+ValueRange checked_range(const Recipe& recipe) {
+    const std::vector<TypedNumber> ends = recipe.numbers("range");
+    const ValueRange range{ends[0].value(), ends[1].value()};
+    if (range.low == range.high) throw InputError("@range needs two different values, got {}", recipe.text("range"));
+    if (recipe.measure().is_log() && std::min(range.low, range.high) <= 0) {
+        throw InputError("@range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
+                         recipe.text("range"));
+    }
+    return range;
+}
+
+void check_bands(const Recipe& recipe) {
+    const std::string palette = recipe.text("palette");
+    if (recipe.measure().kind != ValueKind::event_time)
+        throw InputError("@palette {} shows times, which {} maps do not hold", palette, recipe.measure().name);
+    if (std::isinf(tau_of(recipe)))
+        throw InputError("@palette {} counts in √(l1/g), so it needs a positive @g, got 0", palette);
+    if (!recipe.is_auto("range"))
+        throw InputError("@palette {} has fixed bands, so @range must be auto, got {}", palette, recipe.text("range"));
+}
+
+}  // namespace
+
+PendulumSettings pendulum_of(const Recipe& recipe) {
+    check_all_apply(recipe);
+    PendulumSettings pendulum{&recipe.model()};
+    for (const Parameter& each : quantities_of(recipe.model())) {
+        pendulum.quantities.push_back({.row = &each, .typed = recipe.text(each.name)});
+        if (!recipe.is_auto(each.name)) pendulum.quantities.back().value = recipe.numbers(each.name)[0].precise();
+    }
+    return pendulum;
+}
+
+Settings settings_of(const Recipe& recipe) {
+    Settings settings{pendulum_of(recipe)};
+    settings.measure = &recipe.measure();
+    settings.watched = watched_arms(recipe);
+    if (recipe.text("tangent") != "all") settings.tangent = variable_named_by(recipe, "tangent");
+    settings.perturb = recipe.numbers("perturb")[0].precise();
+    settings.threshold = recipe.numbers("threshold")[0].precise();
+    settings.t_max = seconds(recipe, "t-max");
+    settings.transient = seconds(recipe, "transient");
+    if (!recipe.is_auto("dt")) settings.dt = seconds(recipe, "dt");
+    if (!recipe.is_auto("precision")) settings.precision = precision_named(recipe.text("precision"));
+    const std::string shortcuts = recipe.text("shortcuts");
+    settings.energy_skip = shortcuts == "all" || shortcuts == "skip";
+    settings.mirror = shortcuts == "all" || shortcuts == "mirror";
+
+    if (settings.transient >= settings.t_max) {
+        throw InputError("@transient must be shorter than @t-max ({:g} s), got {}", settings.t_max,
+                         recipe.text("transient"));
+    }
+    if (recipe.number("perturb") >= recipe.number("threshold")) {
+        throw InputError("@perturb must be smaller than @threshold ({:g}°), got {}", recipe.number("threshold"),
+                         recipe.text("perturb"));
+    }
+    return settings;
+}
+
+PictureSettings picture_of(const Recipe& recipe) {
+    PictureSettings picture{.palette = find_named(palettes(), recipe.text("palette")),
+                            .samples = static_cast<int>(recipe.number("samples")),
+                            .is_figure = recipe.text("figure") == "on",
+                            .dpi = recipe.is_auto("dpi") ? 0 : recipe.number("dpi")};
+    if (picture.palette->has_bands) check_bands(recipe);
+    if (!recipe.is_auto("range")) picture.range = checked_range(recipe);
+    return picture;
+}
+
+}  // namespace pendula

@@ -1,0 +1,52 @@
+// A recipe's settings as typed values. Its text is read here, and planning sees only these.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/recipe/palettes.hpp"
+#include "host/recipe/recipe.hpp"
+
+namespace pendula {
+
+struct QuantityValue {
+    const Parameter* row;
+    std::optional<Precise> value;  // degrees for an angle; nothing for "auto"
+    std::string typed;             // for messages
+};
+
+struct PendulumSettings {
+    const ModelEntry* model = nullptr;
+    std::vector<QuantityValue> quantities;  // the start values, in order, and then the parameters
+};
+
+// All that is needed to run pendulums.
+struct Settings : PendulumSettings {
+    const MeasureEntry* measure = nullptr;
+    std::uint32_t watched = 0;   // one bit for each arm whose flip counts
+    std::optional<int> tangent;  // the variable that it starts along; nothing for all of them
+    double transient = 0;        // s
+    Precise perturb, threshold;  // degrees
+
+    double t_max = 0;          // s
+    std::optional<double> dt;  // s; this and the next are empty for "auto"
+    std::optional<Precision> precision;
+    bool energy_skip = true, mirror = true;
+};
+
+struct PictureSettings {
+    const Palette* palette = nullptr;
+    std::optional<ValueRange> range;  // of the colours; empty for "auto"
+    int samples = 1;                  // along each side of a pixel
+    bool is_figure = false;
+    double dpi = 0;  // 0 stores none
+};
+
+// Each throws `InputError` when its settings do not fit together.
+PendulumSettings pendulum_of(const Recipe& recipe);
+Settings settings_of(const Recipe& recipe);
+PictureSettings picture_of(const Recipe& recipe);
+
+}  // namespace pendula
