@@ -1,7 +1,7 @@
 set(CMAKE_UNITY_BUILD OFF)
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
-add_library(pendula_kernels STATIC cpu/targets.cpp cpu/feed.cpp cpu/target.cpp interface/starts.cpp
+add_library(pendula_kernels STATIC cpu/targets.cpp cpu/feed.cpp cpu/target.cpp interface/results.cpp interface/starts.cpp
     single/flow.cpp job.cpp)
 target_include_directories(pendula_kernels SYSTEM PUBLIC ${QD_INCLUDE_DIR})
 target_link_libraries(pendula_kernels PUBLIC Threads::Threads ${QD_LIBRARY})

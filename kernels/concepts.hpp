@@ -81,7 +81,7 @@ concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder
     { M::hooks } -> std::convertible_to<Hooks>;
     measure.start(state, aux, builder, job);         // fills all three, or returns the result at once
     { measure.step(state) } -> std::same_as<State>;  // one RK4 step
-    measure.result(state, aux, job);                 // at t_max
+    { measure.result(state, aux, job) } -> std::same_as<typename M::Result>;  // at t_max; a `BasicOutcome`
 };
 
 // A cheap flag that an event may lie in the step between two states, and the share of the step at which it does.

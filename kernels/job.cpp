@@ -14,6 +14,12 @@ int numbers_in_state(const Job& job) {
     return numbers;
 }
 
+int channel_count(const Job& job) {
+    int count = 0;
+    visit_kernel(job, [&]<class Kernel>(Kernel) { count = Kernel::template On<float>::Result::channels; });
+    return count;
+}
+
 double operations_a_step(const Job& job) {
     constexpr double operations_a_number = 25;  // the double pendulum's flip kernel has 149 for its state of 6
     return operations_a_number * numbers_in_state(job);

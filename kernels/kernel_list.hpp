@@ -4,6 +4,7 @@
 
 #include "kernels/measures/divergence.hpp"
 #include "kernels/measures/energy_error.hpp"
+#include "kernels/measures/final_state.hpp"
 #include "kernels/measures/flip.hpp"
 #include "kernels/measures/lyapunov.hpp"
 #include "kernels/models/double_pendulum.hpp"
@@ -14,11 +15,11 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
-using Measures = MeasureList<Flip, Lyapunov, Divergence, EnergyError>;
+using Measures = MeasureList<Flip, Lyapunov, Divergence, EnergyError, FinalState>;
 
-using Kernels = TypeList<Compiled<DoublePendulum, Flip, Lyapunov, Divergence, EnergyError>,
-                         Compiled<SinglePendulum, Flip, Lyapunov, Divergence, EnergyError>,
-                         Compiled<SpringPendulums, Flip, Lyapunov, Divergence, EnergyError>,
-                         Compiled<SphericalPendulum, Lyapunov, Divergence, EnergyError>>;
+using Kernels = TypeList<Compiled<DoublePendulum, Flip, Lyapunov, Divergence, EnergyError, FinalState>,
+                         Compiled<SinglePendulum, Flip, Lyapunov, Divergence, EnergyError, FinalState>,
+                         Compiled<SpringPendulums, Flip, Lyapunov, Divergence, EnergyError, FinalState>,
+                         Compiled<SphericalPendulum, Lyapunov, Divergence, EnergyError, FinalState>>;
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -33,7 +33,7 @@ void EventLog::frame_drawn(const App& app, double seconds) {
     note("picture", picture ? sharpness.at(static_cast<int>(picture->sharpness)) : "none");
     note("selected", explorer.recipe().text("select"));
     note("orbit", explorer.recipe().text("orbit"));
-    note("value", explorer.playback.value() ? fmt::format("{}", *explorer.playback.value()) : "none");
+    note("value", explorer.playback.outcome() ? fmt::format("{}", explorer.playback.outcome()->values[0]) : "none");
     note("clock", fmt::format("{} {:.4f}", explorer.playback.is_playing ? "playing" : "paused",
                               scene != nullptr ? scene->time : 0));
     note("section", app.explorer.shows_section && explorer.section.drawing() ? "shown" : "none");

@@ -1,6 +1,7 @@
 // Small helpers for reading what users type and wording what they read.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,10 @@ std::string duration_text(double seconds);                      // "0.42 s", "3 
 std::string count_text(double count);                           // "1.05 M"
 std::string counted(std::size_t count, std::string_view noun);  // "1 frame", "2 frames"
 std::string bytes_text(double bytes);                           // "12.3 MB"
+
+inline std::string_view as_text(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 // The `name` of each item.
 template <class Items>

@@ -59,7 +59,7 @@ Image trials_figure(const std::vector<Trial>& trials, const Recipe& recipe, int 
         std::vector<double> values;
         for (const Trial& trial : trials) {
             if (method.empty() || trial.method == method)
-                values.push_back(trial.has_failed ? failed : static_cast<double>(std::invoke(value, trial)));
+                values.push_back(trial.has_failed ? not_a_number : static_cast<double>(std::invoke(value, trial)));
         }
         return values;
     };

@@ -133,7 +133,8 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
                                    : MapFiles(plan, paths);
     files.warn = choice.warn;
     if (!files.has_picture_settings()) {
-        arguments.refuse({"--palette", "--range", "--figure", "--dpi"}, "a .npy file holds values, and no picture");
+        arguments.refuse({"--channel", "--palette", "--range", "--figure", "--dpi"},
+                         "a .npy file holds values, and no picture");
         if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
             warn({"a .npy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
     }
@@ -163,7 +164,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     fields.insert(fields.end(), {{"steps", stats.steps},
                                  {"compute_seconds", stats.seconds},
                                  {"failed_pixels", stats.failed},
-                                 {"cannot_flip_pixels", stats.out_of_reach},
+                                 {"cannot_flip_pixels", stats.cannot_flip},
                                  {"not_by_t_max_pixels", stats.not_by_t_max}});
     if (arguments.has("--check")) {
         const CheckReport check = check_map(plan, *engine.engine, Progress("check").control());

@@ -90,8 +90,8 @@ Command movie_command() {
               threads_option,
               simd_option},
              [](const Parameter& each) {
-                 return each.name == "size" || each.group == Group::numerics || each.name == "palette" ||
-                        each.name == "range" || each.name == "samples";
+                 return each.name == "size" || each.group == Group::numerics || each.name == "channel" ||
+                        each.name == "palette" || each.name == "range" || each.name == "samples";
              },
              R"(Examples:
   pendula movie --from a.png --to b.png --size 3840x2160 --seconds 30 --fps 60 -o zoom.mp4

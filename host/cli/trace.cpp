@@ -12,6 +12,13 @@
 namespace pendula::cli {
 namespace {
 
+// A number, or a list of them for a measure with several channels.
+JsonValue json_value(const std::optional<Outcome>& outcome, const Job& job) {
+    if (!outcome) return not_a_number;
+    if (channel_count(job) == 1) return outcome->values[0];
+    return std::vector(outcome->values.begin(), outcome->values.begin() + channel_count(job));
+}
+
 void run_trace(Arguments arguments) {
     // A figure's stored options give way to typed ones that contradict them.
     const auto is_typed_start = [&](const Parameter& each) {
@@ -44,7 +51,7 @@ void run_trace(Arguments arguments) {
         arguments.refuse({"--every"}, "no -o names a .csv table");
     warn(plan.warnings);
 
-    std::optional<double> value;
+    std::optional<Outcome> outcome;
     double energy_change = 0;
     double elapsed = 0;
     {
@@ -54,14 +61,15 @@ void run_trace(Arguments arguments) {
         const auto trajectory = plan.trajectory();
         energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
         files.set_figure(chosen.stored, [&] { return trace_figure(plan, *trajectory, chosen.recipe, files.width); });
-        value = plan.value(control.part(0.6, 0.4));
+        outcome = plan.outcome(control.part(0.6, 0.4));
         elapsed = progress.elapsed();
     }
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
     note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
                      start_text(chosen.recipe), precision_name(plan.job.precision), steps_text(plan), times.size(),
-                     value ? "; " + value_text(plan.job, *value) : "", energy_change, files.commit()));
+                     outcome ? "; " + outcome_text(*plan.model, plan.job, *outcome) : "", energy_change,
+                     files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},
                 {"precision", std::string(precision_name(plan.job.precision))},
@@ -71,7 +79,7 @@ void run_trace(Arguments arguments) {
                 {"compute_seconds", elapsed},
                 {"failed_pixels", std::uint64_t{0}},
                 {"measure", std::string(measure.name)},
-                {"value", value.value_or(failed)},
+                {"value", json_value(outcome, plan.job)},
                 {"energy_change", energy_change}});
 }
 

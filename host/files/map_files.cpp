@@ -68,7 +68,9 @@ double MapFiles::memory_needed(const Engine& engine) const {
     if (passes().empty()) return 0;
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
-    const double tiles = tile_samples * (store_ ? 4 : 2) * sizeof(double);  // each with its mirror image
+    const double tiles =
+        tile_samples * (store_ ? 4 : 2) *
+        static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));  // each with its mirror image
     return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_));
 }
 
@@ -79,7 +81,7 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
         plan_.recipe.resolved->numerics.reset();  // the other files get the store's values, whose plan is not known
     std::vector<NpyWriter> writers;
     writers.reserve(arrays_.size());
-    for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_.window.size(), plan_.job.precision);
+    for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_);
 
     const std::vector<int> all_passes = passes();
     double work = 0;

@@ -1,25 +1,14 @@
 #include "host/files/npy.hpp"
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <bit>
 
 #include "host/base/error.hpp"
+#include "host/base/text.hpp"
 
 namespace pendula {
-namespace {
-
 static_assert(std::endian::native == std::endian::little);
-
-std::string header(Size size, Precision precision) {
-    constexpr std::size_t total = 128;  // NumPy aligns the data to 64 bytes
-    constexpr std::size_t preamble = 10;
-    const std::string fields = fmt::format("{{'descr': '<f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                           precision == Precision::f32 ? 4 : 8, size.height, size.width);
-    return std::string("\x93NUMPY\x01") + '\0' + static_cast<char>(total - preamble) + '\0' +
-           fmt::format("{:<{}}\n", fields, total - preamble - 1);
-}
-
-}  // namespace
 
 void check_npy_size(Size size) {
     if (size.pixels() <= 65536.0 * 65536.0) return;
@@ -27,33 +16,46 @@ void check_npy_size(Size size) {
                      size.height);
 }
 
-NpyWriter::NpyWriter(OutputFile& file, Size size, Precision precision)
-    : file_(&file), size_(size), precision_(precision) {
-    const std::string text = header(size, precision);
-    header_size_ = text.size();
-    file.append(text);
+std::string_view value_type(ResultFormat format) {
+    return format.precision == Precision::f32 ? "<f4" : "<f8";
+}
+
+std::vector<int> shape_of(Size size, int channels) {
+    if (channels == 1) return {size.height, size.width};
+    return {size.height, size.width, channels};
+}
+
+std::string npy_header(std::string_view type, const std::vector<int>& shape) {
+    constexpr std::size_t total = 128;  // NumPy aligns the data to 64 bytes
+    constexpr std::size_t preamble = 10;
+    const std::string fields = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", type,
+                                           fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    return std::string("\x93NUMPY\x01") + '\0' + static_cast<char>(total - preamble) + '\0' +
+           fmt::format("{:<{}}\n", fields, total - preamble - 1);
+}
+
+NpyWriter::NpyWriter(OutputFile& file, const Draft& plan, Content content)
+    : file_(&file), content_(content), width_(plan.window.x.pixels) {
+    const ResultFormat format = format_of(plan.job);
+    const std::string header = content == Content::values
+                                   ? npy_header(value_type(format), shape_of(plan.window.size(), format.channels))
+                                   : npy_header("|u1", shape_of(plan.window.size()));
+    header_size_ = header.size();
+    file.append(header);
 }
 
 void NpyWriter::write(const Tile& tile) {
-    if (precision_ == Precision::f32) {
-        write_as<float>(tile);
-    } else {
-        write_as<double>(tile);
-    }
-}
-
-template <class Real>
-void NpyWriter::write_as(const Tile& tile) {
-    std::vector<Real> values(tile.values.cells.size());
-    std::ranges::transform(tile.values.cells, values.begin(), value_in_files<Real>);
+    const Field& field = tile.values;
+    const std::string_view bytes =
+        as_text(content_ == Content::values ? field.value_bytes() : std::as_bytes(field.statuses()));
+    const std::size_t sample_bytes = bytes.size() / field.count();
 
     // Whole rows follow one another in the file.
-    const int rows_at_once = tile.rect.width == size_.width ? tile.rect.height : 1;
-    const std::size_t width = tile.rect.width;
+    const int rows_at_once = tile.rect.width == width_ ? tile.rect.height : 1;
     for (int row = 0; row < tile.rect.height; row += rows_at_once) {
-        const std::uint64_t first = static_cast<std::uint64_t>(tile.rect.row + row) * size_.width + tile.rect.col;
-        file_->write_at(header_size_ + first * sizeof(Real),
-                        {reinterpret_cast<const char*>(&values[row * width]), rows_at_once * width * sizeof(Real)});
+        const std::uint64_t first = static_cast<std::uint64_t>(tile.rect.row + row) * width_ + tile.rect.col;
+        file_->write_at(header_size_ + first * sample_bytes,
+                        bytes.substr(field.index(0, row) * sample_bytes, field.index(0, rows_at_once) * sample_bytes));
     }
 }
 

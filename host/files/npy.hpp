@@ -1,7 +1,9 @@
-// Raw values as a NumPy array: format 1.0, C order, shape (H, W), little-endian floats of the map's precision.
+// NumPy's .npy files: format 1.0, C order, little-endian.
 #pragma once
 
-#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "host/base/output_file.hpp"
 #include "host/render/render.hpp"
@@ -11,20 +13,28 @@ namespace pendula {
 // Throws `InputError` past 2³² pixels.
 void check_npy_size(Size size);
 
-// Writes tiles as they come, so memory does not grow with the map.
+// NumPy's name for the type of the values, such as "<f4".
+std::string_view value_type(ResultFormat format);
+
+// (H, W); or (H, W, n), for several channels.
+std::vector<int> shape_of(Size size, int channels = 1);
+
+// What comes before an array's bytes.
+std::string npy_header(std::string_view type, const std::vector<int>& shape);
+
+// Writes one array of a map as its tiles come, so memory does not grow with the map.
 class NpyWriter {
   public:
-    NpyWriter(OutputFile& file, Size size, Precision precision);
+    enum class Content : std::uint8_t { values, status };
+
+    NpyWriter(OutputFile& file, const Draft& plan, Content content = Content::values);
 
     void write(const Tile& tile);
 
   private:
-    template <class Real>
-    void write_as(const Tile& tile);
-
     OutputFile* file_;
-    Size size_;
-    Precision precision_;
+    Content content_;
+    int width_;
     std::size_t header_size_;
 };
 

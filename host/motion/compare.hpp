@@ -12,10 +12,10 @@ namespace pendula {
 // Errors are the largest difference from the reference in any angle (rad) or rate (rad/s), at 200 times.
 struct Trial {
     std::string_view method;
-    double dt = failed, tolerance = failed;  // whichever the method takes
-    bool has_failed = false;                 // it blew up, and has no errors
-    double final_error = failed, largest_error = failed, rms_error = failed;
-    double energy_drift = failed;  // J, at most
+    double dt = not_a_number, tolerance = not_a_number;  // whichever the method takes
+    bool has_failed = false;                             // it blew up, and has no errors
+    double final_error = not_a_number, largest_error = not_a_number, rms_error = not_a_number;
+    double energy_drift = not_a_number;  // J, at most
     std::uint64_t evaluations = 0;
     double seconds = 0;
 };

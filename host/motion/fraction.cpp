@@ -172,15 +172,15 @@ Fraction EnergySurface::chaotic_fraction(Engine& engine, int starts, std::uint64
     for (const double length : lengths) {
         const Job job = job_for(length);
         const double share = std::pow(length / longest_, 1.4);  // of the work, as the step shrinks too
-        std::vector<double> exponents(unsettled.size());
+        Results exponents;
         result.steps += engine.run(job, Starts(unsettled).source(), exponents, control.part(share / 7, share * 6 / 7));
 
         const double suspected_before = result.chaotic + result.undecided;
         std::vector<Setup> left;
         int undecided = 0;
-        for (std::size_t i = 0; i < exponents.size(); ++i) {
-            if (std::isnan(exponents[i])) throw integration_failure(job.schedule.dt * unit_);
-            const double excess = exponents[i] * length - std::log1p(length) - swing;
+        for (std::size_t i = 0; i < exponents.count(); ++i) {
+            if (exponents.status(i) == Status::failed) throw integration_failure(job.schedule.dt * unit_);
+            const double excess = exponents.value(i) * length - std::log1p(length) - swing;
             if (excess > least_chaotic_excess) continue;
             left.push_back(unsettled[i]);
             undecided += excess > most_regular_excess ? 1 : 0;

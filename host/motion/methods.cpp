@@ -110,7 +110,7 @@ class DormandPrince final : public Integration<false> {
         if (!has_started_ || time < stepper_.previous_time()) stepper_.initialize(start_, 0, first_step_);
         has_started_ = true;
         PhasePoint point;
-        point.fill(failed);
+        point.fill(not_a_number);
         while (stepper_.current_time() < time) {
             if (!(stepper_.current_time_step() > 1e-12 * first_step_))
                 return pose(point);  // as at a pole of the angles
@@ -147,7 +147,7 @@ class GaussLegendre {
     void do_step(System system, PhasePoint& point, double /*time*/, double dt) {
         constexpr double offset = std::numbers::sqrt3 / 6;
         constexpr std::array<std::array<double, 2>, 2> weights{{{0.25, 0.25 - offset}, {0.25 + offset, 0.25}}};
-        double change = not_by_t_max;
+        double change = infinity;
         double size = 0;
         for (int iteration = 0; iteration < 100 && change > 4e-16 * size; ++iteration) {
             const double last_change = std::exchange(change, 0);
@@ -166,7 +166,7 @@ class GaussLegendre {
         }
         const bool has_converged = change <= 1e-11 * size;
         for (std::size_t i = 0; i < point.size(); ++i)
-            point[i] += has_converged ? dt * (slopes_[0][i] + slopes_[1][i]) / 2 : failed;
+            point[i] += has_converged ? dt * (slopes_[0][i] + slopes_[1][i]) / 2 : not_a_number;
     }
 
   private:

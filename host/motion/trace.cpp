@@ -25,7 +25,7 @@ double radians(const Precise& degrees) {
 double largest_gap(const std::vector<Pose>& a, const std::vector<Pose>& b) {
     double largest = 0;
     for (std::size_t row = 0; row < a.size(); ++row) {
-        if (std::isnan(a[row].energy + b[row].energy)) return failed;
+        if (std::isnan(a[row].energy + b[row].energy)) return not_a_number;
         largest = std::max(largest, separation(a[row], b[row]));
     }
     return largest;
@@ -51,13 +51,13 @@ void refine_step(TracePlan& plan) {
     const auto can_halve = [&] {
         return std::min(t_max, checked_time) / dt * 2 <= most_checked_steps && t_max / dt * 2 < most_steps;
     };
-    double gap = not_by_t_max;
+    double gap = infinity;
     std::vector<Pose> coarse = can_halve() ? opening_poses(plan, dt) : std::vector<Pose>{};
     while (can_halve() && gap > promised_error / 4) {
         std::vector<Pose> fine = opening_poses(plan, dt / 2);
         const double new_gap = largest_gap(coarse, fine);
         if (new_gap < 0.1 && new_gap > gap / 2) break;
-        gap = std::isnan(new_gap) ? not_by_t_max : new_gap;
+        gap = std::isnan(new_gap) ? infinity : new_gap;
         dt /= 2;
         coarse = std::move(fine);
     }
@@ -103,7 +103,7 @@ Coordinates start_coordinates(const PendulumSettings& pendulum) {
 }  // namespace
 
 double separation(const Pose& a, const Pose& b) {
-    if (std::isnan(a.energy + b.energy)) return failed;
+    if (std::isnan(a.energy + b.energy)) return not_a_number;
     double largest = 0;
     for (int i = 0; i < most_variables; ++i)
         largest = std::max(largest, std::fabs(a.variables.at(i) - b.variables.at(i)));
@@ -116,12 +116,12 @@ std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const 
     return cpu_targets().front().replay(job, setup, {}, start);
 }
 
-std::optional<double> TracePlan::value(const Control& control) const {
+std::optional<Outcome> TracePlan::outcome(const Control& control) const {
     if (method != nullptr || !model->offers(measures().at(job.measure))) return std::nullopt;
-    double result = 0;
-    open_cpu_engine(1)->run(job, {.base = setup, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}},
-                            {&result, 1}, control);
-    return result;
+    Results result;
+    open_cpu_engine(1)->run(job, {.base = setup, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}}, result,
+                            control);
+    return result.outcome(0);
 }
 
 TracePlan start_trace(const PendulumSettings& pendulum) {

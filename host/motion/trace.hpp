@@ -37,7 +37,7 @@ struct TracePlan {
 
     // What the job's measure gives for this pendulum, such as its flip time; nothing if the model lacks the
     // measure, or under another method.
-    std::optional<double> value(const Control& control = {}) const;
+    std::optional<Outcome> outcome(const Control& control = {}) const;
 };
 
 // With no job yet.
@@ -59,7 +59,7 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y);
 TracePlan plan_replay(const Plan& map, Pixel pixel);
 
 // Such as "flips at 3.2 s". Without `digits`, the shortest that read back as the map's own number.
-std::string value_text(const Job& job, double value, int digits = 0);
+std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome& outcome, int digits = 0);
 
 // Such as "dt 0.005 s" or "dopri5, tolerance 1e-10".
 std::string steps_text(const TracePlan& plan);

@@ -41,16 +41,22 @@ std::vector<TraceColumn> columns_of(const ModelEntry& model, const Setup& setup)
 
 }  // namespace
 
-std::string value_text(const Job& job, double value, int digits) {
+std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome& outcome, int digits) {
     const MeasureEntry& measure = measures().at(job.measure);
-    if (std::isnan(value)) return "the integration failed";
-    if (value == out_of_reach) return "cannot flip";
-    if (std::isinf(value)) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
-    const std::string number = digits > 0                        ? rounded_text(value, digits)
-                               : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
-                                                                 : fmt::format("{}", value);
-    return std::string(
-        trimmed(fmt::format("{} {} {}", measure.name == "flip" ? "flips at" : measure.label, number, measure.unit)));
+    if (outcome.status == Status::failed) return "the integration failed";
+    if (outcome.status == Status::cannot_flip) return "cannot flip";
+    if (outcome.status == Status::not_by_t_max) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
+    const auto with_its_unit = [&](const Channel& channel, double value) {
+        value = channel.shown(value);
+        const std::string number = digits > 0                        ? rounded_text(value, digits)
+                                   : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
+                                                                     : fmt::format("{}", value);
+        return fmt::format("{}{}{}", number, channel.unit.empty() || channel.is_cyclic() ? "" : " ", channel.unit);
+    };
+    std::vector<std::string> values;
+    for (const Channel& channel : channels_of(model, measure))
+        values.push_back(with_its_unit(channel, outcome.values.at(values.size())));
+    return fmt::format("{} {}", measure.wording, join(values, ", "));
 }
 
 std::string steps_text(const TracePlan& plan) {

@@ -49,7 +49,7 @@ void MotionPlots::phase_plane(Box box) const {
         });
         const double now = angles.back();
         for (std::size_t i = 0; i + 1 < angles.size(); ++i) {
-            if (std::fabs(angles[i + 1] - angles[i]) > 180) angles[i] = failed;  // lift the pen over the top
+            if (std::fabs(angles[i + 1] - angles[i]) > 180) angles[i] = not_a_number;  // lift the pen over the top
         }
         plot.line(angles, rates[arm], {theme.series.at(arm), 0.6}, 0.75);
         plot.dot(now, rates[arm].back(), {theme.series.at(arm)});

@@ -17,12 +17,13 @@ constexpr int entry_count = 1024;  // a multiple of any number of bands
 ColourScale::ColourScale(const Draft& plan, ValueRange range)
     : palette_(plan.picture.palette),
       range_(range),
-      is_log_(plan.settings.measure->is_log()),
-      latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6)
-                                                                   : not_by_t_max),
+      channel_(plan.picture.channel),
+      shown_per_value_(plan.shown_channel().shown(1)),
+      is_log_(plan.shown_channel().is_log()),
+      latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6) : infinity),
       entries_(entry_count),
       not_by_t_max_(to_light(palette_->not_by_t_max)),
-      out_of_reach_(to_light(palette_->out_of_reach)),
+      cannot_flip_(to_light(palette_->cannot_flip)),
       failed_(to_light(palette_->failed)) {
     if (palette_->has_bands) {
         const double natural_time = resolved_of(plan.recipe).tau.value_or(tau_of(plan.recipe));
@@ -46,17 +47,18 @@ const Light& ColourScale::entry_at(double position) const {
     return entries_[entry > 0 ? static_cast<int>(std::min(entry, entry_count - 1.0)) : 0];
 }
 
-Light ColourScale::light(double value) const {
-    if (std::isfinite(value) && value <= latest_) return entry_at(position(value));
-    if (std::isnan(value)) return failed_;
-    return value == out_of_reach ? out_of_reach_ : not_by_t_max_;
+Light ColourScale::light(const Results& results, std::size_t index) const {
+    const Status status = results.status(index);
+    const double value = results.value(index, channel_);
+    if (status == Status::ok && value <= latest_) return entry_at(position(value * shown_per_value_));
+    return status == Status::failed ? failed_ : status == Status::cannot_flip ? cannot_flip_ : not_by_t_max_;
 }
 
 LightSum ColourScale::sum(const Field& values, Rect part) const {
     LightSum total;
     for (int row = part.row; row < part.row + part.height; ++row) {
         for (int col = part.col; col < part.col + part.width; ++col) {
-            const Light sample = light(values.at(col, row));
+            const Light sample = light(values, values.index(col, row));
             total += {sample.r, sample.g, sample.b, 1};
         }
     }
@@ -68,7 +70,7 @@ void ColourScale::paint(const Tile& tile, Image& image) const {
     parallel_for(tile.rect.height, 50000 / (tile.values.size.width * samples), [&](int row) {
         for (int col = 0; col < tile.rect.width; ++col) {
             image.at(tile.rect.col + col, tile.rect.row + row) =
-                samples == 1 ? to_rgb(light(tile.values.at(col, row)))
+                samples == 1 ? to_rgb(light(tile.values, tile.values.index(col, row)))
                              : sum(tile.values, {col * samples, row * samples, samples, samples}).mean();
         }
     });

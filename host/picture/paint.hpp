@@ -29,12 +29,11 @@ class ColourScale {
 
     const Palette& palette() const { return *palette_; }
     ValueRange range() const { return range_; }
-    bool is_log() const { return is_log_; }
 
-    // Where a finite value lies on the palette: 0 at the range's first end and 1 at its second.
+    // Where a value, in the unit shown, lies on the palette: 0 at the range's first end and 1 at its second.
     double position(double value) const;
 
-    Light light(double value) const;
+    Light light(const Results& results, std::size_t index) const;
     Rgb colour_at(double position) const { return to_rgb(entry_at(position)); }
 
     LightSum sum(const Field& values, Rect part) const;
@@ -48,11 +47,13 @@ class ColourScale {
 
     const Palette* palette_;
     ValueRange range_;
+    int channel_;
+    double shown_per_value_;
     bool is_log_;
     double latest_;  // s; a later event counts as not by t_max
     double origin_ = 0, slope_ = 0;
     std::vector<Light> entries_;
-    Light not_by_t_max_, out_of_reach_, failed_;
+    Light not_by_t_max_, cannot_flip_, failed_;
 };
 
 }  // namespace pendula

@@ -70,6 +70,7 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
                      bool has_failures) {
     const double em = theme.em;
     const MeasureEntry& measure = *plan.settings.measure;
+    const Channel& channel = plan.shown_channel();
     const Box bar{std::round(box.x), std::round(box.y), std::round(box.width), std::round(0.75 * em)};
     const int strips = std::min(512, static_cast<int>(bar.width));
     for (int strip = 0; strip < strips; ++strip) {
@@ -80,8 +81,8 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
 
     const bool in_tau = colours.palette().has_bands;
     const double unit = in_tau ? colours.range().low : 1;
-    const Scale scale{with_unit(measure.label, in_tau ? "√(l₁/g)" : measure.unit), colours.range().low / unit,
-                      colours.range().high / unit, colours.is_log()};
+    const Scale scale{with_unit(channel.label, in_tau ? "√(l₁/g)" : channel.unit), colours.range().low / unit,
+                      colours.range().high / unit, channel.is_log(), channel.is_cyclic()};
     ticks_below(canvas, theme, bar, scale.ruler(1.3 * ticks_across(theme, bar.width)));
     const double key_y = bar.bottom() + 2.15 * em;
     canvas.text({bar.x, key_y}, scale.title, {em, theme.text});
@@ -98,7 +99,7 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
         right = left - em;
     };
     if (has_failures) key("failed", colours.palette().failed);
-    if (measure.name == "flip") key("cannot flip", colours.palette().out_of_reach);
+    if (measure.has_barrier) key("cannot flip", colours.palette().cannot_flip);
     if (measure.kind == ValueKind::event_time)
         key("not by " + number_text(plan.job.schedule.t_max, 4) + " s", colours.palette().not_by_t_max);
 }
@@ -130,7 +131,7 @@ void Plot::line(const std::vector<double>& x, const std::vector<double>& y, Ink 
     canvas_->clip(inner);
     std::vector<Spot> run;
     for (std::size_t i = 0; i <= x.size(); ++i) {
-        const Spot next = i < x.size() ? spot(x[i], y[i]) : Spot{failed, failed};
+        const Spot next = i < x.size() ? spot(x[i], y[i]) : Spot{not_a_number, not_a_number};
         if (!std::isfinite(next.x + next.y)) {
             canvas_->stroke(run, weight * theme_.em / 11, ink);
             run.clear();

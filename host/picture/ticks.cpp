@@ -95,7 +95,7 @@ Ruler Scale::ruler(double count) const {
 
 Scale Scale::around(const std::vector<double>& values) const {
     Scale result = *this;
-    result.low = not_by_t_max;
+    result.low = infinity;
     result.high = -result.low;
     for (const double value : values) {
         if (!std::isfinite(value) || (is_log && value <= 0)) continue;

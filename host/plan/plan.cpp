@@ -55,7 +55,7 @@ void check_resolution(Draft& draft, const Requirements& requirements, bool is_st
 }
 
 void take_stored_range(Draft& draft, ValueRange range) {
-    if (range.low == range.high || (draft.settings.measure->is_log() && std::min(range.low, range.high) <= 0))
+    if (range.low == range.high || (draft.shown_channel().is_log() && std::min(range.low, range.high) <= 0))
         throw InputError("the recipe's resolved.range does not fit its map; removing resolved is safe");
     draft.picture.range = range;
 }

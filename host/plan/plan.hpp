@@ -31,6 +31,7 @@ struct Draft {
     std::shared_ptr<const SharedPrefix> shared_prefix;  // of a narrow window; may be null
     std::vector<std::string> warnings;
 
+    const Channel& shown_channel() const { return settings.channels.at(picture.channel); }
     Window sampled_window() const { return window.sampled_part(picture.samples); }
     Requirements requirements() const { return requirements_of_map(settings, sampled_window(), setup); }
 

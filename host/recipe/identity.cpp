@@ -1,6 +1,7 @@
 #include "host/recipe/identity.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "host/base/error.hpp"
 #include "host/recipe/axes.hpp"
@@ -53,12 +54,17 @@ std::optional<std::string_view> difference(const MapIdentity& a, const MapIdenti
 
 Resolved resolved_of(const Recipe& recipe) {
     MapIdentity identity = identity_of(recipe);
-    if (recipe.resolved && recipe.resolved->map == identity) return *recipe.resolved;
+    const std::string channel = recipe.text("channel");
+    if (recipe.resolved && recipe.resolved->map == identity) {
+        Resolved resolved = *recipe.resolved;
+        if (std::exchange(resolved.channel, channel) != channel) resolved.range.reset();
+        return resolved;
+    }
 
     // A poster has the bands of its preview.
     const auto is_not_size = [](const Parameter& each) { return each.name != "size"; };
     const bool is_resized = recipe.resolved && !difference(recipe.resolved->map, identity, is_not_size);
-    return {.map = std::move(identity), .tau = is_resized ? recipe.resolved->tau : std::nullopt};
+    return {.map = std::move(identity), .channel = channel, .tau = is_resized ? recipe.resolved->tau : std::nullopt};
 }
 
 Recipe with_auto_range(Recipe recipe, ValueRange range) {

@@ -12,7 +12,7 @@ struct Palette {
     std::string_view name;
     std::string_view description;
     std::vector<Rgb> stops;  // evenly spaced, low values first; blended in OKLab
-    Rgb not_by_t_max, out_of_reach, failed;
+    Rgb not_by_t_max, cannot_flip, failed;
     bool has_bands = false;  // each pair of stops shades one decade of √(l1/g), from 1 upwards
 };
 

@@ -71,6 +71,7 @@ std::vector<Parameter> fixed_rows() {
         choice("shortcuts", "Shortcuts", numerics, "all", {"all", "skip", "mirror", "none"},
                "skip starts too weak to flip, and mirror a symmetric window"),
 
+        choice("channel", "Channel", picture, "theta1", variable_names(), "state: the variable that a picture shows"),
         choice("palette", "Palette", picture, "", names_of(palettes()), "colours"),
         {"range", "Range", "", picture, Kind::pair, "auto", -huge, huge,
          "values at the two ends of the palette; high before low reverses it"},

@@ -41,6 +41,10 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     const auto follow_the_new_default = [&](std::string_view name) {
         if (text(name) == default_text(parameter(name))) result.unset(name);
     };
+    if (changes_the("channel")) {
+        result.unset("range");
+        follow_the_new_default("palette");
+    }
     if (changes_the("measure")) {
         result.unset("range");
         if (text("palette") == "decades" && changes.measure().kind != ValueKind::event_time) result.unset("palette");
@@ -56,7 +60,7 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     }
     if (changes.is_set("model")) {
         follow_the_new_default("tangent");
-        for (const char* name : {"twin", "tangent"}) {
+        for (const char* name : {"twin", "tangent", "channel"}) {
             const Parameter* named = find_parameter(text(name));
             if (named != nullptr && !changes.has(*named)) result.unset(name);
         }
@@ -105,7 +109,10 @@ std::string Recipe::default_text(const Parameter& parameter) const {
     if (parameter.name == "tangent") return std::string(model().default_tangent);
     if (parameter.name == "l2" && is_outer_arm_given() && is_set("com2") && !is_auto("com2"))
         return fmt::format("{}", std::min(2 * number("com2"), parameter.most));  // as for a uniform rod
-    if (parameter.name == "palette") return std::string(measure().default_palette);
+    if (parameter.name == "palette") {
+        const bool shows_a_rate = measure().kind == ValueKind::state && row(text("channel")).kind != Kind::angle;
+        return std::string(shows_a_rate ? "tide" : measure().default_palette);
+    }
     return std::string(row(parameter.name).default_text);
 }
 

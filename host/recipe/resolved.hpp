@@ -66,6 +66,7 @@ struct Resolved {
     MapIdentity map;  // for any other map, the rest means nothing
     std::optional<StoredNumerics> numerics;
     std::optional<ValueRange> range;  // of the colours, when they are automatic
+    std::string channel;              // the value of that setting, which the range belongs to
     std::optional<double> tau;        // s; the unit of a banded palette, where format 1 had another
 
     bool has_whole_plan() const { return numerics && numerics->is_complete; }

@@ -48,11 +48,11 @@ int variable_named_by(const Recipe& recipe, std::string_view setting) {
     throw InputError("@{} {} is not a start value of the {} model", setting, variable.name, recipe.model().name);
 }
 
-ValueRange checked_range(const Recipe& recipe) {
+ValueRange checked_range(const Recipe& recipe, const Channel& channel) {
     const std::vector<TypedNumber> ends = recipe.numbers("range");
     const ValueRange range{ends[0].value(), ends[1].value()};
     if (range.low == range.high) throw InputError("@range needs two different values, got {}", recipe.text("range"));
-    if (recipe.measure().is_log() && std::min(range.low, range.high) <= 0) {
+    if (channel.is_log() && std::min(range.low, range.high) <= 0) {
         throw InputError("@range must be positive, since {} maps have a log scale, got {}", recipe.measure().name,
                          recipe.text("range"));
     }
@@ -84,6 +84,7 @@ PendulumSettings pendulum_of(const Recipe& recipe) {
 Settings settings_of(const Recipe& recipe) {
     Settings settings{pendulum_of(recipe)};
     settings.measure = &recipe.measure();
+    settings.channels = channels_of(*settings.model, *settings.measure);
     settings.watched = watched_arms(recipe);
     if (recipe.text("tangent") != "all") settings.tangent = variable_named_by(recipe, "tangent");
     settings.perturb = recipe.numbers("perturb")[0].precise();
@@ -108,12 +109,14 @@ Settings settings_of(const Recipe& recipe) {
 }
 
 PictureSettings picture_of(const Recipe& recipe) {
-    PictureSettings picture{.palette = find_named(palettes(), recipe.text("palette")),
+    PictureSettings picture{.channel = recipe.has(parameter("channel")) ? variable_named_by(recipe, "channel") : 0,
+                            .palette = find_named(palettes(), recipe.text("palette")),
                             .samples = static_cast<int>(recipe.number("samples")),
                             .is_figure = recipe.text("figure") == "on",
                             .dpi = recipe.is_auto("dpi") ? 0 : recipe.number("dpi")};
     if (picture.palette->has_bands) check_bands(recipe);
-    if (!recipe.is_auto("range")) picture.range = checked_range(recipe);
+    if (!recipe.is_auto("range"))
+        picture.range = checked_range(recipe, channels_of(recipe.model(), recipe.measure()).at(picture.channel));
     return picture;
 }
 

@@ -8,6 +8,7 @@
 
 #include "host/recipe/palettes.hpp"
 #include "host/recipe/recipe.hpp"
+#include "host/system/channel.hpp"
 
 namespace pendula {
 
@@ -25,6 +26,7 @@ struct PendulumSettings {
 // All that is needed to run pendulums.
 struct Settings : PendulumSettings {
     const MeasureEntry* measure = nullptr;
+    std::vector<Channel> channels;
     std::uint32_t watched = 0;   // one bit for each arm whose flip counts
     std::optional<int> tangent;  // the variable that it starts along; nothing for all of them
     double transient = 0;        // s
@@ -37,6 +39,7 @@ struct Settings : PendulumSettings {
 };
 
 struct PictureSettings {
+    int channel = 0;  // that it shows
     const Palette* palette = nullptr;
     std::optional<ValueRange> range;  // of the colours; empty for "auto"
     int samples = 1;                  // along each side of a pixel

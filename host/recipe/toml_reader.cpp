@@ -151,7 +151,7 @@ class RecipeReader {
             const std::string name = lowercase(key.str());
             if (name == "settings") {
                 checksum = lowercase(text_of(value));
-            } else if (name == "dt" || name == "precision" || name == "range") {
+            } else if (name == "dt" || name == "precision" || name == "range" || name == "channel") {
                 values.set(name, text_of(value));
             } else if (name == "tau") {
                 resolved.tau = stored_number(&value, 1e-30, 1e30);
@@ -185,6 +185,7 @@ class RecipeReader {
         const bool is_copy_of_setting = format_ == 1 && !recipe_.is_auto("range");
         if (!values.is_auto("range") && !is_copy_of_setting)
             resolved.range = {values.numbers("range")[0].value(), values.numbers("range")[1].value()};
+        resolved.channel = values.text("channel");
         recipe_.resolved = resolved;
     }
 

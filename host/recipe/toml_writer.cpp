@@ -56,6 +56,8 @@ std::string resolved_lines(const Resolved& resolved) {
             text += fmt::format("resolved.pause_every = {}\n", numerics->pause_every);
     }
     if (resolved.range) text += fmt::format("resolved.range = \"{},{}\"\n", resolved.range->low, resolved.range->high);
+    if (resolved.range && resolved.channel != parameter("channel").default_text)
+        text += fmt::format("resolved.channel = \"{}\"\n", resolved.channel);
     if (resolved.tau) text += fmt::format("resolved.tau = {}\n", *resolved.tau);
     text += fmt::format("resolved.settings = \"{}\"\n", checksum_of(resolved.map));
     return has_numerics && numerics->prefix ? text + prefix_lines(*numerics) : text;

@@ -53,45 +53,49 @@ class Tiler {
 };
 
 // The mirror image of a tile from the first half of the map, less the middle row or column, which is its own image.
-Tile reflected(const Tile& tile, Mirror mirror, Size map) {
+// False if nothing is left.
+bool reflect(const Tile& tile, const Plan& plan, Tile& image) {
+    const Size map = plan.window.size();
     Rect kept = tile.rect;
-    if (mirror.y) {
+    if (plan.mirror.y) {
         kept.height = std::min(kept.height, map.height / 2 - kept.row);
     } else {
         kept.width = std::min(kept.width, map.width / 2 - kept.col);
     }
-    if (kept.width <= 0 || kept.height <= 0) return {};
-    const bool is_whole = kept == tile.rect;
-    Field part(is_whole ? Size{} : Size{kept.width * tile.samples, kept.height * tile.samples});
-    paste(tile.values, part, 0, 0);
-    return {mirror_image(kept, mirror, map), tile.samples, mirror_image(is_whole ? tile.values : part, mirror)};
+    if (kept.width <= 0 || kept.height <= 0) return false;
+    image.rect = mirror_image(kept, plan.mirror, map);
+    mirror_image(tile.values, {kept.width * tile.samples, kept.height * tile.samples}, plan, image.values);
+    return true;
+}
+
+constexpr unsigned bit_of(Status status) {
+    return 1U << std::to_underlying(status);
 }
 
 }  // namespace
 
 void count_pixels(const Tile& tile, RenderStats& stats) {
+    const Field& field = tile.values;
     const int samples = tile.samples;
-    double lowest = stats.lowest, highest = stats.highest;
     for (int row = 0; row < tile.rect.height; ++row) {
         for (int col = 0; col < tile.rect.width; ++col) {
-            bool any_failed = false;
-            bool all_infinite = true;
-            bool all_out_of_reach = true;
+            unsigned seen = 0;
             for (int down = 0; down < samples; ++down) {
-                for (int across = 0; across < samples; ++across) {
-                    const double value = tile.values.at(col * samples + across, row * samples + down);
-                    if (std::isfinite(value)) {
-                        lowest = std::min(lowest, value);
-                        highest = std::max(highest, value);
-                    }
-                    any_failed |= std::isnan(value);
-                    all_infinite &= std::isinf(value);
-                    all_out_of_reach &= value == out_of_reach;
-                }
+                for (const Status status :
+                     field.statuses().subspan(field.index(col * samples, row * samples + down), samples))
+                    seen |= bit_of(status);
             }
-            stats.failed += static_cast<int>(any_failed);
-            stats.out_of_reach += static_cast<int>(all_out_of_reach);
-            stats.not_by_t_max += static_cast<int>(all_infinite && !all_out_of_reach);
+            stats.failed += (seen & bit_of(Status::failed)) != 0 ? 1 : 0;
+            stats.cannot_flip += seen == bit_of(Status::cannot_flip) ? 1 : 0;
+            stats.not_by_t_max += (seen & ~bit_of(Status::cannot_flip)) == bit_of(Status::not_by_t_max) ? 1 : 0;
+        }
+    }
+    double lowest = stats.lowest, highest = stats.highest;
+    for (std::size_t i = 0; i < field.count(); ++i) {
+        if (field.status(i) != Status::ok) continue;
+        for (int channel = 0; channel < field.format().channels; ++channel) {
+            lowest = std::min(lowest, field.value(i, channel));
+            highest = std::max(highest, field.value(i, channel));
         }
     }
     stats.lowest = lowest;
@@ -99,30 +103,14 @@ void count_pixels(const Tile& tile, RenderStats& stats) {
     stats.pixels += static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height;
 }
 
-Rect mirror_image(Rect rect, Mirror mirror, Size map) {
-    return {mirror.x ? map.width - rect.col - rect.width : rect.col,
-            mirror.y ? map.height - rect.row - rect.height : rect.row, rect.width, rect.height};
-}
-
-Field mirror_image(const Field& values, Mirror mirror) {
-    const auto [width, height] = values.size;
-    Field image(values.size);
-    for (int row = 0; row < height; ++row) {
-        const double* from = &values.at(0, mirror.y ? height - 1 - row : row);
-        mirror.x ? std::reverse_copy(from, from + width, &image.at(0, row))
-                 : std::copy(from, from + width, &image.at(0, row));
-    }
-    return image;
-}
-
 std::string RenderStats::remark(const Draft& plan) const {
-    if (pixels > 0 && out_of_reach == pixels) return "no start in this window has the energy to flip";
+    if (pixels > 0 && cannot_flip == pixels) return "no start in this window has the energy to flip";
     if (2 * not_by_t_max > pixels) {
         return message("{:.0f} % of the window outlasts @t-max {:g}; a longer one may show more",
                        100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
                        plan.job.schedule.t_max);
     }
-    if (pixels < 2 || failed + out_of_reach + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
+    if (pixels < 2 || failed + cannot_flip + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
         return "";
     const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
     return fmt::format("the map is flat, at {:.5g}; {}", highest,
@@ -156,33 +144,34 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
 
     RenderStats stats;
     const auto deliver = [&](const Tile& tile) {
-        if (tile.values.cells.empty()) return;
         count_pixels(tile, stats);
         sink(tile);
     };
 
     double done = 0;
+    Tile tile{.samples = samples}, image{.samples = samples};  // their memory is used again
     for (Tiler tiler(region); !tiler.is_done();) {
         const Rect rect = tiler.next(std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
         const double share = pixels_in(rect) / pixels_in(region);
-        Tile tile{rect, samples, Field({rect.width * samples, rect.height * samples})};
+        tile.rect = rect;
+        tile.values.size = {rect.width * samples, rect.height * samples};
         const Source source = starts.source(plan.prefix())
                                   .part((rect.col - region.col) * samples, (rect.row - region.row) * samples,
                                         rect.width * samples, rect.height * samples);
 
         const Stopwatch stopwatch;
-        stats.steps += engine.run(plan.job, source, tile.values.cells, control.part(done, share));
+        stats.steps += engine.run(plan.job, source, tile.values, control.part(done, share));
         stats.seconds += stopwatch.seconds();
 
         done += share;
         deliver(tile);
-        if (mirror.holds()) deliver(reflected(tile, mirror, window.size()));
+        if (mirror.holds() && reflect(tile, plan, image)) deliver(image);
     }
     return stats;
 }
 
 Field render_field(const Plan& plan, Engine& engine, const Control& control) {
-    Field field(plan.window.size());
+    Field field(format_of(plan.job), plan.window.size());
     const auto store = [&](const Tile& tile) { paste(tile.values, field, tile.rect.col, tile.rect.row); };
     render(plan, engine, whole(plan), 1, store, control);
     return field;
@@ -192,15 +181,14 @@ Setup setup_at(const Plan& plan, Pixel pixel) {
     return sample(plan.window.starts(plan.setup, {pixel.col, pixel.row, 1, 1}).source(), 0);
 }
 
-std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
-                                  const Control& control) {
+Results render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels, const Control& control) {
     for (const Pixel pixel : pixels) {
         if (!whole(plan).contains(pixel))
             throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
     }
     std::vector<Setup> samples(pixels.size());
     std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return setup_at(plan, pixel); });
-    std::vector<double> values(pixels.size());
+    Results values;
     engine.run(plan.job, Starts(samples).source(plan.prefix()), values, control);
     return values;
 }

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "host/base/image.hpp"
 #include "host/plan/plan.hpp"
+#include "host/render/field.hpp"
 #include "kernels/interface/engine.hpp"
 
 namespace pendula {
@@ -26,9 +26,9 @@ struct RenderStats {
 
     // Pixels with at least one sample that failed; pixels in which all samples are of that kind.
     std::uint64_t failed = 0;
-    std::uint64_t out_of_reach = 0, not_by_t_max = 0;
+    std::uint64_t cannot_flip = 0, not_by_t_max = 0;
 
-    double lowest = std::numeric_limits<double>::infinity(), highest = -lowest;  // of the finite samples
+    double lowest = infinity, highest = -infinity;  // of the samples that have values
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
     std::string remark(const Draft& plan) const;
@@ -46,16 +46,12 @@ Rect whole(const Draft& plan);
 // Adds the tile's pixels to the counts.
 void count_pixels(const Tile& tile, RenderStats& stats);
 
-Rect mirror_image(Rect rect, Mirror mirror, Size map);
-Field mirror_image(const Field& values, Mirror mirror);
-
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});
 
 Setup setup_at(const Plan& plan, Pixel pixel);
 
 // The values at the centres of some pixels.
-std::vector<double> render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels,
-                                  const Control& control = {});
+Results render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels, const Control& control = {});
 
 }  // namespace pendula

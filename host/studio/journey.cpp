@@ -89,7 +89,7 @@ Recipe whole_map_around(const Recipe& part) {
 }
 
 Journey::Journey(const Recipe& from, const Recipe& to)
-    : from_(draft_plan(from)), to_(draft_plan(to)), is_log_(from.measure().is_log()) {
+    : from_(draft_plan(from)), to_(draft_plan(to)), is_log_(from_.shown_channel().is_log()) {
     MapIdentity first_map = identity_of(from), last_map = identity_of(to);
     for (const Parameter& each : parameters()) {
         const bool shapes_physics = each.group == Group::pendulum || each.group == Group::start ||
@@ -108,9 +108,10 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         throw InputError("@from has the {0} {1} and @to has {2}; choose one with @{0}", name, from.text(name),
                          to.text(name));
     }
-    if (from.text("palette") != to.text("palette")) {
-        throw InputError("@from has the palette {} and @to has {}; choose one with @palette", from.text("palette"),
-                         to.text("palette"));
+    for (const std::string_view name : {"channel", "palette"}) {
+        if (from.text(name) == to.text(name)) continue;
+        throw InputError("@from has the {0} {1} and @to has {2}; choose one with @{0}", name, from.text(name),
+                         to.text(name));
     }
 
     auto& [first, middle, last] = waypoints_;

@@ -25,8 +25,6 @@ struct Variable {
 struct MeasureEntry : MeasureInfo {
     int index;  // into `Measures`
     Hooks hooks;
-
-    bool is_log() const { return kind != ValueKind::rate; }  // its colour scale
 };
 
 struct ModelEntry : ModelInfo, Layout, Traits {

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <ranges>
 #include <set>
 
+#include "host/base/text.hpp"
 #include "host/render/render.hpp"
 #include "host/tune/zoom/deep_plan.hpp"
 
@@ -29,19 +31,30 @@ std::vector<Pixel> sample_of(Size size) {
     return pixels;
 }
 
-struct Tolerance {
-    double relative, absolute;
-    std::string text;
-};
-
-Tolerance tolerance_for(const Plan& plan) {
-    const ValueKind kind = plan.settings.measure->kind;
-    if (kind == ValueKind::event_time) return {0.01, 0, "1 %"};
-    if (kind == ValueKind::step_error) return {0.1, 1e-5, "10 % or 1e-5"};
-    // In the pendulum's own time, so that units do not matter: 0.01 /s for 1 m on Earth.
+// In the channel's own unit. A rate's follows the pendulum's own time: for an exponent, 0.01 /s for 1 m on Earth.
+Tolerance tolerance_for(const Plan& plan, const Channel& channel) {
+    if (!channel.is_per_second()) return channel.tolerance;
     const double natural_time = std::sqrt(plan.settings.model->length_to(0, plan.setup) / plan.setup[slot::g]);
-    const double rate = std::isfinite(natural_time) ? 0.0032 / natural_time : 0.2 / plan.job.schedule.t_max;
-    return {0, rate, fmt::format("{:.2g} /s", rate)};
+    const double without_gravity = plan.job.schedule.t_max / 62.5;  // s, as that pendulum's is for a run of 20 s
+    return {channel.tolerance.relative,
+            channel.tolerance.absolute / (std::isfinite(natural_time) ? natural_time : without_gravity)};
+}
+
+// Such as "10 % or 1e-05", or "0.02 rad and 0.02 rad/s".
+std::string tolerance_text(const Plan& plan) {
+    std::vector<std::string> texts;
+    for (const Channel& channel : plan.settings.channels) {
+        const auto [relative, absolute] = tolerance_for(plan, channel);
+        const std::string_view unit = channel.is_cyclic()       ? " rad"
+                                      : channel.unit == "1/s"   ? " /s"
+                                      : channel.is_per_second() ? " rad/s"
+                                                                : "";
+        std::vector<std::string> bounds;
+        if (relative > 0) bounds.push_back(fmt::format("{:g} %", 100 * relative));
+        if (absolute > 0) bounds.push_back(fmt::format("{:.2g}{}", absolute, unit));
+        if (!std::ranges::contains(texts, alternatives(bounds))) texts.push_back(alternatives(bounds));
+    }
+    return join(texts, " and ");
 }
 
 struct Comparison {
@@ -73,15 +86,15 @@ class Checker {
         } else if (agreeing < trusted_share) {
             horizon = horizon_of_runs(control.part(0.4, 0.6));
         }
-        return {static_cast<int>(all.size()), agreeing, horizon, precise_dt_, tolerance_for(plan_).text};
+        return {static_cast<int>(all.size()), agreeing, horizon, precise_dt_, tolerance_text(plan_)};
     }
 
   private:
     // In a deep zoom each quarter of the window gets a prefix of its own, so that the map's prefix is checked too.
-    std::vector<double> precise_values(const Plan& plan, const Control& control) const {
+    Results precise_values(const Plan& plan, const Control& control) const {
         const int parts = plan.shared_prefix ? 2 : 1;  // along each side
         const auto [width, height] = plan.window.size();
-        std::vector<double> values(pixels_.size());
+        Results values({Precision::f64, channel_count(plan.job)}, pixels_.size());
         for (int part = 0; part < parts * parts; ++part) {
             const int left = part % parts * width / parts, top = part / parts * height / parts;
             const Rect rect{left, top, (part % parts + 1) * width / parts - left,
@@ -101,8 +114,8 @@ class Checker {
             precise.window = part_of(plan.window, rect);
             precise = with_steps(precise, plan.job.schedule.t_max, precise_dt_, share.part(0, 0));
             precise.job.precision = Precision::f64;
-            const std::vector<double> found = render_pixels(precise, engine_, inside, share);
-            for (std::size_t i = 0; i < found.size(); ++i) values[indices[i]] = found[i];
+            const Results found = render_pixels(precise, engine_, inside, share);
+            for (std::size_t i = 0; i < found.count(); ++i) values.copy(indices[i], found, i, 1);
         }
         return values;
     }
@@ -113,17 +126,24 @@ class Checker {
         if (t_max != plan_.job.schedule.t_max)
             as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, control.part(0, 0));
 
-        const std::vector<double> got = render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1));
-        const std::vector<double> truth = precise_values(as_planned, control.part(0.1, 0.9));
-        const Tolerance tolerance = tolerance_for(plan_);
+        const Results got = render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1));
+        const Results truth = precise_values(as_planned, control.part(0.1, 0.9));
         std::vector<Comparison> comparisons;
-        for (std::size_t i = 0; i < got.size(); ++i) {
-            const double allowed = tolerance.absolute + tolerance.relative * std::fabs(truth[i]);
-            comparisons.push_back({std::fmin(got[i], truth[i]), std::isinf(truth[i])
-                                                                    ? std::isinf(got[i])
-                                                                    : std::fabs(got[i] - truth[i]) <= allowed});
-        }
+        comparisons.reserve(got.count());
+        for (std::size_t i = 0; i < got.count(); ++i)
+            comparisons.push_back({std::fmin(got.value(i), truth.value(i)), agrees(got.outcome(i), truth.outcome(i))});
         return comparisons;
+    }
+
+    bool agrees(const Outcome& got, const Outcome& truth) const {
+        if (got.status != Status::ok || truth.status != Status::ok)
+            return got.status == truth.status && got.status != Status::failed;
+        for (const auto& [channel, value, wanted] :
+             std::views::zip(plan_.settings.channels, got.values, truth.values)) {
+            const auto [relative, absolute] = tolerance_for(plan_, channel);
+            if (channel.distance(value, wanted) > absolute + relative * std::fabs(wanted)) return false;
+        }
+        return true;
     }
 
     static double share_agreeing(std::span<const Comparison> comparisons) {

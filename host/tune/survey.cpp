@@ -29,12 +29,17 @@ ValueRange tidied(ValueRange range, bool is_log) {
 
 }  // namespace
 
-ValueRange fitting_range(const Draft& plan, std::vector<double> values) {
+ValueRange fitting_range(const Draft& plan, const Results& results) {
     const ValueKind kind = plan.settings.measure->kind;
-    const bool is_log = plan.settings.measure->is_log();
+    const Channel& channel = plan.shown_channel();
+    const bool is_log = channel.is_log();
     const double t_max = plan.job.schedule.t_max;
-    const auto unfinished = static_cast<std::size_t>(std::ranges::count(values, not_by_t_max));
-    std::erase_if(values, [&](double value) { return !std::isfinite(value) || (is_log && value < 1e-25); });
+    const auto unfinished = static_cast<std::size_t>(std::ranges::count(results.statuses(), Status::not_by_t_max));
+    std::vector<double> values;
+    for (std::size_t i = 0; i < results.count(); ++i) {
+        const double value = channel.shown(results.value(i, plan.picture.channel));
+        if (results.status(i) == Status::ok && !(is_log && value < 1e-25)) values.push_back(value);
+    }
     if (values.empty()) return kind == ValueKind::event_time ? ValueRange{t_max / 100, t_max} : ValueRange{1e-9, 1};
 
     const auto quantile = [&](double share) {
@@ -45,6 +50,12 @@ ValueRange fitting_range(const Draft& plan, std::vector<double> values) {
     ValueRange range{quantile(0.005), quantile(0.995)};
     if (unfinished * 200 > values.size()) range.high = t_max;
     if (kind == ValueKind::rate && range.low > 0 && range.low < range.high / 2) range.low = 0;
+
+    if (channel.is_cyclic() && range.high - range.low > 90) return {-180, 180};
+    if (kind == ValueKind::state && range.low < 0 && range.high > 0) {  // 0 gets the palette's middle
+        range.high = std::max(range.high, -range.low);
+        range.low = -range.high;
+    }
 
     // A flat map must not have its rounding noise stretched over the whole palette.
     const double least_width = std::max(1e-4 * std::fabs(range.high), is_log ? 0 : 1e-3 / t_max);
@@ -57,7 +68,7 @@ Plan survey_plan(const Plan& plan) {
 }
 
 ValueRange survey_range(const Plan& plan, Engine& engine, const Control& control) {
-    return fitting_range(plan, render_field(survey_plan(plan), engine, control).cells);
+    return fitting_range(plan, render_field(survey_plan(plan), engine, control));
 }
 
 CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {

@@ -15,7 +15,7 @@ ValueRange survey_range(const Plan& plan, Engine& engine, const Control& control
 Plan survey_plan(const Plan& plan);
 
 // The range for any values of the plan's map.
-ValueRange fitting_range(const Draft& plan, std::vector<double> values);
+ValueRange fitting_range(const Draft& plan, const Results& results);
 
 struct CostEstimate {
     double steps = 0;

@@ -23,7 +23,7 @@ void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::sp
     constexpr Layout layout = Model::layout();
     constexpr std::size_t width = lanes_in<Wide, double>;
 
-    const Motion<Model> motion{typename Model::template Builder<double>(setups[0], dt / 2).model()};
+    const Motion<Model> motion{{typename Model::template Builder<double>(setups[0], dt / 2).model()}};
     WideModel packed_model{};
     typename WideModel::template State<Wide> stored{};
     for (std::size_t place = 0; place < width; ++place) {

@@ -36,11 +36,10 @@ template <class Kernel>
 using Wide = Interleaved<typename Kernel::Real, vectors_for<Kernel>()>;
 using WideOrbits = Interleaved<double, 2>;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the worker writes through it
-std::uint64_t work(const Job& job, const Source& source, Feed& feed, double* values) {
+std::uint64_t work(const Job& job, const Source& source, Feed& feed, ResultArrays results) {
     std::uint64_t steps = 0;
     visit_kernel(job,
-                 [&]<class Kernel>(Kernel) { steps = Worker<Kernel, Wide<Kernel>>(job, source, feed, values).run(); });
+                 [&]<class Kernel>(Kernel) { steps = Worker<Kernel, Wide<Kernel>>(job, source, feed, results).run(); });
     return steps;
 }
 

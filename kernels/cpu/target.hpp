@@ -19,7 +19,7 @@ struct CpuTarget {
     int f64_lanes;  // in one vector
 
     // Integrates samples from the feed until it runs dry; returns the steps taken.
-    std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, double* values);
+    std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, ResultArrays results);
 
     // `start` gives the whole turns that the angles count on from.
     std::unique_ptr<Trajectory> (*replay)(const Job& job, const Setup& setup, const Prefix& prefix,

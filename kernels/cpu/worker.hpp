@@ -18,8 +18,8 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Kernel, class Wide>
 class Worker {
   public:
-    Worker(const Job& job, const Source& source, Feed& feed, double* values)
-        : job_(job), source_(source), feed_(feed), values_(values) {}
+    Worker(const Job& job, const Source& source, Feed& feed, ResultArrays results)
+        : job_(job), source_(source), feed_(feed), results_(results) {}
 
     // Returns the number of useful steps taken.
     std::uint64_t run() {
@@ -78,9 +78,9 @@ class Worker {
         if (alerted) gather<Real>(before_, place, before);
         gather<Real>(state_, place, lane.state);
         lane.step = steps_of(place);
-        if (const std::optional<double> value = lane.review(before, alerted, job_)) {
+        if (const auto outcome = lane.review(before, alerted, job_)) {
             steps_ += lane.step - source_.prefix.steps;
-            finish(indices_[place], *value);
+            finish(indices_[place], *outcome);
             refill(place);
         } else {
             resume(place);
@@ -89,9 +89,8 @@ class Worker {
 
     void refill(int place) {
         while (const std::optional<std::uint32_t> index = next_index()) {
-            if (const std::optional<double> value =
-                    lanes_[place].start(sample(source_, *index), source_.prefix, job_)) {
-                finish(*index, *value);
+            if (const auto outcome = lanes_[place].start(sample(source_, *index), source_.prefix, job_)) {
+                finish(*index, *outcome);
                 continue;
             }
             indices_[place] = *index;
@@ -124,8 +123,8 @@ class Worker {
         return chunk_.begin++;
     }
 
-    void finish(std::uint32_t index, double value) {
-        values_[index] = value;
+    void finish(std::uint32_t index, const typename Measure::Result& outcome) {
+        store_outcome<Real>(results_, index, outcome);
         ++finished_;
     }
 
@@ -155,7 +154,7 @@ class Worker {
     const Job job_;
     const Source source_;
     Feed& feed_;
-    double* values_;
+    ResultArrays results_;
     Feed::Chunk chunk_;
 
     std::array<Lane<Measure>, width> lanes_{};

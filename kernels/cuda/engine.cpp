@@ -33,8 +33,8 @@ class CudaEngine final : public Engine {
     std::string description() const override { return gpu_.description(); }
     std::uint32_t batch_size() const override { return gpu_batch_size; }
 
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        check_room(source, values);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) override {
+        make_room(job, source, results);
         select_gpu(gpu_);
         const std::uint32_t samples = source.size();
         std::uint32_t capacity = capacity_for(job, source);
@@ -43,7 +43,7 @@ class CudaEngine final : public Engine {
             const std::uint32_t batches_left = (samples - first - 1) / capacity + 1;
             const std::uint32_t count = (samples - first) / batches_left;
             try {
-                steps += run_batch(job, source, first, values.subspan(first, count),
+                steps += run_batch(job, source, first, count, results,
                                    control.part(1.0 * first / samples, 1.0 * count / samples));
                 first += count;
             } catch (const OutOfDeviceMemory&) {  // another program has taken what was free
@@ -57,13 +57,14 @@ class CudaEngine final : public Engine {
 
   private:
     struct Buffers {
-        DeviceBuffer surfaces, lanes, values, steps, live, survivors, scratch;
+        DeviceBuffer surfaces, lanes, values, status, steps, live, survivors, scratch;
         std::array<DeviceBuffer, slot_count> columns;
     };
 
     // The most lanes in a batch.
     std::uint32_t capacity_for(const Job& job, const Source& source) const {
-        const std::size_t lane_bytes = kernels_for(job).lane_bytes + sizeof(double) + 3 * sizeof(std::uint32_t) +
+        const std::size_t lane_bytes = kernels_for(job).lane_bytes + format_of(job).sample_bytes() + sizeof(Status) +
+                                       3 * sizeof(std::uint32_t) +
                                        source.column_count * sizeof(double) / std::max(source.width, 1U);
         const double lanes = std::min(static_cast<double>(memory_limit_) / static_cast<double>(lane_bytes),
                                       RoundPacer::most_lanes(gpu_, job, source.prefix));
@@ -85,13 +86,13 @@ class CudaEngine final : public Engine {
         kernels_for(batch.job).seed(batch, source, first % source.width, stream_);
     }
 
-    std::uint64_t run_batch(const Job& job, const Source& source, std::uint32_t first, std::span<double> values,
-                            const Control& control) {
+    std::uint64_t run_batch(const Job& job, const Source& source, std::uint32_t first, std::uint32_t count,
+                            Results& results, const Control& control) {
         const DeviceKernels kernels = kernels_for(job);
-        const auto count = static_cast<std::uint32_t>(values.size());
+        const std::size_t sample_bytes = results.format().sample_bytes();
         Batch batch{job,
                     buffers_.lanes.reserve<std::byte>(count * kernels.lane_bytes),
-                    buffers_.values.reserve<double>(count),
+                    {buffers_.values.reserve<std::byte>(count * sample_bytes), buffers_.status.reserve<Status>(count)},
                     buffers_.steps.reserve<std::uint32_t>(count),
                     buffers_.live.reserve<std::uint32_t>(count),
                     count};
@@ -120,7 +121,9 @@ class CudaEngine final : public Engine {
 
         // The download comes last, since Thrust drops the status of its last wait and would miss a lost GPU.
         const std::uint64_t steps = total(batch.steps, count, buffers_.scratch, stream_);
-        stream_.download(batch.values, values);
+        stream_.download(static_cast<const std::byte*>(batch.results.values),
+                         results.value_bytes().subspan(first * sample_bytes, count * sample_bytes));
+        stream_.download(batch.results.status, results.statuses().subspan(first, count));
         return steps - std::uint64_t{count} * first_step;
     }
 

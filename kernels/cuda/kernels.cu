@@ -33,13 +33,13 @@ void launch(std::uint32_t count, const Body& body, const Stream& stream, const c
     check_cuda(cudaGetLastError(), doing);
 }
 
-// Files the lane at `position` of the live list: its value if it has one, or else its state.
+// Files the lane at `position` of the live list: its outcome if it has one, or else its state.
 template <class Measure>
 HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t place, const Lane<Measure>& lane,
-                       std::optional<double> value) {
-    batch.live[position] = value ? retired : place;
-    if (value) {
-        batch.values[place] = *value;
+                       const std::optional<typename Measure::Result>& outcome) {
+    batch.live[position] = outcome ? retired : place;
+    if (outcome) {
+        store_outcome<typename Measure::Real>(batch.results, place, *outcome);
         batch.steps[place] = lane.step;
     } else {
         static_cast<Lane<Measure>*>(batch.lanes)[place] = lane;
@@ -54,8 +54,8 @@ struct Seed {
 
     HOST_DEVICE void operator()(std::uint32_t place) const {
         Lane<Measure> lane{};
-        const std::optional<double> value = lane.start(sample(source, first_sample + place), source.prefix, batch.job);
-        store(batch, place, place, lane, value);
+        const auto outcome = lane.start(sample(source, first_sample + place), source.prefix, batch.job);
+        store(batch, place, place, lane, outcome);
     }
 };
 
@@ -68,8 +68,8 @@ struct Advance {
     HOST_DEVICE void operator()(std::uint32_t position) const {
         const std::uint32_t place = batch.live[position];
         Lane<Measure> lane = static_cast<const Lane<Measure>*>(batch.lanes)[place];
-        const std::optional<double> value = lane.run_until(last_step, batch.job);
-        store(batch, position, place, lane, value);
+        const auto outcome = lane.run_until(last_step, batch.job);
+        store(batch, position, place, lane, outcome);
     }
 };
 

@@ -16,7 +16,7 @@ inline constexpr unsigned block_size = 128;  // threads
 struct Batch {
     Job job;
     void* lanes;
-    double* values;
+    ResultArrays results;
     std::uint32_t* steps;
     std::uint32_t* live;
     std::uint32_t live_count;
@@ -28,7 +28,7 @@ struct DeviceKernels {
     // Starts the source's samples from `first` on, one a place. The source's arrays are on the device.
     void (*seed)(const Batch& batch, const Source& source, std::uint32_t first, const Stream& stream);
 
-    // One round: takes each live lane to its value or to `last_step`.
+    // One round: takes each live lane to its outcome or to `last_step`.
     void (*advance)(const Batch& batch, std::uint32_t last_step, const Stream& stream);
 };
 

@@ -12,15 +12,13 @@
 namespace pendula {
 namespace {
 
-template <class Real>
-void expect_same_bits(const std::vector<Real>& on_gpu, const std::vector<Real>& on_cpu, const std::string& what) {
-    using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-    int different = 0;
-    for (std::size_t i = 0; i < on_cpu.size(); ++i)
-        different += static_cast<int>(std::bit_cast<Bits>(on_gpu[i]) != std::bit_cast<Bits>(on_cpu[i]));
+// `is_same` compares the GPU's result at an index with the CPU's.
+void expect_same_bits(std::size_t count, const auto& is_same, const std::string& what) {
+    std::size_t different = 0;
+    for (std::size_t i = 0; i < count; ++i) different += is_same(i) ? 0 : 1;
     if (different == 0) return;
-    throw CudaError("it failed the self-test: " + std::to_string(different) + " of " + std::to_string(on_cpu.size()) +
-                    " " + what + " differ from the CPU's bits");
+    throw CudaError("it failed the self-test: " + std::to_string(different) + " of " + std::to_string(count) + " " +
+                    what + " differ from the CPU's bits");
 }
 
 // The f32 `reciprocal` refines rcp.approx once. That rounds correctly from any estimate that PTX allows, except under
@@ -37,9 +35,11 @@ void test_arithmetic() {
     for (const auto& [probe, results] :
          {std::pair{Probe::reciprocal, "f32 reciprocals"}, std::pair{Probe::multiply_then_add, "unfused multiply-adds"},
           std::pair{Probe::quotient, "quotients"}, std::pair{Probe::root, "roots"}}) {
-        std::vector<float> expected = numbers;
-        for (float& number : expected) number = probed(probe, number);
-        expect_same_bits(probe_device(probe, numbers), expected, results);
+        const std::vector<float> on_gpu = probe_device(probe, numbers);
+        const auto is_same = [&](std::size_t i) {
+            return std::bit_cast<std::uint32_t>(on_gpu[i]) == std::bit_cast<std::uint32_t>(probed(probe, numbers[i]));
+        };
+        expect_same_bits(numbers.size(), is_same, results);
     }
 }
 
@@ -72,12 +72,12 @@ void test_measure(Engine& engine, Precision precision) {
                   .schedule = {.t_max = 0.396, .dt = 0.01, .steps = 40, .last_step = 0.6, .pause_every = 16}};
     const Starts starts = test_starts();
     const Source source = starts.source();
-    std::vector<double> on_gpu(source.size()), on_cpu(source.size());
+    Results on_gpu, on_cpu(format_of(job), source.size());
     engine.run(job, source, on_gpu, {});
     Feed feed(source.size(), 1);
-    cpu_targets().front().work(job, source, feed, on_cpu.data());
+    cpu_targets().front().work(job, source, feed, on_cpu.arrays());
     expect_same_bits(
-        on_gpu, on_cpu,
+        source.size(), [&](std::size_t i) { return on_gpu.outcome(i) == on_cpu.outcome(i); },
         (precision == Precision::f32 ? "f32 " : "f64 ") + std::string(AnyMeasure<Tag<Measure>>::info.name) + " values");
 }
 

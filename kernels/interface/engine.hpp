@@ -3,12 +3,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
+#include <limits>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
 
-#include "kernels/interface/job.hpp"
+#include "kernels/interface/results.hpp"
 #include "kernels/interface/source.hpp"
 
 namespace pendula {
@@ -53,20 +53,15 @@ class Engine {
     // Returns whether it has gained any; there may then be more to gain.
     virtual bool warm_up(const Job& /*job*/, double /*seconds*/) { return false; }
 
-    // Writes one value a sample and returns the number of RK4 steps taken. Every engine gives the same bits.
-    // Throws `std::invalid_argument` when `values` is too short.
-    virtual std::uint64_t run(const Job& job, const Source& source, std::span<double> values,
-                              const Control& control) = 0;
+    // Replaces the results by one for each sample, and returns the number of RK4 steps taken. Every engine gives the
+    // same bits.
+    virtual std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) = 0;
 
   protected:
-    static void check_room(const Source& source, std::span<const double> values) {
-        const std::uint64_t samples = source.size();
-        if (samples > std::numeric_limits<std::uint32_t>::max())
+    static void make_room(const Job& job, const Source& source, Results& results) {
+        if (source.size() > std::numeric_limits<std::uint32_t>::max())
             throw std::invalid_argument("an engine takes fewer than 2^32 samples in a run");
-        if (values.size() < samples) {
-            throw std::invalid_argument("there is room for " + std::to_string(values.size()) + " values, but " +
-                                        std::to_string(samples) + " samples");
-        }
+        results.reshape(format_of(job), source.size());
     }
 };
 

@@ -87,20 +87,31 @@ enum class ValueKind : std::uint8_t {
     event_time,  // seconds until something happens
     rate,        // an average over the run
     step_error,  // a property of the integration, not of the pendulum
+    state,       // the model's variables, each in a channel of its own
+};
+
+// How near to the truth a value must be to count as right.
+struct Tolerance {
+    double relative = 0;
+    double absolute = 0;  // for a value per second, per √(l/g) instead, so that units do not matter
 };
 
 struct MeasureInfo {
     std::string_view name;
-    std::string_view label;  // of a colour bar
+    std::string_view column;  // its name with its unit, as in tables
+    std::string_view label;   // of a colour bar
     std::string_view unit;
+    std::string_view wording;  // before a value in a sentence
     std::string_view description;
     std::string_view settings;  // the names of those that only it has, separated by spaces
     std::string_view default_t_max;
     std::string_view default_palette;
     ValueKind kind;
+    Tolerance tolerance;
     double step_factor;  // the longest step, as a share of the time that a heavy tip takes to whip through
-    bool has_mirror;     // whether negating angles and rates leaves the value unchanged
+    bool has_mirror;     // whether negating angles and rates leaves each channel unchanged, or negates it
     bool allows_damping;
+    bool has_barrier = false;     // whether a start can have the status `cannot_flip`
     std::string_view why_planar;  // the reason, when it has no meaning out of the plane
 };
 

@@ -2,16 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 
 #include "kernels/interface/coordinates.hpp"
 
 namespace pendula {
-
-// What a sample can hold besides a number.
-inline constexpr double not_by_t_max = std::numeric_limits<double>::infinity();
-inline constexpr double out_of_reach = -not_by_t_max;  // too little energy ever to flip; +inf in users' files
-inline constexpr double failed = std::numeric_limits<double>::quiet_NaN();
 
 enum class Precision : std::uint8_t { f32, f64 };
 
@@ -47,5 +41,8 @@ struct Job {
 
 // Of one lane: its pendulum, and any twin or tangent.
 int numbers_in_state(const Job& job);
+
+// The number of values that it gives a sample.
+int channel_count(const Job& job);
 
 }  // namespace pendula

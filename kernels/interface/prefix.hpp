@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "kernels/interface/job.hpp"
+#include "kernels/interface/outcome.hpp"
 #include "kernels/numbers/scalar.hpp"
 
 namespace pendula {
@@ -68,7 +69,7 @@ class WindowPoint {
 
 // The time of the first borderline event that happens at this point, in seconds; infinite when none does.
 OUT_OF_LINE double first_borderline_event(const Prefix& prefix, const WindowPoint& point) {
-    double first = not_by_t_max;
+    double first = infinity;
     for (int i = 0; i < prefix.events; ++i) {
         const Surface* event = prefix.surfaces + prefix.numbers + i * surfaces_per_event;
         const double overshoot = point.on(event[event_overshoot]);

@@ -16,17 +16,21 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Model>
 struct Divergence {
     using Real = typename Model::Real;
+    using Result = BasicOutcome<1>;
     using Arms = typename Model::template State<Real>;
     static constexpr std::size_t arm_count = Model::layout().arms;
 
     static constexpr MeasureInfo info{.name = "divergence",
+                                      .column = "divergence_s",
                                       .label = "Divergence time",
                                       .unit = "s",
+                                      .wording = "Divergence time",
                                       .description = "seconds until a twin with a slightly larger theta1 parts ways",
                                       .settings = "perturb threshold",
                                       .default_t_max = "100",
                                       .default_palette = "aurora",
                                       .kind = ValueKind::event_time,
+                                      .tolerance = {.relative = 0.01},
                                       .step_factor = 0.3,
                                       .has_mirror = false,  // the twin lies on one side
                                       .allows_damping = true};
@@ -42,7 +46,7 @@ struct Divergence {
     std::array<Parting<typename Arms::value_type>, arm_count> partings;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& job) {
         place(state, builder, job.settings);
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) partings[i].set(job.settings, model.normaliser(i));
         return std::nullopt;
@@ -94,8 +98,8 @@ struct Divergence {
         return first;
     }
 
-    HOST_DEVICE double result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const {
-        return not_by_t_max;
+    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const {
+        return {Status::not_by_t_max};
     }
 
   private:

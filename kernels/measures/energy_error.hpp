@@ -12,15 +12,19 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Model>
 struct EnergyError {
     using Real = typename Model::Real;
+    using Result = BasicOutcome<1>;
 
     static constexpr MeasureInfo info{.name = "energy-error",
+                                      .column = "energy_error",
                                       .label = "Energy error",
                                       .unit = "",
+                                      .wording = "Energy error",
                                       .description = "largest energy drift over the potential's range: where dt fails",
                                       .settings = "",
                                       .default_t_max = "100",
                                       .default_palette = "magma",
                                       .kind = ValueKind::step_error,
+                                      .tolerance = {.relative = 0.1, .absolute = 1e-5},
                                       .step_factor = 0.3,
                                       .has_mirror = true,
                                       .allows_damping = false};
@@ -38,7 +42,7 @@ struct EnergyError {
     Real start_energy;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
                                             const Job& /*job*/) {
         model = builder.model();
         energy = builder.energy(builder.potential_range());
@@ -54,8 +58,9 @@ struct EnergyError {
 
     HOST_DEVICE void rescale_time(Real ratio) { energy.rescale_time(ratio); }
 
-    HOST_DEVICE double result(const State& state, const Auxiliary& /*aux*/, const Job& /*job*/) const {
-        return state.largest_drift <= std::numeric_limits<Real>::max() ? state.largest_drift : failed;
+    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Job& /*job*/) const {
+        return {state.largest_drift <= std::numeric_limits<Real>::max() ? Status::ok : Status::failed,
+                {state.largest_drift}};
     }
 };
 

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <limits>
 #include <optional>
 #include <type_traits>
 
@@ -18,20 +17,25 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Model>
 struct Flip {
     using Real = typename Model::Real;
+    using Result = BasicOutcome<1>;
     using Arms = typename Model::template State<Real>;
     static constexpr std::size_t arm_count = Model::layout().arms;
 
     static constexpr MeasureInfo info{.name = "flip",
+                                      .column = "flip_s",
                                       .label = "Flip time",
                                       .unit = "s",
+                                      .wording = "flips at",
                                       .description = "seconds until an arm first passes over the top",
                                       .settings = "flip",
                                       .default_t_max = "100",
                                       .default_palette = "ember",
                                       .kind = ValueKind::event_time,
+                                      .tolerance = {.relative = 0.01},
                                       .step_factor = 0.6,
                                       .has_mirror = true,
                                       .allows_damping = true,
+                                      .has_barrier = true,
                                       .why_planar = "a rod that is free in 3-D passes beside the top, never over it"};
 
     static constexpr Hooks hooks{.events = true, .pause = true, .deep_zoom = true};
@@ -56,15 +60,15 @@ struct Flip {
     std::array<Real, arm_count> watched;  // negative for an arm whose flip counts
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             watched[i] = is_watched(i, job.settings) ? -1 : 1;
             const auto [x, y] = start_of(builder.setup, Model::layout(), i).theta;
-            if (watched[i] < 0 && y == 0 && x < 0) return 0.0;
+            if (watched[i] < 0 && y == 0 && x < 0) return Result{Status::ok, {0}};
         }
         aux.can_flip = true;
         if constexpr (Model::traits.keeps_energy) compare_with_barrier(aux, builder);
-        if (!aux.can_flip && job.settings.energy_skip) return out_of_reach;
+        if (!aux.can_flip && job.settings.energy_skip) return Result{Status::cannot_flip};
         place(state, builder, job.settings);
         return std::nullopt;
     }
@@ -101,18 +105,18 @@ struct Flip {
         return first;
     }
 
-    HOST_DEVICE std::optional<double> pause(State& state, Auxiliary& aux, std::uint32_t /*step*/,
+    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t /*step*/,
                                             const Job& job) const {
         if constexpr (can_retire) {
             if (job.settings.energy_skip && aux.retirement.energy(state.arms) < aux.retirement.barrier) {
-                return not_by_t_max;
+                return Result{Status::not_by_t_max};
             }
         }
         return std::nullopt;
     }
 
-    HOST_DEVICE double result(const State& /*state*/, const Auxiliary& aux, const Job& /*job*/) const {
-        return aux.can_flip ? not_by_t_max : out_of_reach;
+    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& aux, const Job& /*job*/) const {
+        return {aux.can_flip ? Status::not_by_t_max : Status::cannot_flip};
     }
 
   private:
@@ -124,7 +128,7 @@ struct Flip {
     // The margins cover rounding: of the start energy in double, and of a running one in float.
     template <class Builder>
     HOST_DEVICE void compare_with_barrier(Auxiliary& aux, const Builder& builder) const {
-        double barrier = std::numeric_limits<double>::infinity();
+        double barrier = infinity;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             if (watched[i] < 0 && builder.barrier(i) < barrier) barrier = builder.barrier(i);
         }

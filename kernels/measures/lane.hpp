@@ -1,4 +1,4 @@
-// One pendulum on its way to a value: all that happens to it between steps. Both engines and the replay of a pixel
+// One pendulum on its way to an outcome: all that happens to it between steps. Both engines and the replay of a pixel
 // go through this code, which is why they agree.
 #pragma once
 
@@ -47,6 +47,7 @@ template <class Measure>
 struct Lane {
     using Real = typename Measure::Real;
     using State = typename Measure::State;
+    using Result = typename Measure::Result;
 
     Measure measure;
     State state;
@@ -54,37 +55,37 @@ struct Lane {
     std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
-    // This and the next two return the sample's value once it is known.
-    HOST_DEVICE std::optional<double> start(const Setup& setup, const Prefix& prefix, const Job& job) {
+    // This and the next two return the sample's outcome once it is known.
+    HOST_DEVICE std::optional<Result> start(const Setup& setup, const Prefix& prefix, const Job& job) {
         using Builder = typename decltype(measure.model)::template Builder<double>;
         step = prefix.steps;
-        if (const auto value = measure.start(state, aux, Builder(setup, job.schedule.dt / 2), job)) return value;
+        if (const auto outcome = measure.start(state, aux, Builder(setup, job.schedule.dt / 2), job)) return outcome;
         if constexpr (Measure::hooks.deep_zoom) {
-            if (const auto value = prefix.steps > 0 ? skip_prefix(prefix, setup, job) : std::nullopt) return value;
+            if (const auto outcome = prefix.steps > 0 ? skip_prefix(prefix, setup, job) : std::nullopt) return outcome;
         }
         return pause(job);
     }
 
     // Looks at the step just taken, from `before` to `state`.
-    HOST_DEVICE std::optional<double> review(const State& before, bool alerted, const Job& job) {
+    HOST_DEVICE std::optional<Result> review(const State& before, bool alerted, const Job& job) {
         if (!alerted && step != next_pause) return std::nullopt;
         bool is_sound = true;
         for_each_pendulum(state, [&](const auto& arms) { is_sound = is_sound && all_sound(measure.model, arms); });
-        if (!is_sound) return failed;
+        if (!is_sound) return Result{Status::failed};
         const Schedule& schedule = job.schedule;
         if constexpr (Measure::hooks.events) {
             if (const double share = alerted ? measure.locate(before, state, job) : 2; share <= 1) {
                 const double length = step == schedule.steps ? schedule.last_step : 1;
-                return rounded((step - 1 + share * length) * schedule.dt);
+                return Result{Status::ok, {(step - 1 + share * length) * schedule.dt}};
             }
         }
-        if (step == schedule.steps) return rounded(measure.result(state, aux, job));
+        if (step == schedule.steps) return measure.result(state, aux, job);
         return step == next_pause ? pause(job) : std::nullopt;
     }
 
     // Runs alone until `last_step` at most, as a GPU thread does. A warp leaves the inner loop together, so that its
     // threads enter it together again after a false alert.
-    HOST_DEVICE std::optional<double> run_until(std::uint32_t last_step, const Job& job) {
+    HOST_DEVICE std::optional<Result> run_until(std::uint32_t last_step, const Job& job) {
         while (step < last_step) {
             const std::uint32_t stop = next_pause < last_step ? next_pause : last_step;
             State before;
@@ -99,19 +100,17 @@ struct Lane {
                     leave = any_in_warp(leave || alerted);
                 }
             }
-            if (const auto value = review(before, alerted, job)) return value;
+            if (const auto outcome = review(before, alerted, job)) return outcome;
         }
         return std::nullopt;
     }
 
   private:
-    static HOST_DEVICE double rounded(double value) { return static_cast<Real>(value); }
-
-    HOST_DEVICE std::optional<double> skip_prefix(const Prefix& prefix, const Setup& setup, const Job& job) {
+    HOST_DEVICE std::optional<Result> skip_prefix(const Prefix& prefix, const Setup& setup, const Job& job) {
         const WindowPoint point(setup[slot::across], setup[slot::up]);
         if constexpr (Measure::hooks.events) {
             if (const double time = first_borderline_event(prefix, point); time <= job.schedule.t_max)
-                return rounded(time);
+                return Result{Status::ok, {time}};
         }
         const Surface* surface = prefix.surfaces;
         for_each_listed(state, [&](Real& number, Role) { number = Real(point.on(*surface++)); });
@@ -119,13 +118,13 @@ struct Lane {
         return std::nullopt;
     }
 
-    HOST_DEVICE std::optional<double> pause(const Job& job) {
+    HOST_DEVICE std::optional<Result> pause(const Job& job) {
         const Schedule& schedule = job.schedule;
         if constexpr (is_damped<decltype(measure.model)>) {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
         if constexpr (Measure::hooks.pause) {
-            if (const auto value = measure.pause(state, aux, step, job)) return value;
+            if (const auto outcome = measure.pause(state, aux, step, job)) return outcome;
         }
 
         next_pause = (step | (schedule.pause_every - 1)) + 1;

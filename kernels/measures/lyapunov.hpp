@@ -17,15 +17,19 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Model>
 struct Lyapunov {
     using Real = typename Model::Real;
+    using Result = BasicOutcome<1>;
 
     static constexpr MeasureInfo info{.name = "lyapunov",
+                                      .column = "lyapunov_per_s",
                                       .label = "Lyapunov exponent",
                                       .unit = "1/s",
+                                      .wording = "Lyapunov exponent",
                                       .description = "mean growth rate of a tiny change of the start, in 1/s",
                                       .settings = "tangent transient",
                                       .default_t_max = "20",
                                       .default_palette = "lagoon",
                                       .kind = ValueKind::rate,
+                                      .tolerance = {.absolute = 0.0032},
                                       .step_factor = 0.3,
                                       .has_mirror = true,
                                       .allows_damping = true};
@@ -44,7 +48,7 @@ struct Lyapunov {
     Model model;
 
     template <class Builder>
-    HOST_DEVICE std::optional<double> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
         place(state, builder, job.settings);
         aux = {0, 0};
         return std::nullopt;
@@ -69,10 +73,10 @@ struct Lyapunov {
     }
 
     // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
-    HOST_DEVICE std::optional<double> pause(State& state, Auxiliary& aux, std::uint32_t step, const Job& job) const {
+    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Job& job) const {
         Real size = 0;
         for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });
-        if (!is_normal(size)) return failed;
+        if (!is_normal(size)) return Result{Status::failed};
         const int exponent = binary_exponent(size);
         const auto scale = Real(power_of_two(-exponent));
         for_each_number(state.arms, [&](Real& number, Role role) {
@@ -86,10 +90,10 @@ struct Lyapunov {
         return std::nullopt;
     }
 
-    HOST_DEVICE double result(const State& state, const Auxiliary& aux, const Job& job) const {
+    HOST_DEVICE Result result(const State& state, const Auxiliary& aux, const Job& job) const {
         const Schedule& schedule = job.schedule;
         const double growth = log_norm(state, aux, schedule.last_step * schedule.dt / 2) - aux.log_at_transient;
-        return growth == growth ? growth / (schedule.t_max - job.settings.transient) : failed;
+        return {growth == growth ? Status::ok : Status::failed, {growth / (schedule.t_max - job.settings.transient)}};
     }
 
   private:
@@ -104,7 +108,8 @@ struct Lyapunov {
         for_each_number(state.arms, [&](Real& number, Role role) {
             if (is_change(role)) sum += square(is_rate(role) ? number / unit : static_cast<double>(number));
         });
-        return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(aux.halvings) * std::numbers::ln2 : failed;
+        return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(aux.halvings) * std::numbers::ln2
+                              : not_a_number;
     }
 
     // The same a share of a step later, by a side step that leaves the trajectory alone.

@@ -22,7 +22,7 @@
 #elif defined(__CUDACC__)
 #define UNROLLED
 #else
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
 // Marks per-pendulum code that is long and rarely run, so that every kernel shares one copy.

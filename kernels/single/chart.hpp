@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/interface/coordinates.hpp"
-#include "kernels/state/rod.hpp"
+#include "kernels/state/angles.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -17,8 +17,8 @@ inline double unwrapped(double angle, double near) {
 // `near` decides the whole turns. `unit` is the arm's unit of time, in seconds.
 template <class Real>
 ArmCoordinates coordinates_of(const Arm<Real>& arm, const ArmCoordinates& near, double unit) {
-    return {unwrapped(std::atan2(double(arm.direction.y), double(arm.direction.x)), near.theta),
-            double(arm.rate) / unit};
+    const ArmCoordinates at = principal_coordinates(arm, unit);
+    return {unwrapped(at.theta, near.theta), at.omega};
 }
 
 // The components of a vector along growing θ and growing φ.
@@ -32,15 +32,16 @@ std::array<double, 2> along_angles(const Vector<Real>& vector, const ArmCoordina
 // (θ, φ) and (θ + π, π − φ) are one direction. Taking the nearer lets φ run on through a pole.
 template <class Real>
 ArmCoordinates coordinates_of(const Rod<Real>& rod, const ArmCoordinates& near, double unit) {
-    const double x(rod.direction.x), y(rod.direction.y), z(rod.direction.z);
-    const bool is_at_pole = std::hypot(x, y) < 1e-9;
-    double theta = is_at_pole ? near.theta : std::atan2(x, -y);
-    theta += std::numbers::pi * std::round((near.theta - theta) / std::numbers::pi);
-    ArmCoordinates at{.theta = theta,
-                      .phi = unwrapped(std::atan2(z, x * std::sin(theta) - y * std::cos(theta)), near.phi)};
-    const auto [around, outwards] = along_angles(rod.rate, at);
-    at.omega = is_at_pole ? near.omega : around / (std::cos(at.phi) * unit);
-    at.phidot = outwards / unit;
+    constexpr double pi = std::numbers::pi;
+    ArmCoordinates at = principal_coordinates(rod, unit);
+    if (std::cos(at.phi) < 1e-9) {  // at a pole, θ stays what it was
+        at = {near.theta, near.omega, at.phi};
+        at.phidot = along_angles(rod.rate, at)[1] / unit;
+    }
+    const double half_turns = std::round((near.theta - at.theta) / pi);
+    at.theta += pi * half_turns;
+    if (std::fmod(half_turns, 2) != 0) at = {at.theta, at.omega, pi - at.phi, -at.phidot};
+    at.phi = unwrapped(at.phi, near.phi);
     return at;
 }
 

@@ -9,31 +9,18 @@
 #include <vector>
 
 #include "kernels/interface/trajectory.hpp"
-#include "kernels/measures/lane.hpp"
+#include "kernels/measures/final_state.hpp"
 #include "kernels/single/chart.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
-// The measure that measures nothing.
+// A pendulum on its own, whose steps are compiled once for all who follow it.
 template <class Model>
-struct Motion {
-    using Real = typename Model::Real;
-    static constexpr Hooks hooks{.deep_zoom = true};
-    struct State {
-        typename Model::template State<Real> arms;
-    };
-    struct Auxiliary {};
+struct Motion : FinalState<Model> {
+    using typename FinalState<Model>::Real;
+    using typename FinalState<Model>::State;
 
-    Model model;
-
-    template <class Builder>
-    std::optional<double> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& /*job*/) {
-        model = builder.model();
-        state.arms = builder.start();
-        return std::nullopt;
-    }
-    [[gnu::noinline]] State step(const State& state) const { return {rk4_step(model, state.arms)}; }
-    double result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const { return 0; }
+    [[gnu::noinline]] State step(const State& state) const { return FinalState<Model>::step(state); }
 
     // The state a share of a step later.
     State side_step(State state, double share) const {
@@ -73,7 +60,7 @@ class Replay final : public Trajectory {
         }
         if (now_.has_failed || !all_sound(now_.lane.measure.model, state.arms)) {
             Coordinates lost;
-            lost.fill(failed);
+            lost.fill(not_a_number);
             return dynamics_->pose(lost);
         }
         return dynamics_->pose(variables_of<Model>(state.arms, now_.near, length * schedule.dt / 2));
@@ -97,7 +84,8 @@ class Replay final : public Trajectory {
 
         while (now_.lane.step < step && !now_.has_failed) {
             const auto before = now_.lane.state.arms;
-            now_.has_failed = std::isnan(now_.lane.run_until(now_.lane.step + 1, job_).value_or(0));
+            const auto outcome = now_.lane.run_until(now_.lane.step + 1, job_);
+            now_.has_failed = outcome && outcome->status == Status::failed;
             count_turns(before, now_.lane.state.arms);
             if (now_.lane.step - first_step_ == checkpoints_.size() * checkpoint_every_) checkpoints_.push_back(now_);
         }

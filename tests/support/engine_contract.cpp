@@ -32,26 +32,30 @@ std::vector<std::string> kinds_of_map() {
 INSTANTIATE_TEST_SUITE_P(Engines, SameBits,
                          ::testing::Combine(::testing::ValuesIn(kinds_of_map()), ::testing::Values("f32", "f64")));
 
-TEST(Engines, RefuseTooLittleRoomForTheValues) {
-    const Plan plan = plan_of("size=4 t-max=1");
+TEST(Engines, ReplaceWhateverTheResultsHeld) {
+    const Plan plan = plan_of("measure=state precision=f64 size=4 t-max=1");
     const std::vector samples(3, setup_at(plan, {0, 0}));
-    std::vector<double> values(3, -1);
-    for (const auto& engine : tested_engines())
-        EXPECT_THROW(engine->run(plan.job, Starts(samples).source(), std::span(values).first(2), {}),
-                     std::invalid_argument);
-    EXPECT_THAT(values, ::testing::Each(-1));
+    for (const auto& engine : tested_engines()) {
+        for (const std::size_t count : {1, 100}) {
+            Results results({Precision::f32, 1}, count);
+            engine->run(plan.job, Starts(samples).source(), results, {});
+            EXPECT_EQ(results, render_pixels(plan, *open_cpu_engine(1), {{0, 0}, {0, 0}, {0, 0}}));
+        }
+    }
 }
 
 TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
     for (const char* settings :
-         {"center=113.907073430841,40 span=1e-9 t-max=5", "center=130,20 span=0.1 t-max=8 measure=lyapunov"}) {
+         {"center=113.907073430841,40 span=1e-9 t-max=5", "center=130,20 span=0.1 t-max=8 measure=lyapunov",
+          "center=130,20 span=0.1 t-max=8 measure=state"}) {
         const Plan plan = plan_of(fmt::format("size=9x7 {}", settings));
         ASSERT_GT(plan.prefix().steps, 0);
         const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
         for (const auto& engine : tested_engines()) {
             EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->description();
-            EXPECT_THAT(render_pixels(plan, *engine, {{8, 1}, {0, 6}}),
-                        ::testing::ElementsAre(scalar.at(8, 1), scalar.at(0, 6)));
+            const Results listed = render_pixels(plan, *engine, {{8, 1}, {0, 6}});
+            EXPECT_EQ(listed.outcome(0), scalar.at(8, 1));
+            EXPECT_EQ(listed.outcome(1), scalar.at(0, 6));
         }
     }
 }

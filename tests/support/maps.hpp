@@ -48,7 +48,7 @@ inline Field field_of(std::string_view settings) {
 
 // The measure's value for a single start.
 inline double value_of_start(std::string_view settings) {
-    return *plan_trace(recipe_of(settings)).value();
+    return plan_trace(recipe_of(settings)).outcome()->values[0];
 }
 
 inline Pose pose_at(std::string_view settings, double time) {
@@ -62,12 +62,18 @@ inline double widest_angle(const Pose& pose) {
 
 inline ::testing::AssertionResult same_bits(const Field& a, const Field& b) {
     if (a.size != b.size) return ::testing::AssertionFailure() << "the sizes differ";
-    for (std::size_t i = 0; i < a.cells.size(); ++i) {
-        if (std::bit_cast<std::uint64_t>(a.cells[i]) == std::bit_cast<std::uint64_t>(b.cells[i])) continue;
-        if (std::isnan(a.cells[i]) && std::isnan(b.cells[i])) continue;
-        return ::testing::AssertionFailure() << fmt::format("cell {} holds {} and {}", i, a.cells[i], b.cells[i]);
-    }
-    return ::testing::AssertionSuccess();
+    if (a == b) return ::testing::AssertionSuccess();
+    std::size_t i = 0;
+    while (i + 1 < a.count() && a.outcome(i) == b.outcome(i)) ++i;
+    return ::testing::AssertionFailure() << fmt::format("from cell {} on, which holds {} and {}", i, a.value(i),
+                                                        b.value(i));
+}
+
+// Of one channel.
+inline std::vector<double> values_of(const Results& results, int channel = 0) {
+    std::vector<double> values(results.count());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = results.value(i, channel);
+    return values;
 }
 
 // The message of the `InputError` that the action throws.

@@ -42,18 +42,19 @@ TEST(Shares, CoverEverySampleOnceAndInProportion) {
         std::vector<double> weights(1 + dice.below(5));
         for (double& weight : weights) weight = dice.between(1, 10);
 
-        std::vector<double> values(width * height, -1);
+        Results values({}, width * height);
         std::vector<Share> shares = deal(source, weights);
         for (std::size_t i = 0; i < shares.size(); ++i) {
             const Source part = shares[i].source();
-            ASSERT_EQ(shares[i].values().size(), part.size());
+            shares[i].results().reshape({}, part.size());
             for (std::uint32_t k = 0; k < part.size(); ++k)
-                shares[i].values()[k] = sample(part, k)[slot::up] * width + sample(part, k)[slot::across];
+                shares[i].results().set_value(k, 0,
+                                              1 + sample(part, k)[slot::up] * width + sample(part, k)[slot::across]);
             shares[i].deliver(values);
             const double fair_rows = height * weights[i] / std::reduce(weights.begin(), weights.end());
             EXPECT_NEAR(1.0 * part.size() / width, fair_rows, weights.size());
         }
-        for (std::size_t k = 0; k < values.size(); ++k) ASSERT_EQ(values[k], k) << "trial " << trial;
+        for (std::size_t k = 0; k < values.count(); ++k) ASSERT_EQ(values.value(k), 1 + k) << "trial " << trial;
     }
 }
 

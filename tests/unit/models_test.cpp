@@ -28,7 +28,7 @@ TEST(Single, FlipsExactlyAboveTheSeparatrix) {
     for (int index = 0; index < 24 * 24; ++index) {
         const auto start = setup_at(plan, {index % 24, index / 24});
         const double cosine = start[0], omega = start[1];
-        EXPECT_EQ(std::isfinite(field.cells[index]), omega * omega / 2 > 9.81 * (1 + cosine));
+        EXPECT_EQ(std::isfinite(field.value(index)), omega * omega / 2 > 9.81 * (1 + cosine));
     }
 }
 

@@ -16,8 +16,9 @@ TEST(Paint, EveryCodeSurvivesLinearLight) {
 
 TEST(Paint, SamplesAreAveragedInLinearLight) {
     const ColourScale colours(plan_of("palette=lagoon"), {1, 10});
-    Tile tile{{0, 0, 1, 1}, 2, Field({2, 2}, not_by_t_max)};  // white, and then half black
-    tile.values.at(0, 0) = tile.values.at(1, 1) = out_of_reach;
+    Tile tile{{0, 0, 1, 1}, 2, Field({}, {2, 2})};
+    for (const int i : {0, 3}) tile.values.set_status(i, Status::cannot_flip);   // black
+    for (const int i : {1, 2}) tile.values.set_status(i, Status::not_by_t_max);  // white
     Image image({1, 1});
     colours.paint(tile, image);
     EXPECT_EQ(image.at(0, 0), rgb(0xbcbcbc));
@@ -28,9 +29,11 @@ TEST(Paint, SpecialValuesHaveColoursOfTheirOwn) {
         const ColourScale colours(plan_of(fmt::format("palette={}", palette.name)), {1, 10});
         std::vector<Rgb> taken;
         for (int entry = 0; entry <= 1024; ++entry) taken.push_back(colours.colour_at(entry / 1024.0));
-        for (const double special : {not_by_t_max, out_of_reach, failed}) {
-            const Rgb colour = to_rgb(colours.light(special));
-            EXPECT_EQ(std::ranges::count(taken, colour), 0) << palette.name << ", " << special;
+        for (const Status special : {Status::not_by_t_max, Status::cannot_flip, Status::failed}) {
+            Results results({}, 1);
+            results.set_status(0, special);
+            const Rgb colour = to_rgb(colours.light(results, 0));
+            EXPECT_EQ(std::ranges::count(taken, colour), 0) << palette.name << ", " << static_cast<int>(special);
             taken.push_back(colour);
         }
     }

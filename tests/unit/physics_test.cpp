@@ -45,7 +45,7 @@ TEST(Physics, EnergyDriftsLittleForRandomPendulums) {
     Dice dice(1);
     for (int trial = 0; trial < 6; ++trial) {
         const std::string settings = dice.pendulum() + "measure=energy-error size=6 center=3,5 t-max=20";
-        const double worst = std::ranges::max(field_of(settings).cells);
+        const double worst = std::ranges::max(values_of(field_of(settings)));
         EXPECT_GT(worst, 0) << settings;
         EXPECT_LT(worst, 1e-3) << settings;
     }
@@ -70,7 +70,7 @@ TEST(Physics, ARunEndsExactlyAtTMax) {
 
     const double flip = value_of_start("theta1=150 theta2=30 t-max=5 dt=0.007");
     EXPECT_NEAR(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip + 1e-5)), flip, 1e-6);
-    EXPECT_EQ(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip - 1e-5)), not_by_t_max);
+    EXPECT_EQ(value_of_start(fmt::format("theta1=150 theta2=30 dt=0.007 t-max={}", flip - 1e-5)), infinity);
 }
 
 TEST(Physics, AnArmThatJustPassesTheTopInsideAStepHasFlipped) {
@@ -115,12 +115,12 @@ TEST(Lyapunov, TangentMatchesATwinsSeparation) {
 
 TEST(Lyapunov, LongRunsStayFiniteInF32AndVanishOnRegularOrbits) {
     const Field field = field_of("measure=lyapunov size=2x1 center=70,10 span=240 t-max=1000 precision=f32");
-    EXPECT_NEAR(field.at(0, 0), 0, 0.01);   // θ1 = 10°
-    EXPECT_NEAR(field.at(1, 0), 1.1, 0.4);  // θ1 = 130°
+    EXPECT_NEAR(field.value(0), 0, 0.01);   // θ1 = 10°
+    EXPECT_NEAR(field.value(1), 1.1, 0.4);  // θ1 = 130°
 }
 
 TEST(Lyapunov, ASettledPendulumContracts) {
-    for (const double value : field_of("measure=lyapunov size=3x2 damping=1 t-max=400").cells) {
+    for (const double value : values_of(field_of("measure=lyapunov size=3x2 damping=1 t-max=400"))) {
         EXPECT_NEAR(value, -0.49, 0.02);
     }
 }

@@ -14,11 +14,11 @@ class SmallBatches final : public Engine {
     std::string backend() const override { return inner_->backend(); }
     std::string description() const override { return inner_->description(); }
     std::uint32_t batch_size() const override { return size_; }
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        EXPECT_LE(values.size(), size_);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) override {
+        EXPECT_LE(source.size(), size_);
         size_ += growth_;
         ++runs;
-        return inner_->run(job, source, values, control);
+        return inner_->run(job, source, results, control);
     }
 
     int runs = 0;
@@ -43,8 +43,7 @@ TEST(Render, TilesFollowAGrowingEngineAndCoverEachPixelOnce) {
         const Size size{1 + dice.below(70), 1 + dice.below(70)};
         const Plan plan = plan_of(fmt::format("size={}x{} center=9,9 t-max=0.01", size.width, size.height));
         SmallBatches engine(1 + dice.below(100), 500);
-        Field visits(size);
-        std::ranges::fill(visits.cells, 0);
+        Grid<int> visits(size);
         render(plan, engine, whole(plan), 1, [&](const Tile& tile) {
             for (int row = 0; row < tile.rect.height; ++row) {
                 for (int col = 0; col < tile.rect.width; ++col) ++visits.at(tile.rect.col + col, tile.rect.row + row);
@@ -88,9 +87,9 @@ TEST(Render, WholeTurnsChangeNothing) {
 
 TEST(Render, APixelIsThePendulumAtItsCentre) {
     const std::string numerics = " t-max=5 dt=0.005 precision=f64";
-    EXPECT_EQ(field_of("size=4x2 center=140,20 span=40" + numerics).at(3, 0),
+    EXPECT_EQ(field_of("size=4x2 center=140,20 span=40" + numerics).value(3),
               value_of_start("theta1=155 theta2=25" + numerics));
-    EXPECT_EQ(field_of("size=2x2 axes=omega2,m2:log span=8,4 theta1=150" + numerics).at(0, 0),
+    EXPECT_EQ(field_of("size=2x2 axes=omega2,m2:log span=8,4 theta1=150" + numerics).value(0),
               value_of_start("theta1=150 omega2=-2 m2=10" + numerics));
 }
 
@@ -99,8 +98,8 @@ TEST(Render, AReplayedPixelFlipsAtItsTime) {
     const Field field = render_field(plan, *open_cpu_engine());
     for (int index = 0; index < 9; ++index) {
         const TracePlan replay = plan_replay(plan, {index, 8 - index});
-        const double flip = field.at(index, 8 - index);
-        EXPECT_EQ(replay.value(), flip);
+        const double flip = field.at(index, 8 - index).values[0];
+        EXPECT_EQ(replay.outcome(), field.at(index, 8 - index));
         if (std::isinf(flip)) continue;
         const auto trajectory = replay.trajectory();
         trajectory->at(39.9);  // looking elsewhere first must not matter
@@ -113,7 +112,7 @@ TEST(Render, FailedPixelsAreCounted) {
     const Field field = render_field(plan, *open_cpu_engine());
     const RenderStats stats = render(plan, *open_cpu_engine(), whole(plan), 1, [](const Tile&) {});
     EXPECT_GT(stats.failed, 0);
-    EXPECT_EQ(stats.failed, std::ranges::count_if(field.cells, [](double value) { return std::isnan(value); }));
+    EXPECT_EQ(stats.failed, std::ranges::count_if(values_of(field), [](double value) { return std::isnan(value); }));
 }
 
 TEST(Render, WhatLiesOutsideTheMapIsRefused) {
@@ -173,7 +172,7 @@ TEST(Survey, TheColoursSpanNearlyAllOfAMap) {
     const auto engine = open_cpu_engine();
     for (const char* settings : {"center=130,20 span=90 t-max=3", "measure=lyapunov center=120,130 span=70 t-max=2"}) {
         const ValueRange range = survey_range(plan_of(fmt::format("size=5000 {}", settings)), *engine);
-        std::vector<double> values = field_of(fmt::format("size=70 {}", settings)).cells;
+        std::vector<double> values = values_of(field_of(fmt::format("size=70 {}", settings)));
         std::erase_if(values, [](double value) { return std::isinf(value); });
         std::ranges::sort(values);
         const auto quantile = [&](double share) {

@@ -95,7 +95,7 @@ std::vector<std::string> labels_of(const Ruler& ruler) {
 }
 
 TEST(Numbers, ReadAsPeopleWriteThem) {
-    EXPECT_EQ(value_text(plan_of("").job, 112.3, 2), "flips at 110 s");
+    EXPECT_EQ(outcome_text(models()[0], plan_of("").job, {Status::ok, {112.3}}, 2), "flips at 110 s");
     EXPECT_EQ(number_text(-1234.5, 3), "−1230");
     EXPECT_EQ(angle_text(-1694), "106° − 5 turns");
     EXPECT_EQ(angle_text(190.04), "−170° + 1 turn");

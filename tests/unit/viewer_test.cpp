@@ -70,9 +70,9 @@ class CountingEngine final : public Engine {
     std::string backend() const override { return "cpu"; }
     std::string description() const override { return "counting"; }
     std::uint32_t batch_size() const override { return inner_->batch_size(); }
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        samples += values.size();
-        return inner_->run(job, source, values, control);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) override {
+        samples += source.size();
+        return inner_->run(job, source, results, control);
     }
 
     std::size_t samples = 0;
@@ -98,9 +98,10 @@ TEST_F(Viewer, AClickedPendulumFlipsWhenItsPixelSays) {
     settle();
     explorer.click({33, 12});
     settle();
-    const double flip = *explorer.map.value_at({33, 12});
+    const Outcome outcome = *explorer.map.outcome_at({33, 12});
+    const double flip = outcome.values[0];
     ASSERT_TRUE(std::isfinite(flip));
-    EXPECT_EQ(explorer.playback.value(), flip);
+    EXPECT_EQ(explorer.playback.outcome(), outcome);
     EXPECT_THAT(printed, ::testing::ElementsAre(::testing::EndsWith("--pixel 33,12")));
 
     for (int frame = 0; frame < 7; ++frame) explorer.update(flip / 7);  // at any frame rate
@@ -156,8 +157,8 @@ TEST_F(Viewer, OtherAxesKeepTheSelectedPendulum) {
 TEST_F(Viewer, InADeepZoomATypedStartHasTheMapsValue) {
     explorer.load(recipe_of("center=103.5390464,56.7074352 span=1e-5 t-max=60"));
     settle();
-    EXPECT_NEAR(*explorer.playback.value(),
-                field_of("center=103.5390464,56.7074352 span=1e-8 t-max=60 size=1").at(0, 0), 0.01);
+    EXPECT_NEAR(explorer.playback.outcome()->values[0],
+                field_of("center=103.5390464,56.7074352 span=1e-8 t-max=60 size=1").value(0), 0.01);
 }
 
 TEST_F(Viewer, EveryModelAndPresetCanBeShown) {
@@ -293,7 +294,7 @@ TEST_F(Viewer, AStormOfCommandsEndsOnTheRightPicture) {
     const Layer layer = shown();
     ASSERT_TRUE(layer.picture->is_final);
     const Plan plan = make_plan(explorer.recipe());
-    EXPECT_EQ(explorer.map.value_at({5, 7}), render_field(plan, *open_cpu_engine()).at(5, 7));
+    EXPECT_EQ(explorer.map.outcome_at({5, 7}), render_field(plan, *open_cpu_engine()).at(5, 7));
 }
 
 }  // namespace

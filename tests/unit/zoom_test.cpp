@@ -29,9 +29,9 @@ TEST(Zoom, AgreesWithPlainIntegration) {
         EXPECT_THAT(plan.warnings, ::testing::IsEmpty());
         const Field truth = field_of(window + " size=4 dt=0.0004 precision=f64");
         const Field field = render_field(plan, *open_cpu_engine());
-        for (std::size_t i = 0; i < field.cells.size(); ++i) {
-            if (field.cells[i] != truth.cells[i]) {
-                EXPECT_NEAR(field.cells[i], truth.cells[i], 5e-3 * std::fabs(truth.cells[i]))
+        for (std::size_t i = 0; i < field.count(); ++i) {
+            if (field.value(i) != truth.value(i)) {
+                EXPECT_NEAR(field.value(i), truth.value(i), 5e-3 * std::fabs(truth.value(i)))
                     << window << ", cell " << i;
             }
         }
@@ -43,7 +43,7 @@ TEST(Zoom, ABorderlineFlipSplitsTheWindowAlongAStraightEdgeAtAnyDepth) {
     Precise edge(std::string("113.907073430841"));
     for (int decade = 9; decade <= 18; decade += 3) {
         const Plan plan = plan_of(fmt::format("center={},40 span=1e-{} size=1000x1 t-max=2", edge.text(), decade));
-        const std::vector<double> row = render_field(plan, *open_cpu_engine()).cells;
+        const std::vector<double> row = values_of(render_field(plan, *open_cpu_engine()));
         const auto first_flip = std::ranges::find_if(row, [](double time) { return std::isfinite(time); });
         ASSERT_TRUE(first_flip != row.begin() && first_flip != row.end()) << decade;
         EXPECT_TRUE(std::all_of(first_flip, row.end(), [](double time) { return std::fabs(time - 1.747) < 1e-3; }));
@@ -54,8 +54,8 @@ TEST(Zoom, ABorderlineFlipSplitsTheWindowAlongAStraightEdgeAtAnyDepth) {
 TEST(Zoom, NearAnEquilibriumThePictureIsTheSameAtEveryScale) {
     const Field wide = field_of("center=180,180 span=1e-6 size=6 t-max=1");
     const Field narrow = field_of("center=180,180 span=1e-17 size=6 t-max=1");
-    ASSERT_TRUE(std::ranges::any_of(wide.cells, [](double time) { return std::isfinite(time); }));
-    EXPECT_THAT(narrow.cells, ::testing::Pointwise(::testing::DoubleNear(1e-4), wide.cells));
+    ASSERT_TRUE(std::ranges::any_of(values_of(wide), [](double time) { return std::isfinite(time); }));
+    EXPECT_THAT(values_of(narrow), ::testing::Pointwise(::testing::DoubleNear(1e-4), values_of(wide)));
 }
 
 TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
@@ -65,9 +65,9 @@ TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
         const Field field = render_field(plan, *open_cpu_engine());
         for (const int col : {1, 2}) {
             const TracePlan replay = plan_replay(plan, {col, 1});
-            EXPECT_EQ(replay.value(), field.at(col, 1));
+            EXPECT_EQ(replay.outcome(), field.at(col, 1));
             const auto trajectory = replay.trajectory();
-            EXPECT_NEAR(widest_angle(trajectory->at(field.at(col, 1))), std::numbers::pi, 1e-3);
+            EXPECT_NEAR(widest_angle(trajectory->at(field.at(col, 1).values[0])), std::numbers::pi, 1e-3);
             EXPECT_LT(separation(trajectory->at(plan.prefix_seconds() - 1e-9), trajectory->at(plan.prefix_seconds())),
                       1e-4);
         }
@@ -108,8 +108,9 @@ TEST(Zoom, AtTheSeparatrixTheValuesAreRightOrRefused) {
         const Field field = render_field(plan, *open_cpu_engine());
         for (int row = 0; row < 4; ++row) {
             const double excess = (plan.window.y.pixel_center(row) / least_rate - 1).to_double();
-            const double time = excess > 0 ? std::log(4 / std::sqrt(2 * excess)) / std::sqrt(9.81) : not_by_t_max;
-            EXPECT_TRUE(excess > 0 ? std::fabs(field.at(1, row) / time - 1) < 0.01 : std::isinf(field.at(1, row)))
+            const double time = excess > 0 ? std::log(4 / std::sqrt(2 * excess)) / std::sqrt(9.81) : infinity;
+            EXPECT_TRUE(excess > 0 ? std::fabs(field.at(1, row).values[0] / time - 1) < 0.01
+                                   : std::isinf(field.at(1, row).values[0]))
                 << decade;
         }
     }

@@ -60,10 +60,11 @@ std::string readout_at(const Explorer& explorer, Pixel pixel) {
                            axis.is_angle() ? "" : " ", axis.parameter->unit);
     };
     std::string text = coordinate(plan.window.x, pixel.col) + "    " + coordinate(plan.window.y, pixel.row);
-    if (const std::optional<double> value = explorer.map.value_at(pixel)) {
+    if (const std::optional<Outcome> outcome = explorer.map.outcome_at(pixel)) {
         const PicturePtr picture = explorer.map.current();
         const bool is_exact = picture && picture->sharpness != Sharpness::coarse;
-        text += "    " + (is_exact ? value_text(plan.job, *value, 5) : "nearby: " + value_text(plan.job, *value, 2));
+        text += (is_exact ? "    " : "    nearby: ") +
+                outcome_text(*plan.settings.model, plan.job, *outcome, is_exact ? 5 : 2);
     }
     return text;
 }

@@ -78,12 +78,15 @@ void draw_timeline(App& app, Box box, const Scene& scene) {
     app.canvas.text({track.right(), box.y + 0.6 * theme.em}, number_text(scene.t_max(), 4) + " s",
                     {theme.small(), theme.faint, {1, 0.5}});
 
-    if (const std::optional<double> value = playback.value()) {
-        const bool is_moment = measure.kind == ValueKind::event_time && std::isfinite(*value);
-        const bool has_come = is_moment && scene.time >= *value;
-        app.canvas.text({track.x, box.y + 0.6 * theme.em}, value_text(scene.plan.job, *value, 5),
-                        {theme.small(), has_come ? theme.series[1] : theme.text});
-        const Spot at = spot_at(is_moment ? *value : 0);
+    if (const std::optional<Outcome> outcome = playback.outcome()) {
+        const double value = outcome->values[0];
+        const bool is_moment = measure.kind == ValueKind::event_time && outcome->status == Status::ok;
+        const bool has_come = is_moment && scene.time >= value;
+        app.canvas.text(
+            {track.x, box.y + 0.6 * theme.em},
+            outcome_text(*scene.plan.model, scene.plan.job, *outcome, measure.kind == ValueKind::state ? 3 : 5),
+            {theme.small(), has_come ? theme.series[1] : theme.text});
+        const Spot at = spot_at(is_moment ? value : 0);
         if (is_moment)
             app.canvas.line({at.x, at.y - 0.5 * theme.em}, {at.x, at.y + 0.5 * theme.em}, 0.17 * theme.em,
                             {theme.series[1]});

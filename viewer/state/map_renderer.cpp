@@ -49,13 +49,13 @@ std::string physics_key(const Recipe& recipe) {
 
 std::string view_key(const Recipe& recipe) {
     return recipe.text("measure") + " " + cli::options_of(recipe.only([](const Parameter& each) {
-               return each.shapes_values() || each.name == "samples";
+               return each.shapes_values() || each.name == "samples" || each.name == "channel";
            }));
 }
 
 Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control) {
     const auto [width, height] = plan.window.size();
-    Tile result{whole(plan), samples, Field({width * samples, height * samples})};
+    Tile result{whole(plan), samples, Field(format_of(plan.job), {width * samples, height * samples})};
     std::vector<Rect> missing{result.rect};
     if (const std::optional<Rect> kept = reusable_part(plan, samples, old)) {
         paste(old->tile.values, result.values, kept->col * samples, kept->row * samples);
@@ -74,7 +74,9 @@ Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, 
 
 PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     const auto draft = std::make_shared<const Draft>(draft_plan(recipe));
-    if (!last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe)) return nullptr;
+    if (!last_plan_ || physics_key(last_plan_->recipe) != physics_key(recipe) ||
+        last_plan_->picture.channel != draft->picture.channel)
+        return nullptr;
     const Box place = placement(draft->window, last_plan_->window);
     const auto [width, height] = last_plan_->window.size();
     const Box known{-0.25 * width, -0.25 * height, 1.5 * width, 1.5 * height};
@@ -86,13 +88,13 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     auto& [x, y] = coarse;
     x.portion = y.portion = {};
     x.pixels = y.pixels = draft->wants_prefix() ? 32 : 20;
-    Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field({x.pixels, y.pixels})};
+    Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field(format_of(last_plan_->job), coarse.size())};
     Starts starts = coarse.starts(draft->setup, tile.rect);
     for (double& position : starts.column(slot::across, Along::x))
         position = last_plan_->window.x.prefix_position(place.at((1 + position) / 2, 0).x, width);
     for (double& position : starts.column(slot::up, Along::y))
         position = last_plan_->window.y.prefix_position(place.at(0, (1 - position) / 2).y, height);
-    engine_->run(last_plan_->job, starts.source(last_plan_->prefix()), tile.values.cells, control);
+    engine_->run(last_plan_->job, starts.source(last_plan_->prefix()), tile.values, control);
     return std::make_shared<const Picture>(
         Picture{draft, nullptr, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile)});
 }
@@ -118,8 +120,10 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     Tile survey = compute(survey_plan(*plan), 1, nullptr, control);
     double coarse_pixels = survey.values.size.pixels();
     const double pixel_seconds = stopwatch.seconds() / coarse_pixels;
-    range = fitting_range(*plan, survey.values.cells);
-    if (is_pan && is_similar(sharp_->fitting_range, range, recipe.measure().is_log())) range = sharp_->fitting_range;
+    range = fitting_range(*plan, survey.values);
+    if (is_pan && sharp_->draft->picture.channel == plan->picture.channel &&
+        is_similar(sharp_->fitting_range, range, plan->shown_channel().is_log()))
+        range = sharp_->fitting_range;
     if (recipe.is_auto("range") && plan->picture.range) range = *plan->picture.range;
     last_plan_ = plan;
     last_range_ = range;

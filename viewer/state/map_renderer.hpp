@@ -29,7 +29,7 @@ using PicturePtr = std::shared_ptr<const Picture>;
 // Equal for recipes whose maps hold the same values, wherever their windows lie.
 std::string physics_key(const Recipe& recipe);
 
-// Equal for recipes whose pictures hold the same values.
+// Equal for recipes whose pictures show the same values.
 std::string view_key(const Recipe& recipe);
 
 // For one thread. It remembers its last pictures, so that a pan computes only what is new.

@@ -16,13 +16,15 @@ Painting painted(const Recipe& recipe, const std::vector<PicturePtr>& pictures, 
                  const Painting& last) {
     // The colour settings may already be those of another measure, whose pictures are still to come.
     Draft plan = *newest->draft;
-    if (physics_key(recipe) == physics_key(plan.recipe)) plan.recipe = recipe;
+    if (physics_key(recipe) == physics_key(plan.recipe) && recipe.text("channel") == plan.recipe.text("channel"))
+        plan.recipe = recipe;
     plan.picture = picture_of(plan.recipe);
     const ValueRange range = plan.picture.range.value_or(newest->fitting_range);
-    Painting painting{{},
-                      newest,
-                      fmt::format("{} {} {}", plan.picture.palette->name, range.low, range.high),
-                      std::make_shared<ColourScale>(plan, range)};
+    Painting painting{
+        {},
+        newest,
+        fmt::format("{} {} {} {}", plan.picture.channel, plan.picture.palette->name, range.low, range.high),
+        std::make_shared<ColourScale>(plan, range)};
     for (const PicturePtr& picture : pictures) {
         const auto old = std::ranges::find(last.layers, picture, &Layer::picture);
         if (old != last.layers.end() && last.style == painting.style) {
@@ -85,7 +87,7 @@ PicturePtr MapView::current() const {
     return painting_.newest && painting_.newest->view == view_ ? painting_.newest : nullptr;
 }
 
-std::optional<double> MapView::value_at(Pixel pixel) const {
+std::optional<Outcome> MapView::outcome_at(Pixel pixel) const {
     if (!centers_ || centers_->view != view_) return std::nullopt;
     const Field& values = centers_->tile.values;
     const Size size = centers_->draft->window.size();

@@ -39,8 +39,8 @@ class MapView {
     // The newest painted picture, if it is of the recipe last shown.
     PicturePtr current() const;
 
-    // The value at a pixel's centre, or under it while the picture is coarse.
-    std::optional<double> value_at(Pixel pixel) const;
+    // At a pixel's centre, or under it while the picture is coarse.
+    std::optional<Outcome> outcome_at(Pixel pixel) const;
 
     bool is_showing(const Recipe& recipe) const { return view_key(recipe) == view_; }
     bool is_busy() const { return computer_.is_busy() || painter_.is_busy(); }

@@ -16,7 +16,7 @@ void Playback::restage(const Recipe& settings) {
         const TracePlan plan = planner(control);
         const auto scene = std::make_shared<Scene>(plan, settings, control);
         publish({scene, std::nullopt, request});
-        publish({scene, plan.value(control), request});
+        publish({scene, plan.outcome(control), request});
     });
 }
 

@@ -12,7 +12,7 @@ namespace pendula::viewer {
 
 struct Selection {
     std::shared_ptr<Scene> scene;
-    std::optional<double> value;  // of the map's measure
+    std::optional<Outcome> outcome;  // of the map's measure
     int request = 0;
 };
 
@@ -37,7 +37,7 @@ class Playback {
     void change_speed(double factor);
 
     const Scene* scene() const { return selection_.scene.get(); }
-    std::optional<double> value() const { return selection_.value; }
+    std::optional<Outcome> outcome() const { return selection_.outcome; }
     bool needs_frames() const {
         return scene() != nullptr && (is_playing || time != scene()->time) && selection_.request == requests_;
     }

@@ -31,7 +31,7 @@ class StoreFiller {
         }
 
         // Blocks are sized once, so any GPUs must have started. No map of so many samples is quick.
-        while (store_.size().pixels() / ranks_.size > 3e7 && engine_.warm_up(plan_.job, not_by_t_max)) {
+        while (store_.size().pixels() / ranks_.size > 3e7 && engine_.warm_up(plan_.job, infinity)) {
         }
 
         // A block is a run of chunks that keeps an engine busy, but leaves each rank many to take.
@@ -49,7 +49,7 @@ class StoreFiller {
 
         store_.folder().check_is_ours();
 
-        std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.out_of_reach, stats_.not_by_t_max};
+        std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.cannot_flip, stats_.not_by_t_max};
         ranks_.sum(counts);
         return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
     }
@@ -86,7 +86,7 @@ class StoreFiller {
     }
 
     Field compute(Rect rect, const Control& control) {
-        Field values({rect.width, rect.height});
+        Field values(format_of(plan_.job), {rect.width, rect.height});
         const auto keep = [&](const Tile& tile) {
             paste(tile.values, values, tile.rect.col - rect.col, tile.rect.row - rect.row);
         };
@@ -99,7 +99,9 @@ class StoreFiller {
     Field reflect(Rect rect) const {
         const Rect source = mirror_image(rect, plan_.mirror, store_.size());
         store_.folder().check_is_ours();
-        return mirror_image(store_.read(source), plan_.mirror);
+        Field image;
+        mirror_image(store_.read(source), {rect.width, rect.height}, plan_, image);
+        return image;
     }
 
     const ZarrStore& store_;

@@ -68,7 +68,7 @@ StorePainting paint_store(const ZarrStore& store, Rect samples, Size size, const
 
     const auto paint_chunk = [&](Rect rect) {
         const Field values = store.read(rect);
-        if (std::ranges::any_of(values.cells, [](double value) { return std::isnan(value); })) {
+        if (std::ranges::contains(values.statuses(), Status::failed)) {
             const std::scoped_lock lock(mutex);
             painting.has_failures = true;
         }

@@ -19,8 +19,6 @@ struct Comparison {
 Comparison compared(const ZarrStore& store, const Plan& plan, Engine& engine, const Control& control) {
     constexpr double enough_samples = 1e6;  // a smaller store is compared whole
     const int rows_apart = std::clamp(static_cast<int>(std::min(store.size().pixels() / enough_samples, 1e6)), 1, 64);
-    const auto is_same_value = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
-
     Comparison result;
     for (int index = 0; index < store.chunks().pixels(); ++index) {
         control.report(index / store.chunks().pixels());
@@ -31,9 +29,9 @@ Comparison compared(const ZarrStore& store, const Plan& plan, Engine& engine, co
 
         const Rect rect = store.samples_of(chunk);
         const auto compare = [&, &values = *stored](const Tile& tile) {
-            const double* first = &values.at(tile.rect.col - rect.col, tile.rect.row - rect.row);
-            result.is_same =
-                result.is_same && std::equal(tile.values.cells.begin(), tile.values.cells.end(), first, is_same_value);
+            Field part(values.format(), tile.values.size);
+            paste(values, part, rect.col - tile.rect.col, rect.row - tile.rect.row);
+            result.is_same = result.is_same && part == tile.values;
         };
         for (int row = 0; row < rect.height && result.is_same; row += rows_apart)
             render(plan, engine, {rect.col, rect.row + row, rect.width, 1}, 1, compare, {control.stop});

@@ -11,6 +11,7 @@
 #include "host/base/output_file.hpp"
 #include "host/base/text.hpp"
 #include "host/files/deflate.hpp"
+#include "host/files/npy.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
 
@@ -56,10 +57,11 @@ bool is_compared_as_given(const Parameter& each) {
     return each.name != "dt" && each.name != "precision";
 }
 
-std::string array_metadata(Size size, int side, const char* type, const Json& fill) {
+// A chunk holds all channels of its samples.
+std::string array_metadata(Size size, int side, int channels, std::string_view type, const Json& fill) {
     return Json{{"zarr_format", 2},
-                {"shape", {size.height, size.width}},
-                {"chunks", {side, side}},
+                {"shape", shape_of(size, channels)},
+                {"chunks", shape_of({side, side}, channels)},
                 {"dtype", type},
                 {"compressor", {{"id", "zlib"}, {"level", 1}}},
                 {"fill_value", fill},
@@ -68,34 +70,16 @@ std::string array_metadata(Size size, int side, const char* type, const Json& fi
         .dump(2);
 }
 
-std::string chunk_name(int col, int row) {
-    return fmt::format("{}.{}", row, col);
-}
-
 std::string mask_name(const std::string& name) {
     return fmt::format("{}/{}", mask_folder, name);
 }
 
-template <class Cell>
-std::string_view bytes_of(const Grid<Cell>& grid) {
-    return {reinterpret_cast<const char*>(grid.cells.data()), grid.cells.size() * sizeof(Cell)};
-}
-
-template <class Cell>
-std::string encoded(const Field& chunk, Cell (*convert)(double)) {
-    Grid<Cell> cells(chunk.size);
-    std::ranges::transform(chunk.cells, cells.cells.begin(), convert);
-    return zlib_compressed(bytes_of(cells), 1);
-}
-
-template <class Cell>
-Grid<Cell> decoded(const StoreFolder& store, const std::string& name, int side) {
+void decode(const StoreFolder& store, const std::string& name, std::span<std::byte> into) {
     const std::optional<std::string> bytes = store.read(name);
     if (!bytes)
         throw InputError("{0} is unfinished; finish it with: pendula map --from {0} -o {0}",
                          shell_word(store.path().string()));
-    Grid<Cell> cells({side, side});
-    if (zlib_expand(*bytes, std::as_writable_bytes(std::span(cells.cells)))) return cells;
+    if (zlib_expand(*bytes, into)) return;
     throw InputError("the chunk {} is damaged; running the map again mends it",
                      in_quotes((store.path() / name).string()));
 }
@@ -122,11 +106,11 @@ ZarrStore::ZarrStore(std::shared_ptr<const StoreFolder> folder)
       recipe_(recipe_in(*folder_)),
       size_(sample_size(recipe_)),
       side_(attributes_of(*folder_)["chunk_side"]),
-      has_mask_(recipe_.text("measure") == "flip") {
+      has_mask_(recipe_.measure().has_barrier) {
     const std::optional<StoredNumerics> numerics = recipe_.resolved ? recipe_.resolved->numerics : std::nullopt;
     if (!numerics || side_ < 1 || side_ > 4096)
         throw InputError("the .zattrs of {} has been altered", in_quotes(folder_->path().string()));
-    is_f32_ = numerics->precision == Precision::f32;
+    format_ = {numerics->precision, static_cast<int>(channels_of(recipe_.model(), recipe_.measure()).size())};
 }
 
 void ZarrStore::check_fits(const fs::path& path, const Draft& plan) {
@@ -201,10 +185,11 @@ ZarrStore ZarrStore::claim(const fs::path& path, const Draft& plan) {
     ZarrStore store(folder);
     store.check_holds(plan);  // another job may have begun it since the first look
 
-    folder->write(".zarray", array_metadata(size, store.side_, store.is_f32_ ? "<f4" : "<f8", "NaN"));
+    folder->write(".zarray",
+                  array_metadata(size, store.side_, store.format_.channels, value_type(store.format_), "NaN"));
     if (store.has_mask_) {
         folder->make_folder(mask_folder);
-        folder->write(mask_name(".zarray"), array_metadata(size, store.side_, "|b1", false));
+        folder->write(mask_name(".zarray"), array_metadata(size, store.side_, 1, "|b1", false));
     }
     return store;
 }
@@ -222,29 +207,39 @@ Rect ZarrStore::samples_of(Rect chunks) const {
             std::min(chunks.height * side_, size_.height - row)};
 }
 
+std::string ZarrStore::chunk_name(int col, int row) const {
+    return fmt::format("{}.{}{}", row, col, format_.channels == 1 ? "" : ".0");
+}
+
 void ZarrStore::write(int chunk_col, int chunk_row, const Field& values, Rect rect) const {
-    Field chunk({side_, side_}, failed);
+    Field chunk(format_, {side_, side_});
+    if (samples_of({chunk_col, chunk_row, 1, 1}) != Rect{chunk_col * side_, chunk_row * side_, side_, side_}) {
+        for (std::size_t i = 0; i < chunk.count(); ++i) chunk.set_status(i, Status::failed);  // NaN beyond the edge
+    }
     paste(values, chunk, rect.col - chunk_col * side_, rect.row - chunk_row * side_);
     const std::string name = chunk_name(chunk_col, chunk_row);
     if (has_mask_) {
-        folder_->write(mask_name(name),
-                       encoded<char>(chunk, [](double value) -> char { return value == out_of_reach ? 1 : 0; }));
+        std::string mask(chunk.count(), 0);
+        std::ranges::transform(chunk.statuses(), mask.begin(),
+                               [](Status status) { return static_cast<char>(status == Status::cannot_flip); });
+        folder_->write(mask_name(name), zlib_compressed(mask, 1));
     }
-    folder_->write(name, is_f32_ ? encoded(chunk, value_in_files<float>) : encoded(chunk, value_in_files<double>));
+    folder_->write(name, zlib_compressed(as_text(chunk.value_bytes()), 1));
 }
 
+// The status follows from the first value and the mask.
 Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
     const std::string name = chunk_name(chunk_col, chunk_row);
-    Field chunk;
-    const auto widen = [&](const auto& cells) {
-        chunk.size = cells.size;
-        chunk.cells.assign(cells.cells.begin(), cells.cells.end());
-    };
-    is_f32_ ? widen(decoded<float>(*folder_, name, side_)) : widen(decoded<double>(*folder_, name, side_));
-    if (has_mask_) {
-        const Grid<char> mask = decoded<char>(*folder_, mask_name(name), side_);
-        for (std::size_t i = 0; i < chunk.cells.size(); ++i)
-            chunk.cells[i] = mask.cells[i] != 0 ? out_of_reach : chunk.cells[i];
+    Field chunk(format_, {side_, side_});
+    decode(*folder_, name, chunk.value_bytes());
+    std::vector<std::byte> mask(chunk.count());
+    if (has_mask_) decode(*folder_, mask_name(name), mask);
+    for (std::size_t i = 0; i < chunk.count(); ++i) {
+        const double value = chunk.value(i);
+        if (!std::isfinite(value))
+            chunk.set_status(i, std::isnan(value)         ? Status::failed
+                                : mask[i] != std::byte{0} ? Status::cannot_flip
+                                                          : Status::not_by_t_max);
     }
     return chunk;
 }
@@ -258,7 +253,7 @@ std::optional<Field> ZarrStore::sound_chunk(int chunk_col, int chunk_row) const 
 }
 
 Field ZarrStore::read(Rect samples) const {
-    Field values({samples.width, samples.height});
+    Field values(format_, {samples.width, samples.height});
     for (int row = samples.row / side_; row * side_ < samples.row + samples.height; ++row) {
         for (int col = samples.col / side_; col * side_ < samples.col + samples.width; ++col) {
             paste(read_chunk(col, row), values, col * side_ - samples.col, row * side_ - samples.row);

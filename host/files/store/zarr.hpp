@@ -6,9 +6,9 @@
 #include <memory>
 #include <string>
 
-#include "host/base/image.hpp"
 #include "host/files/store/folder.hpp"
 #include "host/plan/plan.hpp"
+#include "host/render/field.hpp"
 
 namespace pendula {
 
@@ -60,13 +60,14 @@ class ZarrStore {
     explicit ZarrStore(std::shared_ptr<const StoreFolder> folder);
 
     void check_holds(const Draft& plan) const;
+    std::string chunk_name(int col, int row) const;
     Field read_chunk(int chunk_col, int chunk_row) const;
 
     std::shared_ptr<const StoreFolder> folder_;
     Recipe recipe_;
     Size size_;
     int side_ = 0;
-    bool is_f32_ = true;
+    ResultFormat format_;
     bool has_mask_;  // which tells "cannot flip" from "not by t_max"
 };
 

@@ -20,8 +20,8 @@ class CpuEngine final : public Engine {
 
     std::uint32_t batch_size() const override { return std::clamp(threads_, 8, 128) << 17; }
 
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        check_room(source, values);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) override {
+        make_room(job, source, results);
         const std::uint32_t samples = source.size();
         if (samples == 0) return 0;
         const int threads = static_cast<int>(std::min<std::uint32_t>(threads_, (samples + 15) / 16));
@@ -30,7 +30,7 @@ class CpuEngine final : public Engine {
 
         std::vector<std::uint64_t> steps(threads);
         run_together(
-            threads, [&](int thread) { steps[thread] = target_.work(job, source, feed, values.data()); },
+            threads, [&](int thread) { steps[thread] = target_.work(job, source, feed, results.arrays()); },
             [&] { control.report(feed.share_done()); }, [&] { feed.abandon(); });
         control.report(1);
         return std::reduce(steps.begin(), steps.end());

@@ -51,12 +51,12 @@ class Dispatcher final : public Engine {
         return std::exchange(has_grown_, false);
     }
 
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control) override {
-        check_room(source, values);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control) override {
+        make_room(job, source, results);
         double cpu_seconds = seconds_on_cpu(job, source.size());
         for (double done = 0;;) {
             try {
-                return run_on_best(job, source, values, control.part(done, 1 - done), cpu_seconds);
+                return run_on_best(job, source, results, control.part(done, 1 - done), cpu_seconds);
             } catch (const HandOver& hand_over) {
                 done += (1 - done) * hand_over.done;
                 cpu_seconds = std::min(cpu_seconds, hand_over.cpu_seconds);
@@ -82,7 +82,7 @@ class Dispatcher final : public Engine {
     // Ends a run, so that faster hardware can do it afresh.
     struct HandOver {
         double done;
-        double cpu_seconds = not_by_t_max;  // for the whole run, if the CPU has just shown that
+        double cpu_seconds = infinity;  // for the whole run, if the CPU has just shown that
     };
 
     struct Choice {
@@ -101,19 +101,18 @@ class Dispatcher final : public Engine {
     }
 
     double seconds_on_cpu(const Job& job, double samples) const {
-        return role_ == CpuRole::rival ? cpu_.speed(job.precision).seconds_for(job, samples) : not_by_t_max;
+        return role_ == CpuRole::rival ? cpu_.speed(job.precision).seconds_for(job, samples) : infinity;
     }
 
     Choice best_for(const Job& job, double samples) const {
-        const double on_gpus =
-            age_.seconds() < gpus_rest_until_ ? not_by_t_max : seconds_on(pool_.gpus(), job, samples);
+        const double on_gpus = age_.seconds() < gpus_rest_until_ ? infinity : seconds_on(pool_.gpus(), job, samples);
         const double on_cpu = seconds_on_cpu(job, samples);
         return {on_gpus <= on_cpu, std::min(on_gpus, on_cpu)};
     }
 
     // The work's length is judged by its progress, since most pendulums may finish long before t_max. Many short runs,
     // as in a movie or the viewer, count together. `cpu_seconds` is the most that the CPU should need for this one.
-    std::uint64_t run_on_best(const Job& job, const Source& source, std::span<double> values, const Control& control,
+    std::uint64_t run_on_best(const Job& job, const Source& source, Results& results, const Control& control,
                               double cpu_seconds) {
         const double samples = source.size();
         welcome(false);
@@ -127,7 +126,7 @@ class Dispatcher final : public Engine {
             if (std::max(seconds_worked_, seconds_left) > start_seconds) start_more(job, samples);
             welcome(false);
             if (best_for(job, samples).seconds < (1 - done) * choice.seconds)
-                throw HandOver{done, can_tell && !choice.is_gpus ? seconds + seconds_left : not_by_t_max};
+                throw HandOver{done, can_tell && !choice.is_gpus ? seconds + seconds_left : infinity};
 
             // The estimate cannot see a GPU that another program keeps busy. The CPU goes on, until another try would
             // cost only a tenth of the time.
@@ -138,8 +137,8 @@ class Dispatcher final : public Engine {
         };
 
         note_use(choice.is_gpus);
-        const std::uint64_t steps = choice.is_gpus ? pool_.run(job, source, values, {control.stop, watch})
-                                                   : cpu_engine_->run(job, source, values, {control.stop, watch});
+        const std::uint64_t steps = choice.is_gpus ? pool_.run(job, source, results, {control.stop, watch})
+                                                   : cpu_engine_->run(job, source, results, {control.stop, watch});
         note_use(choice.is_gpus);
         seconds_worked_ += stopwatch.seconds();
         return steps;

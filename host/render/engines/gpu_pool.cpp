@@ -17,7 +17,7 @@ namespace pendula {
 
 double seconds_on(const std::vector<Gpu>& gpus, const Job& job, double samples) {
     Speed together;
-    double best = not_by_t_max;
+    double best = infinity;
     for (const Gpu& gpu : gpus) {
         const Speed& speed = gpu.speed(job.precision);
         together = {together.rate + speed.rate, together.lanes + speed.lanes, speed.overhead};
@@ -64,20 +64,20 @@ std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) 
 }
 
 // What a failed member leaves is run again, by one member fewer.
-std::uint64_t GpuPool::run(const Job& job, const Source& source, std::span<double> values, const Control& control) {
+std::uint64_t GpuPool::run(const Job& job, const Source& source, Results& results, const Control& control) {
     if (members_.empty()) throw CudaError("no GPU is left");
     const std::vector<Member*> team = team_for(job, source.size());
-    if (team.size() > 1) return run_on_team(team, job, source, values, control);
+    if (team.size() > 1) return run_on_team(team, job, source, results, control);
     try {
-        return team.front()->engine->run(job, source, values, control);
+        return team.front()->engine->run(job, source, results, control);
     } catch (const CudaError& error) {
         drop(*team.front(), error.what());
-        return run(job, source, values, control);
+        return run(job, source, results, control);
     }
 }
 
 std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& job, const Source& source,
-                                   std::span<double> values, const Control& control) {
+                                   Results& results, const Control& control) {
     std::vector<double> rates(team.size());
     std::ranges::transform(team, rates.begin(), [&](const Member* member) { return member->rate(job); });
     std::vector<Share> shares = deal(source, rates);
@@ -93,8 +93,8 @@ std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& 
         try {
             const Stopwatch stopwatch;
             const Control own{abandon.get_token(), [&](double done) { progress[i] = done; }};
-            const std::uint64_t steps = team[i]->engine->run(job, shares[i].source(), shares[i].values(), own);
-            shares[i].deliver(values);
+            const std::uint64_t steps = team[i]->engine->run(job, shares[i].source(), shares[i].results(), own);
+            shares[i].deliver(results);
             return {steps, stopwatch.seconds()};
         } catch (const CudaError& error) {
             progress[i] = 1;
@@ -118,8 +118,8 @@ std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& 
     }
     for (std::size_t i = 0; i < team.size(); ++i) {
         if (outcomes[i].failure.empty()) continue;
-        steps += run(job, shares[i].source(), shares[i].values(), control.part(1, 0));
-        shares[i].deliver(values);
+        steps += run(job, shares[i].source(), shares[i].results(), control.part(1, 0));
+        shares[i].deliver(results);
     }
     return steps;
 }

@@ -27,7 +27,7 @@ class GpuPool {
     std::string description() const;
 
     // As `Engine::run`. Throws `CudaError` when it has lost its last GPU.
-    std::uint64_t run(const Job& job, const Source& source, std::span<double> values, const Control& control);
+    std::uint64_t run(const Job& job, const Source& source, Results& results, const Control& control);
 
   private:
     struct Member {
@@ -40,8 +40,8 @@ class GpuPool {
 
     void drop(const Member& member, const std::string& reason);
     std::vector<Member*> team_for(const Job& job, double samples);
-    std::uint64_t run_on_team(const std::vector<Member*>& team, const Job& job, const Source& source,
-                              std::span<double> values, const Control& control);
+    std::uint64_t run_on_team(const std::vector<Member*>& team, const Job& job, const Source& source, Results& results,
+                              const Control& control);
 
     OnLoss on_loss_;
     std::list<Member> members_;

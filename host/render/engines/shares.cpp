@@ -4,9 +4,9 @@
 
 namespace pendula {
 
-void Share::deliver(std::span<double> all) const {
+void Share::deliver(Results& all) const {
     const std::size_t length = source().width;
-    for (std::size_t i = 0; i < rows_.size(); ++i) std::copy_n(&values_[i * length], length, &all[rows_[i] * length]);
+    for (std::size_t i = 0; i < rows_.size(); ++i) all.copy(rows_[i] * length, results_, i * length, length);
 }
 
 std::vector<Share> deal(const Source& source, std::span<const double> weights) {

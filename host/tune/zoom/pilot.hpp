@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/plan/plan.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula {
 
@@ -15,10 +16,14 @@ class Pilot {
     bool approves(Plan plan, const Control& control) const;
 
   private:
-    std::vector<double> run(Plan plan, double shift, const Control& control) const;
+    // Whether a sample is within this share of the tolerance of the careful one.
+    bool is_right(const Results& results, std::size_t index, double share) const;
+    Results run(Plan plan, double shift, const Control& control) const;
 
     double t_max_;  // s; later values are not steady anyway
-    std::vector<double> truth_;
+    std::vector<Channel> channels_;
+    bool is_state_;
+    Results truth_;
     std::vector<bool> is_steady_;
 };
 

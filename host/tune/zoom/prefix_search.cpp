@@ -130,7 +130,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
             return true;
     }
-    if (outlook != Outlook::unclear && end_.time == time) end_.growth = not_by_t_max;
+    if (outlook != Outlook::unclear && end_.time == time) end_.growth = infinity;
     return false;
 }
 
