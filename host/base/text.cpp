@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace pendula {
 namespace {
@@ -46,6 +49,25 @@ std::string lowercase(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return lower;
+}
+
+std::u32string code_points(std::string_view text) {
+    namespace conv = boost::locale::conv;
+    try {
+        return conv::utf_to_utf<char32_t>(text.data(), text.data() + text.size(), conv::stop);
+    } catch (const conv::conversion_error&) {
+        return text | std::views::transform([](unsigned char byte) { return char32_t{byte}; }) |
+               std::ranges::to<std::u32string>();
+    }
+}
+
+std::string in_utf8(std::u32string_view code_points) {
+    return boost::locale::conv::utf_to_utf<char>(code_points.data(), code_points.data() + code_points.size());
+}
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
+    boost::replace_all(text, old_part, new_part);
+    return text;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -11,6 +11,12 @@ namespace pendula {
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 
+// The characters of a text. One that is not valid UTF-8 is taken for Latin-1, as older editors and PNG's tEXt have it.
+std::u32string code_points(std::string_view text);
+std::string in_utf8(std::u32string_view code_points);
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part);
+
 // The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

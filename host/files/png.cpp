@@ -63,6 +63,12 @@ std::string chunk(std::string_view type, std::string_view data) {
     return big_endian(data.size()) + body + big_endian(libdeflate_crc32(0, body.data(), body.size()));
 }
 
+// tEXt is Latin-1, so any other letter needs iTXt, here with no compression, no language and no translated keyword.
+std::string recipe_chunk(std::string_view recipe) {
+    const bool is_ascii = std::ranges::all_of(recipe, [](unsigned char byte) { return byte < 0x80; });
+    return chunk(is_ascii ? "tEXt" : "iTXt", std::string(recipe_keyword).append(is_ascii ? 0 : 4, '\0').append(recipe));
+}
+
 std::string read_exactly(std::istream& file, std::size_t count) {
     std::string bytes(count, '\0');
     if (!file.read(bytes.data(), std::ssize(bytes))) throw InputError("the PNG is damaged: it ends too early");
@@ -138,7 +144,7 @@ std::string encode_png(const Image& image, std::string_view recipe, double dpi) 
         const std::string per_metre = big_endian(std::lround(dpi / 0.0254));
         png += chunk("pHYs", per_metre + per_metre + '\1');
     }
-    if (!recipe.empty()) png += chunk("tEXt", std::string(recipe_keyword).append(recipe));
+    if (!recipe.empty()) png += recipe_chunk(recipe);
     png.reserve(png.size() + plain.size());
     png += plain.substr(header_end);
     return png;

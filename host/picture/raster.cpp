@@ -6,6 +6,8 @@
 #define STBTT_STATIC
 #include <stb_truetype.h>
 
+#include "host/base/text.hpp"
+
 namespace pendula {
 namespace {
 
@@ -18,18 +20,11 @@ const stbtt_fontinfo& typeface() {
     return info;
 }
 
-// The text is the program's own, so it is valid UTF-8.
 std::vector<int> glyphs_of(std::string_view text) {
-    std::vector<int> letters;
-    for (const unsigned char byte : text) {
-        if ((byte & 0xC0) == 0x80 && !letters.empty()) {
-            letters.back() = letters.back() << 6 | (byte & 0x3F);
-        } else {
-            letters.push_back(byte < 0x80 ? byte : byte & (byte < 0xE0 ? 0x1F : 0x0F));
-        }
-    }
-    for (int& letter : letters) letter = stbtt_FindGlyphIndex(&typeface(), letter);
-    return letters;
+    std::vector<int> glyphs;
+    for (const char32_t letter : code_points(text))
+        glyphs.push_back(stbtt_FindGlyphIndex(&typeface(), static_cast<int>(letter)));
+    return glyphs;
 }
 
 double advance_of(int glyph) {

@@ -22,8 +22,4 @@ Recipe from_toml(std::string_view text);
 // Ties `resolved` to the map that it belongs to, so that a recipe edited into another is planned afresh.
 std::string checksum_of(const std::map<std::string_view, std::string>& settings);
 
-// No setting needs more than ASCII once typeset signs are spelled out, and toml++ 3.3 has undefined behaviour on
-// some other letters. Comments in any encoding survive as question marks.
-std::string in_ascii(std::string_view text);
-
 }  // namespace pendula

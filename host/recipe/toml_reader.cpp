@@ -1,5 +1,4 @@
 // Reads a recipe's TOML text, of today's format or of an earlier one.
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
@@ -12,11 +11,20 @@
 #include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
+#include "host/recipe/toml_library.hpp"
 
 namespace pendula {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+// In UTF-8, and without what word processors and old editors put in place of a minus, a space and a line's end.
+std::string as_toml_has_it(std::string_view text) {
+    std::string result = in_utf8(code_points(text));
+    for (const auto& [typeset, plain] : {std::pair{"−", "-"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}})
+        result = replaced(result, typeset, plain);
+    return result;
+}
 
 // Format 1 started every tangent along θ1, and took tau at the window's centre. Returns that tau if it is not today's.
 std::optional<double> migrate_from_format_1(Recipe& recipe) {
@@ -77,7 +85,7 @@ class RecipeReader {
   public:
     explicit RecipeReader(std::string_view text) {
         if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-        text_ = in_ascii(text);
+        text_ = as_toml_has_it(text);
         try {
             table_ = toml::parse(text_);
         } catch (const toml::parse_error& error) {
@@ -153,6 +161,8 @@ class RecipeReader {
                 checksum = lowercase(text_of(value));
             } else if (name == "dt" || name == "precision" || name == "range" || name == "channel") {
                 values.set(name, text_of(value));
+            } else if (name == "center" || name == "span") {
+                // These follow from the settings, and are there for people to read.
             } else if (name == "tau") {
                 resolved.tau = stored_number(&value, 1e-30, 1e30);
             } else if (name == "pause_every") {
@@ -201,11 +211,15 @@ class RecipeReader {
         return join(items, ",");
     }
 
-    // The parser rounds to a double, so go back to the text. It counts from 1.
+    // The parser rounds to a double, so go back to the text. It counts lines and characters from 1.
     std::string digits_as_typed(const toml::source_position& position) const {
         std::size_t at = 0;
         for (toml::source_index line = 1; line < position.line; ++line) at = text_.find('\n', at) + 1;
-        const std::string_view rest = std::string_view(text_).substr(std::min(at + position.column - 1, text_.size()));
+        const auto continues_a_character = [&] { return at < text_.size() && (text_[at] & 0xC0) == 0x80; };
+        for (toml::source_index column = 1; column < position.column; ++column) {
+            for (++at; continues_a_character();) ++at;
+        }
+        const std::string_view rest = std::string_view(text_).substr(std::min(at, text_.size()));
         std::string digits(rest.substr(0, rest.find_first_of(" \t\r\n,]}#")));
         std::erase(digits, '_');
         return digits;
@@ -219,24 +233,6 @@ class RecipeReader {
 };
 
 }  // namespace
-
-std::string in_ascii(std::string_view text) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> spellings{
-        {{"−", "-"}, {"°", "deg"}, {"×", "x"}, {"π", "pi"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}}};
-    std::string result;
-    while (!text.empty()) {
-        const auto* known =
-            std::ranges::find_if(spellings, [&](const auto& each) { return text.starts_with(each.first); });
-        if (known != spellings.end()) {
-            result += known->second;
-            text.remove_prefix(known->first.size());
-        } else {
-            result += (text.front() & 0x80) == 0 ? text.front() : '?';
-            text.remove_prefix(1);
-        }
-    }
-    return result;
-}
 
 Recipe from_toml(std::string_view text) {
     return RecipeReader(text).read();

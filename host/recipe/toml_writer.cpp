@@ -1,66 +1,82 @@
 #include "host/recipe/toml.hpp"
 
-#include <fmt/ranges.h>
 #include <libdeflate.h>
-#include <toml++/toml.h>
 
-#include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
+#include "host/recipe/toml_library.hpp"
 
 namespace pendula {
 namespace {
 
-// Plain numbers go bare; a unit, a pair or more digits than TOML's integers hold needs quotes.
-std::string toml_value(const std::string& text) {
-    const std::optional<TypedNumber> number = TypedNumber::parse(text);
-    if (number && number->digits == text && text.size() <= 17) return text;
-    const toml::value<std::string> quoted(in_ascii(text));
-    std::ostringstream stream;
-    stream << toml::toml_formatter(quoted, toml::format_flags::none);
-    return stream.str();
-}
+// toml++ would sort a table's keys, and head a nested one with [resolved], under which a setting that a user appends
+// would be lost. So it writes one key at a time.
+class RecipeWriter {
+  public:
+    template <class Value>
+    void add(std::string_view key, Value value) {
+        const std::size_t name = key.rfind('.') + 1;
+        const toml::table entry{{replaced(std::string(key.substr(name)), "-", "_"), std::move(value)}};
+        text << key.substr(0, name)
+             << toml::toml_formatter(
+                    entry, toml::format_flags::allow_unicode_strings | toml::format_flags::indent_array_elements)
+             << '\n';
+    }
 
-std::string prefix_lines(const StoredNumerics& numerics) {
+    // As a number if one can hold it exactly. A unit, a pair or more digits need a string.
+    void add_setting(std::string_view key, const std::string& value) {
+        const std::optional<TypedNumber> number = TypedNumber::parse(value);
+        if (!number || number->digits != value || value.size() > 17) return add(key, value);
+        if (value.find_first_of(".e") == std::string::npos) return add(key, std::stoll(value));
+        const bool is_exact = Precise(fmt::format("{}", number->value())).text() == number->precise().text();
+        is_exact ? add(key, number->value()) : add(key, value);
+    }
+
+    std::ostringstream text;
+};
+
+void add_prefix(RecipeWriter& writer, const StoredNumerics& numerics) {
     const SharedPrefix& prefix = *numerics.prefix;
-    const auto& [across, down] = numerics.portions;
-    std::string text = fmt::format(
-        "\n[resolved.prefix]\nseconds = {}\nsteps = {}\nnumbers = {}\ngrazes = {}\nhalvings = {}\n"
-        "portions = [[{}, {}, {}], [{}, {}, {}]]\nsurfaces = [\n",
-        prefix.steps * numerics.dt, prefix.steps, prefix.numbers, prefix.events, prefix.halvings, across.first,
-        across.count, across.whole, down.first, down.count, down.whole);
+    toml::array portions, surfaces;
+    for (const auto& [first, count, whole] : numerics.portions) portions.push_back(toml::array{first, count, whole});
     for (const Surface& surface : prefix.surfaces) {
-        std::vector<std::string> terms;
-        for (const auto& row : surface) {
-            for (const double term : row)
-                terms.push_back(term == 0 ? fmt::format("{:.1f}", term) : fmt::format("{:.16e}", term));
-        }
-        text += fmt::format("  [{}],\n", fmt::join(terms, ", "));
+        toml::array terms;
+        for (const double term : surface | std::views::join) terms.push_back(term);
+        surfaces.push_back(std::move(terms));
     }
-    return text + "]\n";
+    writer.add("resolved.prefix.seconds", prefix.steps * numerics.dt);
+    writer.add("resolved.prefix.steps", prefix.steps);
+    writer.add("resolved.prefix.numbers", prefix.numbers);
+    writer.add("resolved.prefix.grazes", prefix.events);
+    writer.add("resolved.prefix.halvings", prefix.halvings);
+    writer.add("resolved.prefix.portions", std::move(portions));
+    writer.add("resolved.prefix.surfaces", std::move(surfaces));
 }
 
-std::string resolved_lines(const Resolved& resolved) {
-    const std::optional<StoredNumerics>& numerics = resolved.numerics;
-    const bool has_numerics = numerics && resolved.has_whole_plan();
-    if (!has_numerics && !resolved.range) return "";
+void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
+    const Resolved resolved = resolved_of(recipe);
+    const std::optional<StoredNumerics> numerics = resolved.has_whole_plan() ? resolved.numerics : std::nullopt;
+    if (!numerics && !resolved.range) return;
 
-    std::string text = "\n# What \"auto\" came to. It is ignored once a change above makes this another map.\n";
-    if (has_numerics) {
-        text += fmt::format("resolved.dt = {}\nresolved.precision = \"{}\"\n",
-                            toml_value(fmt::format("{}", numerics->dt)), precision_name(numerics->precision));
-        if (numerics->pause_every != Schedule().pause_every)
-            text += fmt::format("resolved.pause_every = {}\n", numerics->pause_every);
+    writer.text << "\n# What \"auto\" came to. It is ignored once a change above makes this another map.\n";
+    const auto [x, y] = axes_of(recipe);
+    writer.add("resolved.center", x.center.text() + "," + y.center.text());
+    writer.add("resolved.span", x.span.text(17) + "," + y.span.text(17));
+    if (numerics) {
+        writer.add("resolved.dt", numerics->dt);
+        writer.add("resolved.precision", precision_name(numerics->precision));
+        if (numerics->pause_every != Schedule().pause_every) writer.add("resolved.pause_every", numerics->pause_every);
     }
-    if (resolved.range) text += fmt::format("resolved.range = \"{},{}\"\n", resolved.range->low, resolved.range->high);
-    if (resolved.range && resolved.channel != parameter("channel").default_text)
-        text += fmt::format("resolved.channel = \"{}\"\n", resolved.channel);
-    if (resolved.tau) text += fmt::format("resolved.tau = {}\n", *resolved.tau);
-    text += fmt::format("resolved.settings = \"{}\"\n", checksum_of(resolved.map));
-    return has_numerics && numerics->prefix ? text + prefix_lines(*numerics) : text;
+    if (resolved.range) writer.add("resolved.range", fmt::format("{},{}", resolved.range->low, resolved.range->high));
+    if (resolved.range && recipe.has(parameter("channel"))) writer.add("resolved.channel", resolved.channel);
+    if (resolved.tau) writer.add("resolved.tau", *resolved.tau);
+    writer.add("resolved.settings", checksum_of(resolved.map));
+    if (numerics && numerics->prefix) add_prefix(writer, *numerics);
 }
 
 }  // namespace
@@ -73,17 +89,18 @@ std::string checksum_of(const std::map<std::string_view, std::string>& settings)
 
 std::string to_toml(const Recipe& recipe) {
     const auto& [command, options] = recipe.made_by;
-    std::string text = fmt::format("# A Pendula recipe. Render it with: pendula {} --from FILE\nformat = {}\n",
-                                   command.empty() ? "map" : command, recipe_format);
-    if (!command.empty()) text += fmt::format("command = {}\n", toml_value(command));
-    for (const auto& [name, value] : options) text += fmt::format("options.{} = {}\n", name, toml_value(value));
+    RecipeWriter writer;
+    writer.text << "# A Pendula recipe. Render it with: pendula " << (command.empty() ? "map" : command)
+                << " --from FILE\n";
+    writer.add("format", recipe_format);
+    if (!command.empty()) writer.add("command", command);
+    for (const auto& [name, value] : options) writer.add_setting("options." + name, value);
     for (const Parameter& each : parameters()) {
-        if (!recipe.uses(each) || (each.group == Group::scene && !recipe.is_set(each.name))) continue;
-        std::string key(each.name);
-        std::ranges::replace(key, '-', '_');
-        text += fmt::format("{} = {}\n", key, toml_value(recipe.text(each.name)));
+        if (recipe.uses(each) && (each.group != Group::scene || recipe.is_set(each.name)))
+            writer.add_setting(each.name, recipe.text(each.name));
     }
-    return recipe.resolved ? text + resolved_lines(resolved_of(recipe)) : text;
+    if (recipe.resolved) add_resolved(writer, recipe);
+    return writer.text.str();
 }
 
 }  // namespace pendula

@@ -54,6 +54,13 @@ TEST(Recipe, SavedAsPeopleSaveThings) {
     EXPECT_EQ(from_toml("\xEF\xBB\xBF# mine\r\n  T_Max = 5 \r\nMODEL=' Compound '\r\nsize = [30, 20]"),
               recipe_of("t-max=5 model=compound size=30x20"));
     EXPECT_EQ(from_toml("# caf\xE9 é\rspan\u00A0= '20°'\romega1 = −1.5"), recipe_of("span=20 omega1=-1.5"));
+    EXPECT_THAT(refusal([] { from_toml("model = 'θ é'"); }), HasSubstr("got 'θ é'"));
+    EXPECT_THAT(refusal([] { from_toml("\"θ\" = 1"); }), HasSubstr("no setting 'θ'"));
+    EXPECT_THAT(refusal([] { from_toml("m1 = 1\nθ = 1"); }), HasSubstr("line 2"));
+    EXPECT_EQ(from_toml("center = ['π', 0.12345678901234567890123]"), recipe_of("center=pi,0.12345678901234567890123"));
+    Recipe figure = from_toml("command = 'fraction'\noptions = {sweep = 'θ \"é\"', energy = 1.5}");
+    EXPECT_EQ(figure.made_by.options["energy"], "1.5");
+    EXPECT_EQ(from_toml(to_toml(figure)).made_by.options["sweep"], "θ \"é\"");
     EXPECT_THAT(refusal([] { from_toml("m1 = é"); }), HasSubstr("line 1"));
 }
 
