@@ -8,9 +8,10 @@ foreach(room IN LISTS rooms)
 endforeach()
 add_library(pendula STATIC ${sources} ${font_source})
 target_include_directories(pendula SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${TOML_INCLUDE_DIR} ${STB_INCLUDE_DIR}
-    ${DEFLATE_INCLUDE_DIR})
+    ${DEFLATE_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+set(file_libraries ${DEFLATE_LIBRARY} ${MINIZIP_LIBRARY} ${CSV_LIBRARY})
 target_link_libraries(pendula PUBLIC pendula_kernels pendula_cuda fmt::fmt
-    PRIVATE nlohmann_json::nlohmann_json ${DEFLATE_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json ${file_libraries})
 
 # What other projects link, as pendula::pendula. It holds the CUDA runtime, so they need no toolkit.
 add_library(pendula_library SHARED $<TARGET_OBJECTS:pendula>)
@@ -21,4 +22,4 @@ target_compile_features(pendula_library PUBLIC cxx_std_20)
 target_include_directories(pendula_library INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${CMAKE_CURRENT_SOURCE_DIR}/api/include>"
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/pendula>)
-target_link_libraries(pendula_library PUBLIC fmt::fmt PRIVATE pendula_kernels pendula_cuda ${DEFLATE_LIBRARY})
+target_link_libraries(pendula_library PUBLIC fmt::fmt PRIVATE pendula_kernels pendula_cuda ${file_libraries})

@@ -36,8 +36,9 @@ class OutputFile {
     // The path as the user gave it; after `commit`, with any number that made it new.
     const std::filesystem::path& path() const { return path_; }
 
-    // For another program that is to write the bytes.
+    // For another program or a library that is to write the bytes.
     int descriptor() const { return descriptor_; }
+    const std::filesystem::path& temporary_path() const { return temporary_; }
 
     // Removes every uncommitted file of the process and blocks further commits. For use just before exiting.
     static void abandon_all();

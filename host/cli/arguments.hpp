@@ -89,7 +89,7 @@ class Arguments {
 };
 
 inline constexpr Option from_option{"--from", "FILE",
-                                    "start from a PNG or a .zarr store that Pendula wrote, or a TOML recipe"};
+                                    "start from a PNG, an .npz or a .zarr store that Pendula wrote, or a TOML recipe"};
 inline constexpr Option preset_option{"--preset", "NAME", "start from a named recipe; see `pendula presets`"};
 inline constexpr Option json_option{"--json", "", "print the summary to stdout as JSON"};
 inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes whichever is faster for the job"};

@@ -59,9 +59,14 @@ std::string numerics(const Plan& plan) {
 }
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
+    const auto& [x, y] = plan.window;
     return {{"measure", std::string(plan.settings.measure->name)},
             {"width", std::uint64_t(plan.window.x.pixels)},
             {"height", std::uint64_t(plan.window.y.pixels)},
+            {"axes", std::vector{std::string(x.parameter->name), std::string(y.parameter->name)}},
+            {"center", std::vector{x.center.to_double(), y.center.to_double()}},
+            {"span", std::vector{x.span.to_double(), y.span.to_double()}},
+            {"channels", columns_of(plan.settings.channels)},
             {"backend", engine.backend()},
             {"device", engine.description()},
             {"device_remark", engine.remark()},
@@ -134,7 +139,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     files.warn = choice.warn;
     if (!files.has_picture_settings()) {
         arguments.refuse({"--channel", "--palette", "--range", "--figure", "--dpi"},
-                         "a .npy file holds values, and no picture");
+                         "a NumPy file holds values, and no picture");
         if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
             warn({"a .npy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
     }
@@ -209,8 +214,8 @@ Command map_command() {
              "Render a map: one pendulum a pixel.",
              {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
               {"-o", "FILE",
-               "a .png picture, .npy values, a .toml recipe or a .zarr store that resumes; repeatable [a new PNG, "
-               "named for the map]"},
+               "a .png picture, .npy values, an .npz with the status and axes too, a .toml recipe or a .zarr "
+               "store that resumes; repeatable [a new PNG, named for the map]"},
               from_option,
               preset_option,
               {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},

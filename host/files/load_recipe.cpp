@@ -6,6 +6,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/files/npz.hpp"
 #include "host/files/png.hpp"
 #include "host/files/store/zarr.hpp"
 #include "host/recipe/toml.hpp"
@@ -20,6 +21,7 @@ std::string recipe_text_in(const std::filesystem::path& path) {
     if (!file) throw InputError("{}", std::generic_category().message(errno));
     const std::string extension = lowercase(path.extension().string());
     if (file.peek() == 0x89 || extension == ".png") return recipe_in_png(file);
+    if (extension == ".npz") return recipe_in_npz(path);
     if (extension == ".csv") throw InputError("a table holds none, though its figure does");
 
     std::string text(longest_recipe + 1, '\0');
@@ -28,7 +30,8 @@ std::string recipe_text_in(const std::filesystem::path& path) {
         throw InputError("it is saved as UTF-16; save it as UTF-8");
     if (text.starts_with("\xFF\xD8")) throw InputError("it is a JPEG, and only a PNG keeps the recipe");
     if (text.size() > longest_recipe || text.find('\0') != std::string::npos)
-        throw InputError("it is not a PNG, a .zarr store or a TOML text of at most 1 MiB, which are what hold one");
+        throw InputError(
+            "it is not a PNG, an .npz, a .zarr store or a TOML text of at most 1 MiB, which are what hold one");
     return text;
 }
 

@@ -6,7 +6,7 @@
 
 namespace pendula {
 
-// From any file that holds one: a PNG, a store or a TOML text. Throws `InputError`, naming the file.
+// From any file that holds one: a PNG, an .npz, a store or a TOML text. Throws `InputError`, naming the file.
 Recipe load_recipe(const std::filesystem::path& path);
 
 }  // namespace pendula

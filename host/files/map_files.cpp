@@ -8,6 +8,7 @@
 #include "host/base/reserved_memory.hpp"
 #include "host/base/text.hpp"
 #include "host/files/npy.hpp"
+#include "host/files/npz.hpp"
 #include "host/files/png.hpp"
 #include "host/files/store/fill.hpp"
 #include "host/files/store/resume.hpp"
@@ -46,12 +47,15 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
     if (store_) ZarrStore::check_fits(*store_, plan_);
     for (const std::filesystem::path& path : paths) {
         if (store_among({path})) continue;
-        const std::string extension = checked_extension(path, {".png", ".npy", ".toml", ".zarr"});
+        const std::string extension = checked_extension(path, {".png", ".npy", ".npz", ".toml", ".zarr"});
         if (store_ && lies_in(path, *store_))
             throw InputError("{} lies inside the store, which holds only its own files", in_quotes(path.string()));
         if (extension == ".png") check_picture_size(plan_);
-        if (extension == ".npy") check_npy_size(plan_.window.size());
-        auto& group = extension == ".png" ? pictures_ : extension == ".npy" ? arrays_ : recipes_;
+        if (extension == ".npy" || extension == ".npz") check_npy_size(plan_.window.size());
+        auto& group = extension == ".png"   ? pictures_
+                      : extension == ".npy" ? arrays_
+                      : extension == ".npz" ? archives_
+                                            : recipes_;
         group.push_back(&files_.emplace_back(path, if_exists));
     }
 }
@@ -59,8 +63,8 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
 std::vector<int> MapFiles::passes() const {
     const int samples = plan_.picture.samples;
     std::vector<int> passes;
-    if (!arrays_.empty()) passes.push_back(1);
-    if ((!pictures_.empty() || store_) && (samples > 1 || arrays_.empty())) passes.push_back(samples);
+    if (wants_arrays()) passes.push_back(1);
+    if ((!pictures_.empty() || store_) && (samples > 1 || !wants_arrays())) passes.push_back(samples);
     return passes;
 }
 
@@ -83,6 +87,8 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
     writers.reserve(arrays_.size());
     for (OutputFile* file : arrays_) writers.emplace_back(*file, plan_);
 
+    std::list<NpzWriter> archives;
+    for (OutputFile* file : archives_) archives.emplace_back(*file, plan_);
     const std::vector<int> all_passes = passes();
     double work = 0;
     for (const int samples : all_passes) work += samples * samples;
@@ -94,12 +100,13 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
             if (paint && is_last) paint(tile);
             if (samples > 1) return;
             for (NpyWriter& writer : writers) writer.write(tile);
+            for (NpzWriter& archive : archives) archive.write(tile);
         };
         const double share = samples * samples / work;
         const RenderStats earlier = stats;
         if (store && is_last) {
             stats = fill_store(*store, plan_, engine, ranks, control.part(done, share));
-            if (paint || (!writers.empty() && samples == 1)) read_tiles(*store, plan_, samples, sink);
+            if (paint || (wants_arrays() && samples == 1)) read_tiles(*store, plan_, samples, sink);
         } else {
             stats = render(plan_, engine, whole(plan_), samples, sink, control.part(done, share));
         }
@@ -107,6 +114,7 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
         stats.seconds += earlier.seconds;
         done += share;
     }
+    for (NpzWriter& archive : archives) archive.finish(plan_);
     return stats;
 }
 

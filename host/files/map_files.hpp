@@ -15,7 +15,8 @@ namespace pendula {
 
 class MapFiles {
   public:
-    // Takes .png, .npy, .toml and .zarr paths. Throws `InputError` for one that cannot hold this map or be written.
+    // Takes .png, .npy, .npz, .toml and .zarr paths. Throws `InputError` for one that cannot hold this map or be
+    // written.
     MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths,
              OutputFile::IfExists if_exists = OutputFile::IfExists::replace);
 
@@ -34,12 +35,13 @@ class MapFiles {
     std::function<void(const std::string&)> warn = [](const std::string&) {};  // is told before a store is begun again
 
   private:
+    bool wants_arrays() const { return !arrays_.empty() || !archives_.empty(); }
     RenderStats run_passes(Engine& engine, Ranks& ranks, const TileSink& paint, const Control& control);
 
     Plan plan_;
     bool is_used_ = false;
     std::list<OutputFile> files_;
-    std::vector<OutputFile*> pictures_, arrays_, recipes_;
+    std::vector<OutputFile*> pictures_, arrays_, archives_, recipes_;
     std::optional<std::filesystem::path> store_;
 };
 

@@ -12,8 +12,8 @@ static_assert(std::endian::native == std::endian::little);
 
 void check_npy_size(Size size) {
     if (size.pixels() <= 65536.0 * 65536.0) return;
-    throw InputError("@size {}x{} is too large for a .npy file, which holds up to 65536x65536 pixels", size.width,
-                     size.height);
+    throw InputError("@size {}x{} is too large for a .npy or .npz file, which holds up to 65536x65536 pixels",
+                     size.width, size.height);
 }
 
 std::string_view value_type(ResultFormat format) {

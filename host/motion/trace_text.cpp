@@ -19,7 +19,7 @@ struct TraceColumn {
     std::function<double(const Pose&)> value;
 };
 
-std::vector<TraceColumn> columns_of(const ModelEntry& model, const Setup& setup) {
+std::vector<TraceColumn> trace_columns(const ModelEntry& model, const Setup& setup) {
     std::vector<TraceColumn> columns;
     columns.reserve(model.variables.size());
     for (int i = 0; i < model.variable_count(); ++i)
@@ -80,7 +80,7 @@ double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowT
     const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
 
-    const std::vector<TraceColumn> columns = columns_of(*plan.model, plan.setup);
+    const std::vector<TraceColumn> columns = trace_columns(*plan.model, plan.setup);
     std::string text = "t_s," + join(names_of(columns), ",") + "\n";
     const double stretch = 1e5 * schedule.dt;  // s, between reports
     double reported = 0;

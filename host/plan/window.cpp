@@ -13,6 +13,12 @@ Precise Axis::value_across(double position) const {
     return value_at((Precise(position) * direction + 1) * (pixels / 2.0));
 }
 
+std::vector<double> Axis::pixel_centers(const Precise& origin) const {
+    std::vector<double> values(pixels);
+    for (int index = 0; index < pixels; ++index) values[index] = (pixel_center(index) - origin).to_double();
+    return values;
+}
+
 double Axis::position_of(const Precise& value) const {
     const Precise offset = is_log ? (value / center).log10() : value - center;
     return (offset / span).to_double() * direction * pixels + pixels / 2.0;

@@ -18,6 +18,7 @@ struct Axis : AxisSetting {
     // The value at a position counted in pixels from the first one's outer edge.
     Precise value_at(const Precise& position) const;
     Precise pixel_center(int index) const { return value_at(index + 0.5); }
+    std::vector<double> pixel_centers(const Precise& origin = 0) const;  // each less the origin
     double position_of(const Precise& value) const;
 
     // The value at a position from −1, at the lowest, to 1.

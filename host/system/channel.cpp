@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 namespace pendula {
 
@@ -25,6 +26,10 @@ std::vector<Channel> channels_of(const ModelEntry& model, const MeasureEntry& me
                             each.is_angle ? measure.tolerance : of_rates});
     }
     return channels;
+}
+
+std::vector<std::string> columns_of(const std::vector<Channel>& channels) {
+    return channels | std::views::transform(&Channel::column) | std::ranges::to<std::vector>();
 }
 
 }  // namespace pendula

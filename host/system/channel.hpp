@@ -37,4 +37,6 @@ struct Channel {
 // In the order in which results hold them.
 std::vector<Channel> channels_of(const ModelEntry& model, const MeasureEntry& measure);
 
+std::vector<std::string> columns_of(const std::vector<Channel>& channels);
+
 }  // namespace pendula
