@@ -29,7 +29,39 @@ std::pair<double, double> small_direction(double x) {
     return {1 - cosine * x2 / 2, x - x * (sine * x2 / 6)};
 }
 
+// Of so many quarter turns and x radians more.
+CosineAndSine direction_of(long long quarter_turns, double x) {
+    auto [cosine, sine] = small_direction(x);
+    if (std::fabs(x) == std::numbers::pi / 4) sine = std::copysign(cosine, x);
+
+    switch (quarter_turns & 3) {
+        case 0:
+            return {cosine, sine};
+        case 1:
+            return {-sine, cosine};
+        case 2:
+            return {-cosine, -sine};
+        default:
+            return {sine, -cosine};
+    }
+}
+
 }  // namespace
+
+// Each constant is a double, and what that leaves out.
+CosineAndSine direction_of_degrees(double degrees) {
+    constexpr double per_degree = 0x1.1df46a2529d39p-6, per_degree_rest = 0x1.5c1d8becdd291p-62;
+    const double quarter_turns = std::round(degrees / 90);
+    const double rest = degrees - 90 * quarter_turns;
+    return direction_of(static_cast<long long>(quarter_turns), std::fma(rest, per_degree, rest * per_degree_rest));
+}
+
+CosineAndSine direction_of_radians(double radians) {
+    constexpr double quarter = 0x1.921fb54442d18p+0, quarter_rest = 0x1.1a62633145c07p-54;
+    const double quarter_turns = std::round(radians / quarter);
+    return direction_of(static_cast<long long>(quarter_turns),
+                        std::fma(-quarter_turns, quarter, radians) - quarter_turns * quarter_rest);
+}
 
 struct Precise::Value {
     Float number;
@@ -74,21 +106,8 @@ CosineAndSine Precise::direction() const {
     }
 
     // A pitch such as 360°/33 is not exact even in 60 digits; that must not tip an upright arm or break a tie.
-    auto x = (rest * radians_per_degree).convert_to<double>();
-    if (std::fabs(x) < 1e-44) x = 0;
-    auto [cosine, sine] = small_direction(x);
-    if (std::fabs(x) == std::numbers::pi / 4) sine = std::copysign(cosine, x);
-
-    switch (quarter_turns & 3) {
-        case 0:
-            return {cosine, sine};
-        case 1:
-            return {-sine, cosine};
-        case 2:
-            return {-cosine, -sine};
-        default:
-            return {sine, -cosine};
-    }
+    const auto x = (rest * radians_per_degree).convert_to<double>();
+    return direction_of(quarter_turns, std::fabs(x) < 1e-44 ? 0 : x);
 }
 
 Precise Precise::sine() const {

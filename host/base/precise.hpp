@@ -10,6 +10,10 @@ struct CosineAndSine {
     double cos, sin;
 };
 
+// As `Precise::direction`, for an angle that a double holds. That is some thirty times as fast.
+CosineAndSine direction_of_degrees(double degrees);
+CosineAndSine direction_of_radians(double radians);
+
 class Precise {
   public:
     Precise(double value = 0);                     // NOLINT(google-explicit-constructor): widening loses nothing

@@ -9,7 +9,6 @@
 #include <cctype>
 #include <cmath>
 #include <numeric>
-#include <ranges>
 
 namespace pendula {
 namespace {
@@ -52,13 +51,16 @@ std::string lowercase(std::string_view text) {
 }
 
 std::u32string code_points(std::string_view text) {
-    namespace conv = boost::locale::conv;
-    try {
-        return conv::utf_to_utf<char32_t>(text.data(), text.data() + text.size(), conv::stop);
-    } catch (const conv::conversion_error&) {
-        return text | std::views::transform([](unsigned char byte) { return char32_t{byte}; }) |
-               std::ranges::to<std::u32string>();
+    namespace utf = boost::locale::utf;
+    std::u32string characters;
+    for (const auto* at = text.begin(); at != text.end();) {
+        const auto* next = at;
+        const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
+        const bool is_valid = character != utf::illegal && character != utf::incomplete;
+        characters += is_valid ? character : static_cast<unsigned char>(*at);
+        at = is_valid ? next : at + 1;
     }
+    return characters;
 }
 
 std::string in_utf8(std::u32string_view code_points) {

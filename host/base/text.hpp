@@ -8,10 +8,12 @@
 
 namespace pendula {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";  // of UTF-8
+
 std::string_view trimmed(std::string_view text);
 std::string lowercase(std::string_view text);
 
-// The characters of a text. One that is not valid UTF-8 is taken for Latin-1, as older editors and PNG's tEXt have it.
+// The characters of a text. A byte that is not UTF-8 is taken for Latin-1, as older editors have it.
 std::u32string code_points(std::string_view text);
 std::string in_utf8(std::u32string_view code_points);
 

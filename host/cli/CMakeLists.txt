@@ -6,7 +6,7 @@ if(PENDULA_SANITIZE)
 endif()
 
 add_executable(pendula_cli main.cpp animate.cpp compare.cpp devices.cpp fraction.cpp map.cpp movie.cpp paint.cpp
-    presets.cpp ranks.cpp section.cpp spectrum.cpp start.cpp trace.cpp)
+    presets.cpp ranks.cpp run.cpp section.cpp spectrum.cpp start.cpp trace.cpp)
 target_link_libraries(pendula_cli PRIVATE pendula_arguments)
 set_target_properties(pendula_cli PROPERTIES OUTPUT_NAME pendula)
 

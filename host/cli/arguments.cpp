@@ -62,6 +62,19 @@ void Arguments::take_stored_options() {
     }
 }
 
+Recipe Arguments::recipe_with_measure() const {
+    Recipe all_changes = changes;
+    if (const std::optional<std::string> measure = last("MEASURE")) {
+        const std::vector<std::string>& names = parameter("measure").choices;
+        if (std::ranges::count(names, lowercase(*measure)) == 0) {
+            throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
+                             suggestion(*measure, names));
+        }
+        all_changes.set("measure", *measure);
+    }
+    return base_.as_map().overridden_by(all_changes);
+}
+
 Invocation Arguments::invocation() const {
     Invocation made_by{std::string(command_)};
     for (const std::string_view option : storable_) {
@@ -74,7 +87,7 @@ Invocation Arguments::invocation() const {
 
 std::vector<std::filesystem::path> Arguments::inputs() const {
     std::vector<std::filesystem::path> files;
-    for (const std::string_view option : {"--from", "--to", "FILE..."})
+    for (const std::string_view option : {"--from", "--to", "--starts", "FILE..."})
         std::ranges::copy(all(option), std::back_inserter(files));
     return files;
 }

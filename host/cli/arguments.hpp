@@ -63,6 +63,8 @@ class Arguments {
 
     // The recipe of --from or --preset, with the options on top.
     Recipe recipe() const { return base_recipe().overridden_by(changes); }
+    // The same for a command that takes a MEASURE; of a figure, it takes the pendulum alone.
+    Recipe recipe_with_measure() const;
     const Recipe& base_recipe() const { return base_; }
 
     // What a figure records, so that --from makes it again.

@@ -14,6 +14,7 @@ struct Command {
 };
 
 Command map_command();
+Command run_command();
 Command paint_command();
 Command movie_command();
 Command trace_command();

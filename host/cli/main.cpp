@@ -29,9 +29,9 @@ Examples:
 }
 
 void run(std::vector<std::string> words) {
-    const std::vector commands{map_command(),     paint_command(),    movie_command(),   trace_command(),
-                               animate_command(), spectrum_command(), section_command(), fraction_command(),
-                               compare_command(), presets_command(),  devices_command()};
+    const std::vector commands{map_command(),      run_command(),     paint_command(),    movie_command(),
+                               trace_command(),    animate_command(), spectrum_command(), section_command(),
+                               fraction_command(), compare_command(), presets_command(),  devices_command()};
     if (words.empty()) throw InputError("a command is needed\n\n{}", trimmed(overview(commands)));
     if (words[0] == "help") {
         words.erase(words.begin());

@@ -16,18 +16,6 @@
 namespace pendula::cli {
 namespace {
 
-Recipe recipe_of(Arguments arguments) {
-    if (const std::optional<std::string> measure = arguments.last("MEASURE")) {
-        const std::vector<std::string>& names = parameter("measure").choices;
-        if (std::ranges::count(names, lowercase(*measure)) == 0) {
-            throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
-                             suggestion(*measure, names));
-        }
-        arguments.changes.set("measure", *measure);
-    }
-    return arguments.base_recipe().as_map().overridden_by(arguments.changes);
-}
-
 std::string title(const Plan& plan) {
     return fmt::format("{} {}x{}", plan.settings.measure->name, plan.window.x.pixels, plan.window.y.pixels);
 }
@@ -132,7 +120,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
         if (store && !arguments.has("--dry-run")) help_fill_store(*store, *open_engine(choice).engine, ranks);
         return;
     }
-    const Recipe recipe = store ? resuming(recipe_of(arguments), *store) : recipe_of(arguments);
+    const Recipe recipe = store ? resuming(arguments.recipe_with_measure(), *store) : arguments.recipe_with_measure();
     const Plan plan = make_plan(recipe, Progress("shared prefix").control());
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);

@@ -16,14 +16,12 @@ double relative_span(const Axis& axis, const Setup& center, double fastest_rate)
     const double span = axis.span.to_double();
     if (axis.is_angle()) return span * radians_per_degree;
     if (axis.is_log) return span * std::numbers::ln10;
-    const double typical_rate = fastest_rate / 8;
-    const bool is_rate = axis.parameter->group == Group::start || axis.parameter->slot == slot::damping;
-    return span / (is_rate ? typical_rate : center[axis.parameter->slot]);
+    return span / typical_size(*axis.parameter, center[axis.parameter->slot], fastest_rate);
 }
 
 // The shift that the promise names, likewise.
 double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
-    return relative_span(axis, center, fastest_rate) / std::max(16384.0, 2.0 * axis.pixels);
+    return relative_span(axis, center, fastest_rate) / std::max(promised_parts, 2.0 * axis.pixels);
 }
 
 // The window's corners, the middles of its sides, and its centre.
@@ -42,13 +40,6 @@ std::vector<Setup> probes_of(const Window& window, const Setup& center) {
         }
     }
     return probes;
-}
-
-ModelScales harder(const ModelScales& a, const ModelScales& b) {
-    const bool a_is_more_energetic = a.energy * b.potential_range > b.energy * a.potential_range;
-    const ModelScales& energetic = a_is_more_energetic || b.potential_range == 0 ? a : b;
-    return {std::max(a.fastest_rate, b.fastest_rate), std::min(a.conditioning, b.conditioning), energetic.energy,
-            energetic.potential_range, a.fits_f32 && b.fits_f32};
 }
 
 // Steps come from the ladder 0.005 × 2^(k/2), so that a small change of settings rarely changes the step.
@@ -72,6 +63,18 @@ double turn_for_drift(const Requirements& requirements) {
 }
 
 }  // namespace
+
+double typical_size(const Parameter& quantity, double value, double fastest_rate) {
+    const bool is_rate = quantity.group == Group::start || quantity.slot == slot::damping;
+    return is_rate ? fastest_rate / 8 : value;
+}
+
+ModelScales harder(const ModelScales& a, const ModelScales& b) {
+    const bool a_is_more_energetic = a.energy * b.potential_range > b.energy * a.potential_range;
+    const ModelScales& energetic = a_is_more_energetic || b.potential_range == 0 ? a : b;
+    return {std::max(a.fastest_rate, b.fastest_rate), std::min(a.conditioning, b.conditioning), energetic.energy,
+            energetic.potential_range, a.fits_f32 && b.fits_f32};
+}
 
 Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
     Requirements requirements{.scales = model.scales(setup), .t_max = t_max};
@@ -157,7 +160,7 @@ Numerics choose_numerics(const Requirements& requirements) {
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
     if (scales.conditioning < poor_conditioning)
         return f64_because("the tip is so heavy that its motion is ill-conditioned");
-    if (requirements.shift < scatter) return f64_because("the window is narrow");
+    if (requirements.shift < scatter) return f64_because(narrow_window);
     if (requirements.perturb < 50 * scatter) return f64_because("the twins start so close together");
     if (requirements.most_drift < 1 && drift > requirements.most_drift / 2) return f64_because("the run is so long");
     return {dt, Precision::f32, ""};

@@ -28,6 +28,11 @@ struct Numerics {
     std::string why_f64;  // empty for f32
 };
 
+inline constexpr const char* narrow_window = "the window is narrow";  // one such reason
+
+// The promise names a shift of one of so many parts of the window.
+inline constexpr double promised_parts = 16384;
+
 // The smallest shift, in radians, that f64 can honour.
 inline constexpr double finest_shift = 1e-13;
 
@@ -39,6 +44,12 @@ inline constexpr double f32_drift_a_step = 6e-10;
 
 // Under this conditioning the outer arm so outweighs the inner one that f32 will not do.
 inline constexpr double poor_conditioning = 0.06;
+
+// The change of a rate or a parameter, near this value, that matters as much as a radian does in an angle.
+double typical_size(const Parameter& quantity, double value, double fastest_rate);
+
+// Bounds that hold for both.
+ModelScales harder(const ModelScales& a, const ModelScales& b);
 
 Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 

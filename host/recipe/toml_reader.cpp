@@ -16,8 +16,6 @@
 namespace pendula {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 // In UTF-8, and without what word processors and old editors put in place of a minus, a space and a line's end.
 std::string as_toml_has_it(std::string_view text) {
     std::string result = in_utf8(code_points(text));

@@ -36,6 +36,8 @@ def shrink(words, manual):
         if cap := CAPS.get(word):
             words[at + 1] = re.sub(r"\d[\d.]*(e\d+)?", lambda n, cap=cap: f"{min(float(n[0]), cap):g}", words[at + 1])
     unset = [key for key in DEFAULTS if f"\n  {key} " in manual and key not in words]
+    if words[:1] == ["run"]:  # its --starts names a file
+        unset = [key for key in unset if key != "--starts"]
     if words[:1] in (["trace"], ["paint"]):  # their size comes from the map that they read
         unset = [key for key in unset if key != "--size"]
     return words + [f"{key}={DEFAULTS[key]}" for key in unset]
@@ -48,6 +50,8 @@ def prepare_files(words):
         if path.suffix in (".png", ".toml", ".zarr") and path not in outputs and not path.exists():
             varied = "--m2" if path.suffix == ".toml" else "--span"
             run("map flip --size 32 --t-max 2", varied, 30 / (at + 1), "-o", path)
+        if path.suffix == ".csv" and path not in outputs and not path.exists():
+            path.write_text("theta1,theta2\n120,-10\n90,90\n")
     for path in filter(Path.is_file, outputs):
         path.unlink()
     return [] if "--dry-run" in words else outputs
@@ -116,6 +120,9 @@ def run_example(language, code, block, span):
     elif language == "toml":
         Path("snippet.toml").write_text(code)
         run_line("pendula map --from snippet.toml -o snippet.png")
+    elif language == "csv":
+        Path("starts.csv").write_text(code)
+        run_line("pendula run flip --starts starts.csv")
     elif language == "python":
         exec(code, {})
     elif language == "cpp":

@@ -111,4 +111,4 @@ def test_a_file_of_another_kind_is_named_as_that():
     Image.new("RGB", (4, 4)).save("x.jpg")
     np.save("x.npy", np.zeros(3))
     assert "JPEG" in refusal("map --from x.jpg")
-    assert "not a PNG, a .zarr store or a TOML text" in refusal("map --from x.npy")
+    assert "not a PNG, an .npz, a .zarr store or a TOML text" in refusal("map --from x.npy")

@@ -104,7 +104,7 @@ def test_a_pan_along_a_length_keeps_tau():
 
 def test_a_deep_zoom_obeys_its_stored_prefix():
     run("map --size 8 -o a.toml -o a.npy", *DEEP.split())
-    edit("a.toml", r"(surfaces = \[\n  \[-?\d\.)\d", r"\g<1>")  # as another planner might have found it
+    edit("a.toml", r"(surfaces = \[\s*\[\s*-?\d\.)\d", r"\g<1>")  # as another planner might have found it
     run("map --from a.toml -o b.npy -o b.zarr")
     assert not np.array_equal(np.load("a.npy"), np.load("b.npy"))
     assert summary("map --from a.toml --check -o b.npy")["check_agreeing"] < 0.2  # which a check then sees
@@ -121,7 +121,7 @@ def test_a_half_finished_store_that_lacks_its_prefix_never_mixes_two():
     shutil.copytree(ROOT / "tests/stored/0.1.0/deep-half.zarr", "a.zarr")
     Path("a.zarr/0.0").write_bytes(zlib.compress(np.full((128, 128), 50, "<f4").tobytes()))  # under another prefix
     assert "begun again" in run("map --from a.zarr -o a.zarr").stderr
-    assert "[resolved.prefix]" in json.loads(Path("a.zarr/.zattrs").read_text())["recipe"]
+    assert "resolved.prefix.surfaces" in json.loads(Path("a.zarr/.zattrs").read_text())["recipe"]
     run("map --from a.zarr -o a.npy")
     assert np.array_equal(zarr.open("a.zarr", mode="r")[:], np.load("a.npy"))
 

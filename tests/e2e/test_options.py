@@ -14,6 +14,7 @@ from PIL import Image
 # Each command at a small size, and the files that it writes.
 COMMANDS = {
     "map": "--size 12 --t-max 3 -o out.png",
+    "run": "--starts in.csv --t-max 3",
     "paint": "in.zarr -o out.png",
     "movie": "--to in.png --size 12 --seconds 1 --fps 3 -o out.png",
     "trace": "--theta1 150 --t-max 2 -o out.csv",
@@ -30,7 +31,7 @@ VALUES = """
     theta1=100 theta2=100 omega1=2 omega2=2 phi1=20 phi2=20 phidot1=1 phidot2=1
     measure=lyapunov flip=inner tangent=omega2 transient=1 perturb=1 threshold=50
     axes=theta2,omega1 center=100,50 span=50 size=20 t-max=4 dt=0.02 precision=f64|f32
-    palette=magma range=1,2 samples=3 figure dpi=300 twin=theta2 fan=3 offset=9 trail=0.1 small-angle
+    channel=omega1 palette=magma range=1,2 samples=3 figure dpi=300 twin=theta2 fan=3 offset=9 trail=0.1 small-angle
     from=in.png to=other.png preset=twins dry-run check json crop=1,1,4,4 seconds=2 fps=2 keys=keys speed=0.5 light
     every=0.5 pixel=1,1 method=euler tolerance=1e-3 width=700 energy=9 orbits=3 starts=9 seed=2 sweep=l2=1,2
 """
@@ -63,6 +64,7 @@ def outcome(command, *words):
 def test_every_option_takes_effect_or_is_refused(command):
     run("map --size 8 --center 110,40 --span 60 --m2 1.5 --t-max 60 -o in.png -o in.zarr")
     run("map --from in.png --span 30 -o other.png")
+    Path("in.csv").write_text("theta1\n120\n170\n")
     usual = COMMANDS[command].split()
     plain = outcome(command, *usual)
     assert plain[0] == 0 and outcome(command, *usual) == plain

@@ -1,0 +1,94 @@
+#include "host/files/table_run.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "host/base/error.hpp"
+#include "host/base/stopwatch.hpp"
+#include "host/base/text.hpp"
+#include "host/base/threads.hpp"
+
+namespace pendula {
+namespace {
+
+constexpr std::uint32_t most_batch_rows = 1 << 20;
+constexpr int rows_a_piece = 4096;  // that one thread turns into text
+
+// With the fewest digits that read back as the very number.
+void append_outcome(std::string& table, const Results& results, std::size_t index) {
+    std::array<char, 32> digits{};
+    for (int channel = 0; channel < results.format().channels; ++channel) {
+        const double value = results.value(index, channel);
+        char* end = results.format().precision == Precision::f32
+                        ? fmt::format_to(digits.data(), FMT_COMPILE(",{}"), static_cast<float>(value))
+                        : fmt::format_to(digits.data(), FMT_COMPILE(",{}"), value);
+        table.append(digits.data(), end);
+    }
+    table += ',';
+    table += status_names.at(std::to_underlying(results.status(index)));
+    table += '\n';
+}
+
+}  // namespace
+
+TableRun::TableRun(StartsTable& table, const Settings& settings, const Control& control)
+    : warnings(table.warnings), table_(&table), list_(settings, table.start_columns()) {
+    table.read(most_batch_rows / 16, [&](const StartsTable::Batch& batch) {
+        control.report(batch.share_before);
+        list_.survey(batch.values);
+    });
+    if (rows() == 0) throw InputError("the table of starts has a header, and no rows");
+    job = list_.plan(warnings);
+}
+
+// A new column whose name is taken, as by an earlier run's, gets a number.
+std::string TableRun::header() const {
+    std::vector<std::string> names;
+    for (const auto& [text, column] : table_->headings()) names.push_back(column ? lowercase(text) : text);
+    std::vector<std::string> added = columns_of(list_.settings().channels);
+    if (list_.settings().measure->kind == ValueKind::state) {
+        for (std::string& name : added) name.insert(0, "final_");
+    }
+    added.emplace_back("status");
+    for (const std::string& name : added) {
+        std::string free = name;
+        for (int number = 2; std::ranges::contains(names, free); ++number) free = fmt::format("{}_{}", name, number);
+        names.push_back(free);
+    }
+    std::string text;
+    for (const std::string& name : names) {
+        append_text_cell(text, name);
+        text += &name == &names.back() ? '\n' : ',';
+    }
+    return text;
+}
+
+RunStats TableRun::write(Engine& engine, const std::function<void(std::string_view)>& sink, const Control& control) {
+    sink(header());
+    RunStats stats;
+    Results results;
+    std::vector<std::string> pieces;
+    table_->read(most_batch_rows, [&](const StartsTable::Batch& batch) {
+        const Starts starts = list_.starts_of(batch.values);
+        const Stopwatch stopwatch;
+        stats.steps += engine.run(job, starts.source(), results, control.part(batch.share_before, batch.share));
+        stats.seconds += stopwatch.seconds();
+        for (const Status status : results.statuses()) ++stats.rows_by_status.at(std::to_underlying(status));
+
+        pieces.resize((batch.rows.count() + rows_a_piece - 1) / rows_a_piece);
+        parallel_for(static_cast<int>(pieces.size()), 1, [&](int piece) {
+            pieces[piece].clear();
+            for (int row = piece * rows_a_piece; row < std::min((piece + 1) * rows_a_piece, batch.rows.count());
+                 ++row) {
+                table_->append_row(pieces[piece], batch.rows, row);
+                append_outcome(pieces[piece], results, row);
+            }
+        });
+        for (const std::string& piece : pieces) sink(piece);
+    });
+    return stats;
+}
+
+}  // namespace pendula

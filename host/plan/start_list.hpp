@@ -1,0 +1,49 @@
+// Plans a run over any starts, such as the rows of a user's table. It sees them in batches, so there may be any number.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/plan/job.hpp"
+#include "host/recipe/columns.hpp"
+#include "kernels/interface/starts.hpp"
+
+namespace pendula {
+
+// A batch has its rows one after another, each with a value for every column. The columns must allow the values.
+class StartList {
+  public:
+    // What no column gives comes from the settings. Throws `InputError` when those do not fit together.
+    StartList(Settings settings, std::vector<StartColumn> columns);
+
+    // The first pass, over all rows in order: finds the hardest pendulum, and how close together the starts lie.
+    void survey(std::span<const double> batch);
+
+    // After that pass, one job that keeps the accuracy promise for every row. Throws `InputError` past a limit.
+    Job plan(std::vector<std::string>& warnings) const;
+
+    // The second pass.
+    Starts starts_of(std::span<const double> batch) const;
+
+    const Settings& settings() const { return settings_; }
+    std::uint64_t rows() const { return rows_; }
+
+  private:
+    // How far apart two rows are: in radians, or their like for a rate or a parameter.
+    double distance(std::span<const double> a, std::span<const double> b, double fastest_rate) const;
+
+    Settings settings_;
+    std::vector<StartColumn> columns_;
+    Setup base_;
+
+    std::uint64_t rows_ = 0;
+    std::vector<double> first_row_, last_row_;
+    Setup extreme_;  // with the most damping and the least gravity of any row
+    bool all_are_damped_ = true;
+    ModelScales hardest_{};
+    double extent_ = 0;            // the farthest that any row is from the first
+    double least_gap_ = infinity;  // between two rows in succession that differ
+};
+
+}  // namespace pendula
