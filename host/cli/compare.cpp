@@ -8,9 +8,8 @@
 #include "host/cli/report.hpp"
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
+#include "host/picture/analysis_figures.hpp"
 #include "host/picture/figure.hpp"
-#include "host/picture/plot.hpp"
-#include "host/recipe/identity.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -45,42 +44,8 @@ std::string trials_table(const std::vector<Trial>& trials) {
     return text;
 }
 
-Image trials_figure(const std::vector<Trial>& trials, const Recipe& recipe, int width) {
-    std::vector<std::string> caption = pendulum_phrases(recipe, [](const Parameter&) { return false; });
-    caption.push_back("over " + number_text(seconds(recipe, "t-max"), 4) + " s");
-    caption.emplace_back("runs that blew up are left out");
-    Sheet sheet({width, width / 2}, caption);
-
-    std::vector<std::string> names;
-    for (const Trial& trial : trials) {
-        if (names.empty() || names.back() != trial.method) names.emplace_back(trial.method);
-    }
-    const auto column = [&](std::string_view method, const auto& value) {
-        std::vector<double> values;
-        for (const Trial& trial : trials) {
-            if (method.empty() || trial.method == method)
-                values.push_back(trial.has_failed ? not_a_number : static_cast<double>(std::invoke(value, trial)));
-        }
-        return values;
-    };
-    const auto panel = [&](Box box, const char* title, double Trial::* error) {
-        Plot plot(sheet.raster, sheet.theme, box,
-                  Scale{.title = "Evaluations", .is_log = true}.around(column("", &Trial::evaluations)),
-                  Scale{.title = title, .is_log = true}.around(column("", error)));
-        for (std::size_t index = 0; index < names.size(); ++index) {
-            const std::vector<double> x = column(names[index], &Trial::evaluations), y = column(names[index], error);
-            plot.line(x, y, {sheet.theme.series.at(index)});
-            for (std::size_t i = 0; i < x.size(); ++i) plot.dot(x[i], y[i], {sheet.theme.series.at(index)});
-        }
-        return plot;
-    };
-    panel(sheet.room.inset(0, 0, sheet.room.width / 2, 0), "Largest error (rad, rad/s)", &Trial::largest_error);
-    panel(sheet.room.inset(sheet.room.width / 2, 0, 0, 0), "Energy drift (J)", &Trial::energy_drift).legend(names);
-    return std::move(sheet.raster.image);
-}
-
 void run_compare(const Arguments& arguments) {
-    Recipe recipe = start_running_for(arguments, "5");
+    Recipe recipe = start_running_for(arguments, comparison_t_max);
     if (lacks_start(arguments, recipe)) set_classic_start(recipe);
     const auto moves = [&](const Parameter& each) {
         return each.group == Group::start && recipe.number(each.name) != 0;

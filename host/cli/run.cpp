@@ -9,10 +9,6 @@
 namespace pendula::cli {
 namespace {
 
-bool is_of_a_run(const Parameter& each) {
-    return each.group != Group::window && each.group != Group::picture && each.group != Group::scene;
-}
-
 // Such as "theta1 (°), m2 (kg)", so that a column which was not understood is missed.
 std::string columns_text(const StartsTable& table) {
     std::vector<std::string> names;
@@ -24,7 +20,7 @@ std::string columns_text(const StartsTable& table) {
 void run_table(const Arguments& arguments) {
     const std::optional<std::string> path = arguments.last("--starts");
     if (!path) throw InputError("--starts is needed: a .csv table with columns such as theta1 and theta2");
-    const Settings settings = settings_of(arguments.recipe_with_measure().only(is_of_a_run));
+    const Settings settings = settings_of(arguments.recipe_with_measure().only(is_of_any_start));
     StartsTable table(*path, *settings.model);
     check_columns(table.start_columns(), *settings.model, arguments.changes);
     TableFiles files(arguments, {".csv"});
@@ -83,7 +79,7 @@ Command run_command() {
               devices_option,
               threads_option,
               simd_option},
-             [](const Parameter& each) { return each.name != "measure" && is_of_a_run(each); },
+             [](const Parameter& each) { return each.name != "measure" && is_of_any_start(each); },
              R"(Examples:
   pendula run flip --starts starts.csv --t-max 10 -o flips.csv
   pendula run state --starts starts.csv --m2 2 --t-max 5 -o ends.csv

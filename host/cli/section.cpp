@@ -31,7 +31,7 @@ void run_section(const Arguments& arguments) {
     section.follow_orbits(progress.control());
     if (section.point_count() == 0)
         throw InputError("no orbit reaches the section by --t-max {}; try a longer one", recipe.text("t-max"));
-    if (files.wants_table()) section.write_csv([&](std::string_view text) { files.append(text); });
+    if (files.wants_table()) write_csv(section.table(), [&](std::string_view text) { files.append(text); });
     files.set_figure(recipe, [&] { return section_figure(section, recipe, files.width); });
     const std::string written = files.commit();
     progress.finish(fmt::format("section at {:g} J, f64, dt {:.3g} s, {} points of {} orbits in {}{}", section.energy(),
@@ -53,10 +53,7 @@ Command section_command() {
               from_option,
               preset_option,
               threads_option},
-             [](const Parameter& each) {
-                 return (each.group == Group::pendulum && each.name != "damping") || each.name == "t-max" ||
-                        each.name == "dt";
-             },
+             is_of_a_section,
              "Examples:\n  pendula section --energy 11 -o section.png -o section.csv\n"},
             run_section};
 }

@@ -16,7 +16,7 @@ namespace pendula::cli {
 namespace {
 
 void run_spectrum(const Arguments& arguments) {
-    const Recipe recipe = start_running_for(arguments, "500");
+    const Recipe recipe = start_running_for(arguments, spectrum_t_max);
     if (lacks_start(arguments, recipe))
         throw InputError("this pendulum hangs at rest; give it a start, as in --theta1 130 --theta2 -10");
     if (!arguments.has("-o")) arguments.refuse({"--every"}, "no -o names a .csv table");

@@ -106,7 +106,7 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method,
     }
     Recipe recipe = start_of(arguments);
     if (!has_own_run_time(arguments)) {
-        recipe = running_for(arguments, recipe, "10");
+        recipe = running_for(arguments, recipe, trace_t_max);
         if (!arguments.changes.is_set("transient")) recipe.unset("transient");
     }
     if (lacks_start(arguments, recipe)) {
@@ -129,10 +129,6 @@ std::string start_text(const Recipe& recipe) {
             fmt::format("{} {:g}{}", each.name, recipe.number(each.name), each.kind == Kind::angle ? "°" : ""));
     }
     return "from " + join(values, ", ");
-}
-
-bool is_of_one_run(const Parameter& each) {
-    return each.group == Group::pendulum || each.group == Group::start || each.name == "t-max" || each.name == "dt";
 }
 
 std::string methods_help() {

@@ -22,9 +22,6 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method 
 // Such as "from theta1 120°, theta2 -10°".
 std::string start_text(const Recipe& recipe);
 
-// The options that describe one pendulum's run.
-bool is_of_one_run(const Parameter& each);
-
 std::string methods_help();
 
 // For commands whose runs have nothing to do with a map's. These have this t_max, unless the options give one; an

@@ -20,7 +20,7 @@ namespace pendula::cli {
 inline constexpr Option width_option{"--width", "N", "of a .png figure, in pixels [1600]", true};
 
 inline RowTimes row_times(const Arguments& arguments, double t_max, double default_interval) {
-    return {t_max, arguments.number("--every", default_interval, 1e-30, 1e30)};
+    return {t_max, arguments.has("--every") ? arguments.number(row_interval) : default_interval};
 }
 
 class TableFiles {

@@ -9,6 +9,8 @@
 
 namespace pendula {
 
+inline constexpr std::string_view comparison_t_max = "5";  // s, unless given
+
 // Errors are the largest difference from the reference in any angle (rad) or rate (rad/s), at 200 times.
 struct Trial {
     std::string_view method;

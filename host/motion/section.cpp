@@ -1,6 +1,5 @@
 #include "host/motion/section.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -95,17 +94,15 @@ std::size_t Section::point_count() const {
     return count;
 }
 
-void Section::write_csv(const TextSink& sink) const {
-    const Mechanics mechanics = this->mechanics();
-    sink("orbit,t_s,theta1_rad,theta2_rad,omega1_rad_s,omega2_rad_s,p2_kg_m2_s\n");
-    for (std::size_t orbit = 0; orbit < passages.size(); ++orbit) {
-        std::string text;
-        for (const auto& [time, at] : passages[orbit]) {
-            fmt::format_to(std::back_inserter(text), FMT_COMPILE("{},{},{},{},{},{},{}\n"), orbit, time, at[0], at[1],
-                           at[2], at[3], momentum_of(mechanics, at));
+RowSource Section::table() const {
+    const auto for_each_row = [this](const RowSink& sink) {
+        const Mechanics mechanics = this->mechanics();
+        for (int orbit = 0; orbit < std::ssize(passages); ++orbit) {
+            for (const auto& [time, at] : passages[orbit])
+                sink(std::array{1.0 * orbit, time, at[0], at[1], at[2], at[3], momentum_of(mechanics, at)});
         }
-        sink(text);
-    }
+    };
+    return {{"orbit", "t_s", "theta1_rad", "theta2_rad", "omega1_rad_s", "omega2_rad_s", "p2_kg_m2_s"}, for_each_row};
 }
 
 void Section::for_each_point(const std::function<void(std::size_t, Spot)>& visit) const {

@@ -17,6 +17,10 @@ inline const Parameter section_energy{"energy", "", "J", Group::numerics, Kind::
 inline const Parameter section_orbits{"orbits", "", "", Group::numerics, Kind::whole, "128", 1, 1e5, ""};
 inline const Parameter section_t_max{"t-max", "", "s", Group::numerics, Kind::time, "3000tau", 1e-30, 1e30, ""};
 
+inline bool is_of_a_section(const Parameter& each) {
+    return (each.group == Group::pendulum && each.name != "damping") || each.name == "t-max" || each.name == "dt";
+}
+
 class Section {
   public:
     // Spreads the orbits' starts evenly over the section. `energy` is in joules above hanging rest.
@@ -33,7 +37,7 @@ class Section {
 
     double energy() const { return energy_; }
     std::size_t point_count() const;
-    void write_csv(const TextSink& sink) const;
+    RowSource table() const;  // it refers to this section
 
     // Calls visit(orbit, place) for each point.
     void for_each_point(const std::function<void(std::size_t orbit, Spot place)>& visit) const;

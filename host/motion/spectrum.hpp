@@ -9,6 +9,8 @@
 
 namespace pendula {
 
+inline constexpr std::string_view spectrum_t_max = "500";  // s, unless given
+
 using Exponents = std::vector<double>;  // 1/s, largest first; two a degree of freedom
 
 // In f64, with a step that keeps the energy over the whole run.

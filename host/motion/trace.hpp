@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/motion/precise_trajectory.hpp"
+#include "host/motion/table.hpp"
 #include "host/plan/plan.hpp"
 #include "host/render/render.hpp"
 #include "host/tune/planner.hpp"
@@ -18,6 +19,13 @@ namespace pendula {
 
 struct Method;
 inline constexpr double default_tolerance = 1e-10;
+inline constexpr std::string_view trace_t_max = "10";  // s, unless given
+inline const Parameter row_interval{"every", "", "s", Group::numerics, Kind::number, "", tiny, huge, ""};
+
+// The settings that describe one pendulum's run.
+inline bool is_of_one_run(const Parameter& each) {
+    return each.group == Group::pendulum || each.group == Group::start || each.name == "t-max" || each.name == "dt";
+}
 
 struct TracePlan {
     Setup setup;
@@ -81,9 +89,11 @@ class RowTimes {
     std::size_t size_;
 };
 
-using TextSink = std::function<void(std::string_view)>;
+// It refers to the plan and the trajectory, and throws when the integration fails.
+RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times,
+                      const Control& control = {});
 
-// Returns the largest change of energy among the rows, in joules. Throws when the integration fails.
+// Writes that table. Returns the largest change of energy among the rows, in joules.
 double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
                        const Control& control = {});
 

@@ -1,8 +1,8 @@
 // A trace in words and as a table.
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "host/base/error.hpp"
@@ -13,6 +13,14 @@
 
 namespace pendula {
 namespace {
+
+// So that 3 × 0.1 reads 0.3.
+double without_rounding_noise(double time) {
+    std::array<char, 32> digits{};
+    const char* end = std::to_chars(digits.begin(), digits.end(), time, std::chars_format::general, 15).ptr;
+    std::from_chars(digits.begin(), end, time);
+    return time;
+}
 
 struct TraceColumn {
     std::string name;
@@ -74,39 +82,46 @@ RowTimes::RowTimes(double t_max, double every) : t_max_(t_max), every_(every) {
     size_ = static_cast<std::size_t>(intervals) + 1;
 }
 
+RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const Control& control) {
+    const std::vector<TraceColumn> columns = trace_columns(*plan.model, plan.setup);
+    std::vector<std::string> names{"t_s"};
+    names.append_range(names_of(columns));
+    const auto for_each_row = [=, schedule = plan.job.schedule, &trajectory](const RowSink& sink) {
+        const double stretch = 1e5 * schedule.dt;  // s, between reports
+        double reported = 0;
+        std::vector<double> row;
+        for (std::size_t index = 0; index < times.size(); ++index) {
+            const double time = times[index];
+            while (reported + stretch < time) {
+                reported += stretch;
+                trajectory.at(reported);
+                control.report(reported / schedule.t_max);
+            }
+            if (index % 4096 == 4095) control.report(time / schedule.t_max);
+            const Pose pose = trajectory.at(time);
+            if (std::isnan(pose.energy))
+                throw Error("the integration failed before t = {:g} s; a dt of {:g} s is too long", time, schedule.dt);
+            row = {without_rounding_noise(time)};
+            for (const TraceColumn& column : columns) row.push_back(column.value(pose));
+            sink(row);
+        }
+    };
+    return {names, for_each_row};
+}
+
 double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
                        const Control& control) {
-    const Schedule& schedule = plan.job.schedule;
+    const RowSource table = trace_table(plan, trajectory, times, control);
+    const auto energy = static_cast<std::size_t>(std::ranges::find(table.names, "energy_j") - table.names.begin());
     const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
-
-    const std::vector<TraceColumn> columns = trace_columns(*plan.model, plan.setup);
-    std::string text = "t_s," + join(names_of(columns), ",") + "\n";
-    const double stretch = 1e5 * schedule.dt;  // s, between reports
-    double reported = 0;
-    for (std::size_t row = 0; row < times.size(); ++row) {
-        while (reported + stretch < times[row]) {
-            reported += stretch;
-            trajectory.at(reported);
-            control.report(reported / schedule.t_max);
-        }
-        const Pose pose = trajectory.at(times[row]);
-        if (std::isnan(pose.energy)) {
-            throw std::runtime_error(fmt::format("the integration failed before t = {:g} s; a dt of {:g} s is too long",
-                                                 times[row], schedule.dt));
-        }
-        largest_change = std::max(largest_change, std::fabs(pose.energy - start_energy));
-        fmt::format_to(std::back_inserter(text), FMT_COMPILE("{:.15g}"), times[row]);
-        for (const TraceColumn& column : columns)
-            fmt::format_to(std::back_inserter(text), FMT_COMPILE(",{}"), column.value(pose));
-        text += '\n';
-        if (text.size() > 1 << 20) {
-            sink(text);
-            text.clear();
-            control.report(times[row] / schedule.t_max);
-        }
-    }
-    sink(text);
+    const auto watching_energy = [&](const RowSink& write) {
+        table.for_each_row([&](std::span<const double> row) {
+            if (energy < row.size()) largest_change = std::max(largest_change, std::fabs(row[energy] - start_energy));
+            write(row);
+        });
+    };
+    write_csv({table.names, watching_energy}, sink);
     return largest_change;
 }
 

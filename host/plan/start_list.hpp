@@ -11,6 +11,11 @@
 
 namespace pendula {
 
+// The settings that a run over any starts takes.
+inline bool is_of_any_start(const Parameter& each) {
+    return each.group != Group::window && each.group != Group::picture && each.group != Group::scene;
+}
+
 // A batch has its rows one after another, each with a value for every column. The columns must allow the values.
 class StartList {
   public:

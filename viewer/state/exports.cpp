@@ -36,7 +36,7 @@ void Exports::export_section(const SectionView::Drawing& drawing, const Recipe& 
     const auto file = std::make_shared<OutputFile>(path, if_exists);
     quick_.waiting.emplace_back([=](const Control&, const auto& publish) {
         if (is_table) {
-            drawing.section->write_csv([&](std::string_view text) { file->append(text); });
+            write_csv(drawing.section->table(), [&](std::string_view text) { file->append(text); });
         } else {
             file->append(encode_png(section_figure(*drawing.section, drawing.recipe, width), to_toml(recipe)));
         }
