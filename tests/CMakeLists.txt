@@ -41,6 +41,13 @@ if(PENDULA_SANITIZE)
     return()
 endif()
 
+# The library as its users see it: through its header, in the oldest standard that that allows.
+add_executable(library_tests library/library_test.cpp)
+set_target_properties(library_tests PROPERTIES CXX_STANDARD 20)
+target_link_libraries(library_tests PRIVATE pendula::pendula GTest::gmock_main)
+target_compile_options(library_tests PRIVATE -O0)
+add_test(NAME library COMMAND library_tests --gtest_brief=1)
+
 if(PENDULA_HAS_CUDA)
     add_executable(gpu_tests)
     target_link_libraries(gpu_tests PRIVATE gpu_checks engine_contract pendula GTest::gmock_main)

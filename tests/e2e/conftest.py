@@ -2,11 +2,11 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
-import tomllib
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]

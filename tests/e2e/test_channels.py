@@ -2,11 +2,11 @@
 
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
-import tomllib
 import zarr
 from conftest import PENDULA, recipe_in, refusal, run, same_picture, summary
 

@@ -10,13 +10,10 @@ if(TARGET pendula_view)
     install(FILES ${here}/pendula.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps)
 endif()
 
-install(TARGETS pendula_library EXPORT pendula)
+install(TARGETS pendula_library EXPORT pendula FILE_SET HEADERS DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula)
 install(EXPORT pendula NAMESPACE pendula:: FILE pendula-targets.cmake DESTINATION ${config_dir})
 write_basic_package_version_file(pendula-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${here}/pendula-config.cmake ${PROJECT_BINARY_DIR}/pendula-config-version.cmake DESTINATION ${config_dir})
-install(FILES host/api/include/pendula.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula)
-install(DIRECTORY host kernels DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pendula FILES_MATCHING PATTERN *.hpp
-    PATTERN cli EXCLUDE PATTERN include EXCLUDE)
 
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
