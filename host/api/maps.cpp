@@ -17,7 +17,10 @@
 namespace pendula::api {
 namespace {
 
-static_assert(std::to_underlying(Status::failed) + 1 == status_names.size());
+static_assert(std::ranges::equal(std::array{Status::ok, Status::not_by_t_max, Status::cannot_flip, Status::failed},
+                                 std::array{pendula::Status::ok, pendula::Status::not_by_t_max,
+                                            pendula::Status::cannot_flip, pendula::Status::failed},
+                                 {}, std::to_underlying<Status>, std::to_underlying<pendula::Status>));
 
 bool is_any(const Parameter& /*each*/) {
     return true;
@@ -92,6 +95,8 @@ Setting::Setting(std::string name, std::initializer_list<double> numbers)
 
 OpenEngine open_engine(const EngineChoice& choice) {
     return with_public_errors([&] {
+        if (choice.threads < 0)
+            throw pendula::InputError("@threads must be positive, or 0 for all, got {}", choice.threads);
         return OpenEngine{std::make_shared<Engine>(pendula::open_engine(
             {.backend = choice.backend, .simd = choice.simd, .threads = choice.threads, .devices = choice.devices}))};
     });
@@ -163,7 +168,8 @@ Results run(const Recipe& recipe, const std::vector<Column>& starts, Engine& eng
         columns.reserve(starts.size());
         for (const Column& each : starts)
             columns.push_back(checked_column(each, starts.front().values.size(), given.model()));
-        check_columns(columns, given.model(), given);
+        if (columns.empty()) throw no_columns(given.model());
+        check_columns(columns, given, given);
 
         StartList list(settings_of(given), columns);
         for_each_batch(starts, [&](std::span<const double> batch, double, double) { list.survey(batch); });

@@ -62,17 +62,18 @@ void Arguments::take_stored_options() {
     }
 }
 
-Recipe Arguments::recipe_with_measure() const {
-    Recipe all_changes = changes;
+Arguments Arguments::with_measure() const {
+    Arguments result = *this;
+    result.base_ = base_.as_map();
     if (const std::optional<std::string> measure = last("MEASURE")) {
         const std::vector<std::string>& names = parameter("measure").choices;
         if (std::ranges::count(names, lowercase(*measure)) == 0) {
             throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
                              suggestion(*measure, names));
         }
-        all_changes.set("measure", *measure);
+        result.changes.set("measure", *measure);
     }
-    return base_.as_map().overridden_by(all_changes);
+    return result;
 }
 
 Invocation Arguments::invocation() const {

@@ -63,9 +63,11 @@ class Arguments {
 
     // The recipe of --from or --preset, with the options on top.
     Recipe recipe() const { return base_recipe().overridden_by(changes); }
-    // The same for a command that takes a MEASURE; of a figure, it takes the pendulum alone.
-    Recipe recipe_with_measure() const;
+
     const Recipe& base_recipe() const { return base_; }
+
+    // With any MEASURE among the changes, and with the map of its pendulum in place of a figure.
+    Arguments with_measure() const;
 
     // What a figure records, so that --from makes it again.
     Invocation invocation() const;

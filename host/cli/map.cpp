@@ -51,8 +51,9 @@ JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& f
     return {{"measure", std::string(plan.settings.measure->name)},
             {"width", std::uint64_t(plan.window.x.pixels)},
             {"height", std::uint64_t(plan.window.y.pixels)},
-            {"axes", std::vector{std::string(x.parameter->name), std::string(y.parameter->name)}},
+            {"axes", split(plan.recipe.text("axes"), ',')},
             {"center", std::vector{x.center.to_double(), y.center.to_double()}},
+            {"center_digits", std::vector{x.center.text(), y.center.text()}},
             {"span", std::vector{x.span.to_double(), y.span.to_double()}},
             {"channels", columns_of(plan.settings.channels)},
             {"backend", engine.backend()},
@@ -120,7 +121,8 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
         if (store && !arguments.has("--dry-run")) help_fill_store(*store, *open_engine(choice).engine, ranks);
         return;
     }
-    const Recipe recipe = store ? resuming(arguments.recipe_with_measure(), *store) : arguments.recipe_with_measure();
+    const Recipe recipe =
+        store ? resuming(arguments.with_measure().recipe(), *store) : arguments.with_measure().recipe();
     const Plan plan = make_plan(recipe, Progress("shared prefix").control());
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);
@@ -129,7 +131,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
         arguments.refuse({"--channel", "--palette", "--range", "--figure", "--dpi"},
                          "a NumPy file holds values, and no picture");
         if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
-            warn({"a .npy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
+            warn({"a NumPy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
     }
     const OpenEngine engine = open_engine(choice);
     warn(plan.warnings);

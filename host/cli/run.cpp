@@ -3,13 +3,14 @@
 #include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
+#include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
 #include "host/files/table_run.hpp"
 
 namespace pendula::cli {
 namespace {
 
-// Such as "theta1 (°), m2 (kg)", so that a column which was not understood is missed.
+// Such as "theta1 (°), m2 (kg)".
 std::string columns_text(const StartsTable& table) {
     std::vector<std::string> names;
     for (const StartColumn& column : table.start_columns())
@@ -17,12 +18,25 @@ std::string columns_text(const StartsTable& table) {
     return join(names, ", ");
 }
 
+// So that a column which was meant as a start is noticed.
+void remark_on_other_columns(const StartsTable& table, const ModelEntry& model) {
+    std::vector<std::string> others;
+    for (const auto& [text, column] : table.headings()) {
+        const std::string hint = text.size() < 5 ? "" : suggestion(text, names_of(quantities_of(model)));
+        if (!column && !text.empty())
+            others.push_back(in_quotes(text) + (hint.empty() ? "" : " (" + hint.substr(2) + ")"));
+    }
+    if (!others.empty()) note("note: only passed through, and not used: " + join(others, ", "));
+}
+
 void run_table(const Arguments& arguments) {
     const std::optional<std::string> path = arguments.last("--starts");
     if (!path) throw InputError("--starts is needed: a .csv table with columns such as theta1 and theta2");
-    const Settings settings = settings_of(arguments.recipe_with_measure().only(is_of_any_start));
+    const Recipe recipe = start_of(arguments.with_measure()).only(is_of_any_start);
+    const Settings settings = settings_of(recipe);
     StartsTable table(*path, *settings.model);
-    check_columns(table.start_columns(), *settings.model, arguments.changes);
+    check_columns(table.start_columns(), recipe, arguments.changes);
+    remark_on_other_columns(table, *settings.model);
     TableFiles files(arguments, {".csv"});
     const bool as_json = arguments.has("--json");
     if (as_json && files.empty()) throw InputError("--json takes standard output, so the table needs -o FILE.csv");

@@ -55,16 +55,6 @@ Recipe with_center_for_open_axes(Recipe recipe) {
     return recipe;
 }
 
-Recipe start_of(const Arguments& arguments) {
-    const Recipe base = with_center_for_open_axes(arguments.base_recipe().with_orbit_as_start().with_selected_start());
-    Recipe recipe = base.overridden_by(arguments.changes);
-    for (const Parameter& each : parameters()) {  // another model has other axes, but the start carries over
-        if (recipe.is_axis(each) && !recipe.is_set(each.name)) recipe.set(each.name, base.text(each.name));
-    }
-    recipe.resolved.reset();
-    return recipe;
-}
-
 // The starts of a deep zoom differ by less than f64 keeps for long, so one of them is a deep zoom of a single pixel.
 TracePlan plan_start(const Recipe& start, const Method* method, double tolerance) {
     constexpr double deep_span = 1e-6;  // of an axis's usual span
@@ -93,6 +83,16 @@ Recipe running_for(const Arguments& arguments, Recipe recipe, std::string_view t
 }
 
 }  // namespace
+
+Recipe start_of(const Arguments& arguments) {
+    const Recipe base = with_center_for_open_axes(arguments.base_recipe().with_orbit_as_start().with_selected_start());
+    Recipe recipe = base.overridden_by(arguments.changes);
+    for (const Parameter& each : parameters()) {  // another model has other axes, but the start carries over
+        if (recipe.is_axis(each) && !recipe.is_set(each.name)) recipe.set(each.name, base.text(each.name));
+    }
+    recipe.resolved.reset();
+    return recipe;
+}
 
 ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method, double tolerance) {
     if (arguments.has(pixel_option.name)) {

@@ -15,6 +15,9 @@ struct ChosenPendulum {
     Recipe stored;  // for its pictures: with the start selected, on the map that it is a pixel of if it is one
 };
 
+// The recipe, with a start for its axes: that of the options, or else the selected point, or else the window's centre.
+Recipe start_of(const Arguments& arguments);
+
 // A pixel runs as long as in its map. A start runs for 10 s, unless a recipe for that one pendulum says otherwise.
 ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method = nullptr,
                                double tolerance = default_tolerance);
@@ -30,7 +33,7 @@ std::string methods_help();
 // The pendulum alone.
 Recipe pendulum_running_for(const Arguments& arguments, std::string_view t_max);
 
-// The pendulum and its start: that of the options, or else the selected point, or else the window's centre.
+// The pendulum and its start.
 Recipe start_running_for(const Arguments& arguments, std::string_view t_max);
 
 // Whether the pendulum would hang at rest only because nobody has said where it starts.

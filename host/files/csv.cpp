@@ -18,7 +18,7 @@ void destroy(csv_parser* parser) {
     delete parser;
 }
 
-// A sign before nothing but a number is no formula.
+// A spreadsheet runs a cell that begins with one of these, unless it is just a signed number such as -3.5e-2.
 bool is_formula(std::string_view text) {
     if (text.empty() || !std::string_view("=@+-\t\r").contains(text[0])) return false;
     const bool is_signed = text[0] == '+' || text[0] == '-';

@@ -128,7 +128,7 @@ std::string recipe_in_npz(const std::filesystem::path& path) {
     array.resize(std::max(0, unzReadCurrentFile(zip.get(), array.data(), array.size())));
     const bool is_whole = unzeof(zip.get()) == 1 && unzCloseCurrentFile(zip.get()) == UNZ_OK;
 
-    const std::size_t data = array.find('\n', array.find('}')) + 1;  // a header's fields end its line
+    const std::size_t data = array.find('\n', array.find('}')) + 1;  // the header is a dictionary, on one line
     if (!is_whole || data == 0 || !array.substr(0, data).contains("'<U"))
         throw InputError("the archive's recipe is damaged");
     std::u32string text((array.size() - data) / sizeof(char32_t), 0);

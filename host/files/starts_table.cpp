@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <system_error>
+#include <utility>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
@@ -32,20 +33,42 @@ void check_is_text(std::string_view start) {
     if (start.contains('\0')) throw InputError("it is not a CSV text in UTF-8");
 }
 
-// Of one line. A title may have quotes that CSV does not allow; it then has no cells.
-std::vector<std::string> cells_in(std::string_view line, char delimiter) {
-    if (line.starts_with('#')) line.remove_prefix(1);  // as numpy.savetxt writes a header
+// Up to the line's end; or past it, where a heading in quotes has been wrapped.
+std::string_view first_line(std::string_view text) {
+    constexpr int most_wraps = 20;
+    const std::size_t first_end = text.find_first_of("\r\n");
+    std::size_t end = first_end;
+    for (int wraps = 0; std::ranges::count(text.substr(0, end), '"') % 2 == 1; ++wraps) {
+        if (end == std::string_view::npos || wraps == most_wraps) return text.substr(0, first_end);
+        end = text.find_first_of("\r\n", end + 1);
+    }
+    return text.substr(0, end);
+}
+
+// A title may have quotes that CSV does not allow; it then has no cells.
+std::vector<StartsTable::Heading> as_headings(std::string_view line, char delimiter, const ModelEntry& model) {
+    if (line.starts_with('#')) line = trimmed(line.substr(1));  // as numpy.savetxt writes a header
     CsvParser parser(delimiter);
-    std::vector<std::string> cells;
+    std::vector<StartsTable::Heading> headings;
     try {
         parser.add(line);
         parser.finish();
     } catch (const InputError&) {
-        return cells;
+        return headings;
     }
-    for (int column = 0; parser.rows().count() > 0 && column < parser.rows().width(0); ++column)
-        cells.emplace_back(trimmed(parser.rows().cell(0, column)));
-    return cells;
+    for (int column = 0; parser.rows().count() > 0 && column < parser.rows().width(0); ++column) {
+        const std::string text(trimmed(parser.rows().cell(0, column)));
+        headings.push_back({text, find_column(text, model)});
+    }
+    return headings;
+}
+
+bool is_number(const StartsTable::Heading& cell) {
+    return TypedNumber::parse(replaced(cell.text, ",", ".")).has_value();
+}
+
+bool is_named(const StartsTable::Heading& cell) {
+    return cell.column.has_value();
 }
 
 std::optional<double> plain_number(std::string_view text) {
@@ -70,11 +93,11 @@ void StartsTable::open() {
     if (!file_) throw InputError("{}", std::generic_category().message(errno));
     if (std::fseek(file_.get(), 0, SEEK_END) != 0) {
         decltype(file_) copy(std::tmpfile(), std::fclose);
-        for (std::string piece = next_piece(); !piece.empty() || !copy; piece = next_piece()) {
-            if (!copy || std::fwrite(piece.data(), 1, piece.size(), copy.get()) != piece.size() ||
-                std::fflush(copy.get()) != 0)
-                throw std::system_error(errno, std::generic_category(), "cannot keep a copy of the starts");
-        }
+        bool is_kept = copy != nullptr;
+        for (std::string piece = next_piece(); is_kept && !piece.empty(); piece = next_piece())
+            is_kept = std::fwrite(piece.data(), 1, piece.size(), copy.get()) == piece.size();
+        if (!is_kept || std::fflush(copy.get()) != 0)
+            throw std::system_error(errno, std::generic_category(), "cannot keep a copy of the starts");
         file_ = std::move(copy);
     }
     file_bytes_ = static_cast<double>(std::ftell(file_.get()));
@@ -88,39 +111,48 @@ std::string StartsTable::next_piece() {
     return piece;
 }
 
-// It is the first line that names the most quantities, under any delimiter. A semicolon wins a tie, as in a table of
-// one column, where a comma can only be a decimal one.
+// Of the lines before the first row of numbers, it is the one that names the most quantities. A semicolon wins a tie,
+// as in a table of one column, where a comma can only be a decimal one.
 void StartsTable::find_header(const ModelEntry& model) {
     const std::string start = next_piece();
     check_is_text(start);
-    std::size_t at = start.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-    std::pair<long, std::size_t> best{-1, 0};
-    for (int row = 1; row <= most_title_rows && at < start.size(); ++row) {
-        const std::size_t end = std::min(start.find_first_of("\r\n", at), start.size());
-        const std::string_view line = std::string_view(start).substr(at, end - at);
-        at = std::min(end + (start.compare(end, 2, "\r\n") == 0 ? 2 : 1), start.size());
-        for (const char delimiter : {';', ',', '\t'}) {
-            std::vector<Heading> headings;
-            for (const std::string& cell : cells_in(line, delimiter))
-                headings.push_back({cell, find_column(cell, model)});
-            const long named =
-                std::ranges::count_if(headings, [](const Heading& each) { return each.column.has_value(); });
-            const bool is_better =
-                named > best.first || (named == best.first && data_row_ == row + 1U && headings.size() > best.second);
-            if (!is_better) continue;
-            best = {named, headings.size()};
-            headings_ = std::move(headings);
+    if (trimmed(start).empty()) throw InputError("it is empty");
+    std::string_view rest = start;
+    if (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+    long most_named = 0;
+    for (int row = 1; row <= most_title_rows && !rest.empty(); ++row) {
+        const std::string_view line = first_line(rest);
+        rest.remove_prefix(line.size());
+        rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
+        if (most_named > 0 && !line.starts_with('#') &&
+            std::ranges::any_of(as_headings(line, delimiter_, model), is_number))
+            break;
+        for (const char delimiter : {';', ',', '\t', ' '}) {
+            std::vector<Heading> cells = as_headings(line, delimiter, model);
+            const long named = std::ranges::count_if(cells, is_named);
+            if (delimiter == ' ' && named < std::ssize(cells)) continue;  // words of a title
+            if (cells.size() == 2 && is_named(cells[0]) && is_number(cells[1])) {
+                throw InputError(
+                    "row {} gives {} above the header, where it is not read; make it a column, or give @{}", row,
+                    cells[0].text, cells[0].column->row->name);
+            }
+            const bool has_more_cells = data_row_ == row + 1U && cells.size() > headings_.size();
+            if (named < most_named + (has_more_cells ? 0 : 1)) continue;
+            most_named = named;
+            headings_ = std::move(cells);
             delimiter_ = delimiter;
-            data_offset_ = static_cast<long>(at);
+            data_offset_ = static_cast<long>(start.size() - rest.size());
             data_row_ = row + 1;
         }
     }
-    if (trimmed(start).empty()) throw InputError("it is empty");
-    for (const Heading& heading : headings_) {
-        if (const auto warning = heading.column ? std::nullopt : check_other_column(heading.text, model))
-            warnings.push_back(*warning);
+    if (most_named == 0) {
+        for (const Heading& heading : as_headings(first_line(start), ',', model))
+            check_other_column(heading.text, model);
+        throw no_columns(model);
     }
-    check_columns(start_columns(), model, {});
+    for (const Heading& heading : headings_) {
+        if (!heading.column) check_other_column(heading.text, model);
+    }
 }
 
 std::vector<StartColumn> StartsTable::start_columns() const {
@@ -135,8 +167,11 @@ double StartsTable::value_of(const Heading& heading, std::string_view cell) cons
     const StartColumn& column = *heading.column;
     if (const std::optional<double> value = plain_number(cell); value && column.allows(*value)) return *value;
     if (cell.empty()) throw InputError("{} is empty", heading.text);
+
+    // In a table with commas, "1,000" may be a thousand.
     std::string text(cell);
-    if (delimiter_ != ',' && std::ranges::count(text, ',') == 1 && !text.contains('.'))
+    const bool may_be_thousands = delimiter_ == ',' && text.size() == text.find(',') + 4;
+    if (std::ranges::count(text, ',') == 1 && !text.contains('.') && !may_be_thousands)
         std::ranges::replace(text, ',', '.');
     if (const std::optional<double> value = plain_number(text); value && column.allows(*value)) return *value;
     try {
@@ -161,6 +196,22 @@ void StartsTable::convert(const CsvRows& rows, int row, std::span<double> values
     }
 }
 
+// Where both occur, one of them may separate thousands.
+void StartsTable::check_decimal_marks(const CsvRows& rows) {
+    for (int row = 0; row < rows.count(); ++row) {
+        for (int column = 0; column < std::ssize(headings_); ++column) {
+            const std::string_view cell = headings_[column].column ? rows.cell(row, column) : "";
+            const auto* mark = std::ranges::find_if(cell, [](char letter) { return letter == '.' || letter == ','; });
+            if (mark == cell.end() || *mark == decimal_mark_) continue;
+            if (std::exchange(decimal_mark_, *mark) != 0)
+                throw InputError(
+                    "row {}: {} mixes decimal points and commas with the numbers before it; use one kind, and no "
+                    "separator of thousands",
+                    rows.number(row), in_quotes(cell));
+        }
+    }
+}
+
 void StartsTable::read(std::uint32_t batch_rows, const std::function<void(const Batch&)>& take) {
     const std::size_t width = start_columns().size();
     std::fseek(file_.get(), data_offset_, SEEK_SET);
@@ -180,6 +231,7 @@ void StartsTable::read(std::uint32_t batch_rows, const std::function<void(const 
             values.resize(rows.count() * width);
             parallel_for(rows.count(), 4096,
                          [&](int row) { convert(rows, row, std::span(values).subspan(row * width, width)); });
+            check_decimal_marks(rows);
         });
         const double share_after = static_cast<double>(std::ftell(file_.get())) / file_bytes_;
         if (rows.count() > 0) take({rows, values, share_before, share_after - share_before});

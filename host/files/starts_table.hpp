@@ -40,19 +40,19 @@ class StartsTable {
     // Adds a row as it was given, for a table with commas and decimal points.
     void append_row(std::string& table, const CsvRows& rows, int row) const;
 
-    std::vector<std::string> warnings;
-
   private:
     void open();
     void find_header(const ModelEntry& model);
     std::string next_piece();
     double value_of(const Heading& heading, std::string_view cell) const;
+    void check_decimal_marks(const CsvRows& rows);
     void convert(const CsvRows& rows, int row, std::span<double> values) const;
 
     std::filesystem::path path_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
     double file_bytes_ = 0;
     char delimiter_ = ',';
+    char decimal_mark_ = 0;       // until one is seen
     long data_offset_ = 0;        // of the line after the header
     std::uint64_t data_row_ = 1;  // likewise
     std::vector<Heading> headings_;

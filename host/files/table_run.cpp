@@ -34,7 +34,7 @@ void append_outcome(std::string& table, const Results& results, std::size_t inde
 }  // namespace
 
 TableRun::TableRun(StartsTable& table, const Settings& settings, const Control& control)
-    : warnings(table.warnings), table_(&table), list_(settings, table.start_columns()) {
+    : table_(&table), list_(settings, table.start_columns()) {
     table.read(most_batch_rows / 16, [&](const StartsTable::Batch& batch) {
         control.report(batch.share_before);
         list_.survey(batch.values);

@@ -31,7 +31,12 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
     }
     origin_ = scaled(range_.low);
     slope_ = 1 / (scaled(range_.high) - origin_);
-    for (int i = 0; i < entry_count; ++i) entries_[i] = blend(*palette_, (i + 0.5) / entry_count);
+
+    // A cyclic palette's ends are one colour, so they are left out unless the range is a whole turn.
+    const bool is_whole_turn = plan.shown_channel().is_cyclic() && std::fabs(range.high - range.low) == 360;
+    const double margin = palette_->stops.front() == palette_->stops.back() && !is_whole_turn ? 0.1 : 0;
+    for (int i = 0; i < entry_count; ++i)
+        entries_[i] = blend(*palette_, margin + (1 - 2 * margin) * (i + 0.5) / entry_count);
 }
 
 double ColourScale::scaled(double value) const {

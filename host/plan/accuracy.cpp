@@ -160,7 +160,7 @@ Numerics choose_numerics(const Requirements& requirements) {
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
     if (scales.conditioning < poor_conditioning)
         return f64_because("the tip is so heavy that its motion is ill-conditioned");
-    if (requirements.shift < scatter) return f64_because(narrow_window);
+    if (requirements.shift < scatter) return f64_because("the starts lie so close together");
     if (requirements.perturb < 50 * scatter) return f64_because("the twins start so close together");
     if (requirements.most_drift < 1 && drift > requirements.most_drift / 2) return f64_because("the run is so long");
     return {dt, Precision::f32, ""};

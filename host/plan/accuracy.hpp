@@ -28,8 +28,6 @@ struct Numerics {
     std::string why_f64;  // empty for f32
 };
 
-inline constexpr const char* narrow_window = "the window is narrow";  // one such reason
-
 // The promise names a shift of one of so many parts of the window.
 inline constexpr double promised_parts = 16384;
 

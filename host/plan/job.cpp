@@ -13,7 +13,7 @@ namespace {
 // Of length 1. Along all variables, its parts are in no simple ratio, so that no symmetry can hold it in a subspace.
 Coordinates tangent_of(const Settings& settings) {
     constexpr std::array<int, most_variables> primes{2, 3, 5, 7, 11, 13, 17, 19};
-    const int stride = settings.model->arms == 1 ? 2 : 1;  // a single arm takes the parts of an inner one
+    const int stride = settings.model->arms == 1 ? 2 : 1;  // so its θ and ω get the primes of θ1 and ω1 of two arms
     Coordinates tangent{};
     double sum = 0;
     for (int i = 0; i < settings.model->variable_count(); ++i) {

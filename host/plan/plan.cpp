@@ -13,7 +13,8 @@ Mirror find_mirror(const Settings& settings, const Window& window, const Setup& 
     const ModelEntry& model = *settings.model;
     if (!model.has_mirror || !settings.measure->has_mirror || !settings.mirror) return {};
 
-    // The mirror negates only the tangent's parts in the plane. That keeps its length if the motion is planar.
+    // The mirror image of a tangent along every variable is another tangent: its θ and ω parts are negated, and its φ
+    // parts are not. The two grow alike only while the motion stays in the plane, where those parts do not mix.
     const bool needs_a_plane = settings.measure->hooks.tangent && !settings.tangent;
     for (int i = 0; i < model.variable_count(); ++i) {
         const Variable& variable = model.variables[i];
@@ -54,12 +55,6 @@ void check_resolution(Draft& draft, const Requirements& requirements, bool is_st
     if (!is_stored) throw InputError("{}", problem);
 }
 
-void take_stored_range(Draft& draft, ValueRange range) {
-    if (range.low == range.high || (draft.shown_channel().is_log() && std::min(range.low, range.high) <= 0))
-        throw InputError("the recipe's resolved.range does not fit its map; removing resolved is safe");
-    draft.picture.range = range;
-}
-
 void take_stored_prefix(Draft& draft, const StoredNumerics& stored) {
     const SharedPrefix& prefix = *stored.prefix;
     if (!draft.settings.measure->hooks.deep_zoom || prefix.steps >= draft.job.schedule.steps ||
@@ -75,25 +70,14 @@ void take_stored_prefix(Draft& draft, const StoredNumerics& stored) {
 }  // namespace
 
 Draft draft_plan(const Recipe& recipe) {
-    const Window window(axes_of(recipe));
-    Draft draft{.recipe = recipe, .settings = settings_of(recipe), .picture = picture_of(recipe), .window = window};
+    const auto [settings, picture, axes, resolved] = map_settings_of(recipe);
+    const Window window(axes);
+    Draft draft{recipe, settings, picture, window, make_setup(settings)};
     draft.recipe.made_by = {};
-    draft.setup = make_setup(draft.settings);
-    for (const Axis* axis : {&window.x, &window.y}) {
-        const std::string_view name = axis->parameter->name;
-        if (recipe.is_set(name)) {
-            throw InputError("@{} {} has no effect, since {} is an axis of the map; use @center, or other @axes", name,
-                             recipe.text(name), name);
-        }
-        assign(draft.setup, *axis->parameter, axis->center);
-    }
-    check_measure_is_defined(draft.settings, draft.setup);
-
-    const Resolved& resolved = draft.recipe.resolved.emplace(resolved_of(recipe));
+    draft.recipe.resolved = resolved;
+    for (const AxisSetting& axis : axes) assign(draft.setup, *axis.parameter, axis.center);
+    check_measure_is_defined(settings, draft.setup);
     const std::optional<StoredNumerics> stored = resolved.numerics;
-    if (!draft.picture.range && resolved.range) take_stored_range(draft, *resolved.range);
-    if (!stored && recipe.is_axis(parameter("l2")) && recipe.is_outer_arm_given())
-        throw InputError("the axis l2 has no effect, since com2 and inertia2 describe the outer arm");
     draft.mirror = find_mirror(draft.settings, window, draft.setup);
 
     Requirements requirements = draft.requirements();
@@ -119,6 +103,10 @@ std::string too_narrow(const Draft& draft, double shortfall, std::string_view re
     const double grain = std::pow(10.0, std::floor(std::log10(least)) - 1);  // of two digits, rounded up
     return message("@span {} is too narrow: {}; along {} it must be at least {:.2g}", draft.recipe.text("span"), reason,
                    axis.parameter->name, grain * std::ceil(least / grain));
+}
+
+double Draft::flat_share() const {
+    return settings.measure->kind == ValueKind::state && job.precision == Precision::f64 ? 1e-12 : 1e-4;
 }
 
 bool Draft::wants_prefix() const {

@@ -35,6 +35,10 @@ struct Draft {
     Window sampled_window() const { return window.sampled_part(picture.samples); }
     Requirements requirements() const { return requirements_of_map(settings, sampled_window(), setup); }
 
+    // Values that differ by less than this share of themselves are one flat colour, since rounding may be all that
+    // parts them.
+    double flat_share() const;
+
     // Whether the window is narrow enough for one, and its settings allow it.
     bool wants_prefix() const;
     Prefix prefix() const { return shared_prefix ? shared_prefix->view() : Prefix{}; }

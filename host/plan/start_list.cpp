@@ -10,8 +10,10 @@
 namespace pendula {
 namespace {
 
-// For a single start, which has no neighbour to be told from. In radians; it calls for f64.
-constexpr double lone_shift = 1e-9;
+// A table that takes no more steps than these under this shift, in radians, gets it, and with it f64. That costs well
+// under a second, and a row's value then hardly depends on the rows around it.
+constexpr double fine_shift = 1e-9;
+constexpr double affordable_steps = 2e8;
 
 bool is_angle(const StartColumn& column) {
     return column.row->kind == Kind::angle;
@@ -47,7 +49,7 @@ double StartList::distance(std::span<const double> a, std::span<const double> b,
 
 void StartList::survey(std::span<const double> batch) {
     const std::size_t width = columns_.size();
-    const bool only_angles_vary = std::ranges::all_of(columns_, is_angle);  // a model's scales hold for every angle
+    const bool only_angles_vary = std::ranges::all_of(columns_, is_angle);  // a model's scales do not depend on them
     if (rows_ == 0 && !batch.empty()) first_row_ = last_row_ = {batch.begin(), batch.begin() + width};
     Setup setup = base_;
     ModelScales scales{};
@@ -75,13 +77,18 @@ void StartList::survey(std::span<const double> batch) {
 Job StartList::plan(std::vector<std::string>& warnings) const {
     if (rows_ == 0) throw InputError("there are no starts");
     check_energy_is_kept(settings_, extreme_);
-    const double shift = extent_ == 0 ? lone_shift : std::min(2 * extent_ / promised_parts, least_gap_ / 2);
+    const double shift = extent_ == 0 ? 1 : std::min(2 * extent_ / promised_parts, least_gap_ / 2);
     if (shift < finest_shift)
         warnings.emplace_back("some starts are so close together that rounding decides how they part");
     const Requirements requirements =
         with_measure({.scales = hardest_, .t_max = settings_.t_max, .shift = shift}, settings_, all_are_damped_);
     Numerics automatic = choose_numerics(requirements);
-    if (automatic.why_f64 == narrow_window) automatic.why_f64 = extent_ == 0 ? "" : "some starts lie so close together";
+    Requirements fine = requirements;
+    fine.shift = std::min(shift, fine_shift);
+    const Numerics best = choose_numerics(fine);
+    if (!settings_.dt && !settings_.precision &&
+        static_cast<double>(rows_) * settings_.t_max / best.dt <= affordable_steps)
+        automatic = best;
     return make_job(settings_, extreme_, requirements, automatic, warnings);
 }
 

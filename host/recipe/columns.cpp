@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
@@ -9,9 +10,11 @@
 namespace pendula {
 namespace {
 
+constexpr std::string_view separators = " _-()[]/^*\r\n";
+
 // Without letter case, spaces and punctuation, and with symbols spelt out: "θ₁ (°)" gives "theta1deg".
 std::string bare(std::string_view heading) {
-    std::string text = lowercase(heading);
+    std::string text = lowercase(in_utf8(code_points(heading)));
     for (const auto& [symbol, spelling] : {std::pair{"θ", "theta"},
                                            {"Θ", "theta"},
                                            {"ω", "omega"},
@@ -19,25 +22,32 @@ std::string bare(std::string_view heading) {
                                            {"φ", "phi"},
                                            {"Φ", "phi"},
                                            {"°", "deg"},
-                                           {"\xB0", "deg"},
+                                           {"¹", "1"},
                                            {"²", "2"},
+                                           {"⁻", ""},
+                                           {"·", ""},
                                            {"\u00A0", ""}})
         text = replaced(text, symbol, spelling);
     for (int digit = 0; digit <= 9; ++digit) text = replaced(text, subscript(digit), std::to_string(digit));
-    std::erase_if(text, [](char letter) { return std::string_view(" _-()[]/^*").contains(letter); });
+    std::erase_if(text, [](char letter) { return separators.contains(letter); });
     return text;
 }
 
-bool is_a_unit(std::string_view word) {
-    return lists(
-        "deg degree degrees degs degpers rad rads radian radians radpers rpm hz turns g kg lb mm cm m km in ft s ms",
-        word);
+// Whether a bare word is a way to write the unit.
+bool spells(const std::string& word, std::string_view unit) {
+    static const std::map<std::string_view, std::string_view> others{
+        {"°", "degs degree degrees"}, {"rad", "rads radian radians"},     {"rad/s", "radsec radpers rads1 1s s1"},
+        {"1/s", "s s1 pers"},         {"m", "meter meters metre metres"}, {"kg", "kilogram kilograms"}};
+    return word == bare(unit) || (others.contains(unit) && lists(others.at(unit), word));
 }
 
-// What follows a setting's name in a heading; nothing if that does not begin with the name.
-std::optional<std::string> after_name(const std::string& heading, const Parameter& row) {
-    const std::string name = replaced(std::string(row.name), "-", "");
-    return heading.starts_with(name) ? std::optional(heading.substr(name.size())) : std::nullopt;
+// What follows, when a heading begins with the setting's name as a word of its own: " (cm)" in "L 1 (cm)".
+std::optional<std::string_view> after_name(std::string_view heading, const Parameter& row) {
+    for (std::size_t end = 0; end < std::min<std::size_t>(heading.size(), 40);) {
+        end = std::min(heading.find_first_of(separators, end + 1), heading.size());
+        if (bare(heading.substr(0, end)) == bare(row.name)) return heading.substr(end);
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -56,22 +66,21 @@ double StartColumn::value_of(std::string_view text) const {
 std::optional<StartColumn> find_column(std::string_view heading, const ModelEntry& model) {
     const std::string name = bare(heading);
     for (const Parameter& row : quantities_of(model)) {
-        const std::optional<std::string> unit = after_name(name, row);
-        if (!unit) continue;
-        const bool is_angle = row.kind == Kind::angle;
-        if (unit->empty() || *unit == bare(row.unit) || (is_angle && lists("degree degrees", *unit)))
-            return StartColumn{&row};
-        if (is_angle && lists("rad rads radian radians", *unit)) return StartColumn{&row, true};
+        if (!name.starts_with(row.name)) continue;
+        const std::string unit = name.substr(row.name.size());
+        if (unit.empty() || spells(unit, row.unit)) return StartColumn{&row};
+        if (row.kind == Kind::angle && spells(unit, "rad")) return StartColumn{&row, true};
     }
     return std::nullopt;
 }
 
-std::optional<std::string> check_other_column(std::string_view heading, const ModelEntry& model) {
-    const std::string name = bare(heading);
+void check_other_column(std::string_view heading, const ModelEntry& model) {
     for (const Parameter& row : parameters()) {
-        const std::optional<std::string> rest = after_name(name, row);
-        const bool has_unit = rest && is_a_unit(*rest) && heading.find_first_of(" _([") != std::string_view::npos;
-        if (!rest || (!rest->empty() && !has_unit)) continue;
+        const std::optional<std::string_view> rest = after_name(heading, row);
+        if (!rest) continue;
+        const bool has_unit = rest->find_first_of("([/") != std::string_view::npos ||
+                              lists("deg degs rad rads rpm hz g kg lb mm cm m in ft s ms", bare(*rest));
+        if (!rest->empty() && !has_unit) continue;
         if (row.is_quantity() && find_named(quantities_of(model), row.name) != nullptr) {
             throw InputError("the column {} is in a unit that {} cannot take; give it in {}", in_quotes(heading),
                              row.name, row.kind == Kind::angle ? "degrees or radians" : row.unit);
@@ -84,23 +93,31 @@ std::optional<std::string> check_other_column(std::string_view heading, const Mo
                 "the column {} names a setting that is the same for all rows; give it as @{}, and rename the column",
                 in_quotes(heading), row.name);
     }
-    const std::string hint = name.size() < 5 ? "" : suggestion(name, names_of(quantities_of(model)));
-    return hint.empty()
-               ? std::nullopt
-               : std::optional(fmt::format("the column {} is only passed through{}", in_quotes(heading), hint));
 }
 
-void check_columns(const std::vector<StartColumn>& columns, const ModelEntry& model, const Recipe& given) {
-    if (columns.empty())
-        throw InputError("no column is named as a start value or a parameter: {}",
-                         alternatives(names_of(quantities_of(model))));
+void check_columns(const std::vector<StartColumn>& columns, const Recipe& recipe, const Recipe& given) {
+    const auto varies = [&](std::string_view name) {
+        return std::ranges::count(columns, name, [](const StartColumn& each) { return each.row->name; });
+    };
     for (const StartColumn& column : columns) {
         const std::string_view name = column.row->name;
-        if (std::ranges::count(columns, column.row, &StartColumn::row) > 1)
-            throw InputError("two columns give {}", name);
+        if (varies(name) > 1) throw InputError("two columns give {}", name);
         if (given.is_set(name))
             throw InputError("@{0} {1} has no effect, since a column gives {0}", name, given.text(name));
     }
+    const auto is_known = [&](const char* name) { return varies(name) > 0 || !recipe.is_auto(name); };
+    if (varies("l2") > 0 && is_known("com2") && is_known("inertia2"))
+        throw InputError("the column l2 has no effect, since com2 and inertia2 describe the outer arm");
+    for (const Parameter& each : parameters()) {
+        if (each.kind == Kind::time && recipe.text(each.name).contains("tau") && varies("l1") + varies("g") > 0)
+            throw InputError("@{} {} would differ from row to row, as √(l1/g) does; give seconds", each.name,
+                             recipe.text(each.name));
+    }
+}
+
+InputError no_columns(const ModelEntry& model) {
+    return InputError("no column is named as a start value or a parameter: {}",
+                      alternatives(names_of(quantities_of(model))));
 }
 
 }  // namespace pendula

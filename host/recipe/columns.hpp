@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/error.hpp"
 #include "host/recipe/recipe.hpp"
 
 namespace pendula {
@@ -26,10 +27,13 @@ struct StartColumn {
 std::optional<StartColumn> find_column(std::string_view heading, const ModelEntry& model);
 
 // For a heading that `find_column` does not know. Passing over one that was meant as a setting would give wrong results
-// in silence, so that throws `InputError`. Returns a warning if it only resembles one.
-std::optional<std::string> check_other_column(std::string_view heading, const ModelEntry& model);
+// in silence, so that throws `InputError`.
+void check_other_column(std::string_view heading, const ModelEntry& model);
 
-// Throws `InputError` when there is no column, or when a quantity has two, or also a value in `given`.
-void check_columns(const std::vector<StartColumn>& columns, const ModelEntry& model, const Recipe& given);
+// Throws `InputError` when the columns do not fit the recipe, or one another. `given` is the part of the recipe that
+// the user has just typed, which no column may make idle.
+void check_columns(const std::vector<StartColumn>& columns, const Recipe& recipe, const Recipe& given);
+
+InputError no_columns(const ModelEntry& model);
 
 }  // namespace pendula

@@ -41,7 +41,8 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     const auto follow_the_new_default = [&](std::string_view name) {
         if (text(name) == default_text(parameter(name))) result.unset(name);
     };
-    if (changes_the("channel")) {
+    const bool loses_its_channel = changes.is_set("model") && !changes.has(parameter(text("channel")));
+    if (changes_the("channel") || loses_its_channel) {
         result.unset("range");
         follow_the_new_default("palette");
     }

@@ -120,4 +120,23 @@ PictureSettings picture_of(const Recipe& recipe) {
     return picture;
 }
 
+MapSettings map_settings_of(const Recipe& recipe) {
+    const AxisSettings axes = axes_of(recipe);
+    MapSettings map{settings_of(recipe), picture_of(recipe), axes, resolved_of(recipe)};
+    for (const AxisSetting& axis : axes) {
+        if (const std::string_view name = axis.parameter->name; recipe.is_set(name))
+            throw InputError("@{0} {1} has no effect, since {0} is an axis of the map; use @center, or other @axes",
+                             name, recipe.text(name));
+    }
+    if (!map.resolved.numerics && recipe.is_axis(parameter("l2")) && recipe.is_outer_arm_given())
+        throw InputError("the axis l2 has no effect, since com2 and inertia2 describe the outer arm");
+    if (const std::optional<ValueRange> range = map.resolved.range; range && !map.picture.range) {
+        if (range->low == range->high ||
+            (map.settings.channels.at(map.picture.channel).is_log() && std::min(range->low, range->high) <= 0))
+            throw InputError("the recipe's resolved.range does not fit its map; removing resolved is safe");
+        map.picture.range = range;
+    }
+    return map;
+}
+
 }  // namespace pendula

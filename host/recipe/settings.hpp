@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "host/recipe/axes.hpp"
 #include "host/recipe/palettes.hpp"
 #include "host/recipe/recipe.hpp"
 #include "host/system/channel.hpp"
@@ -47,9 +48,17 @@ struct PictureSettings {
     double dpi = 0;  // 0 stores none
 };
 
+struct MapSettings {
+    Settings settings;
+    PictureSettings picture;  // its range is also the automatic one, where that is recorded
+    AxisSettings axes;
+    Resolved resolved;
+};
+
 // Each throws `InputError` when its settings do not fit together.
 PendulumSettings pendulum_of(const Recipe& recipe);
 Settings settings_of(const Recipe& recipe);
 PictureSettings picture_of(const Recipe& recipe);
+MapSettings map_settings_of(const Recipe& recipe);
 
 }  // namespace pendula

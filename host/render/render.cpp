@@ -74,7 +74,7 @@ constexpr unsigned bit_of(Status status) {
 
 }  // namespace
 
-void count_pixels(const Tile& tile, RenderStats& stats) {
+void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats) {
     const Field& field = tile.values;
     const int samples = tile.samples;
     for (int row = 0; row < tile.rect.height; ++row) {
@@ -93,10 +93,8 @@ void count_pixels(const Tile& tile, RenderStats& stats) {
     double lowest = stats.lowest, highest = stats.highest;
     for (std::size_t i = 0; i < field.count(); ++i) {
         if (field.status(i) != Status::ok) continue;
-        for (int channel = 0; channel < field.format().channels; ++channel) {
-            lowest = std::min(lowest, field.value(i, channel));
-            highest = std::max(highest, field.value(i, channel));
-        }
+        lowest = std::min(lowest, field.value(i, plan.picture.channel));
+        highest = std::max(highest, field.value(i, plan.picture.channel));
     }
     stats.lowest = lowest;
     stats.highest = highest;
@@ -110,10 +108,11 @@ std::string RenderStats::remark(const Draft& plan) const {
                        100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
                        plan.job.schedule.t_max);
     }
-    if (pixels < 2 || failed + cannot_flip + not_by_t_max > 0 || highest - lowest > 1e-4 * std::fabs(highest))
+    if (pixels < 2 || failed + cannot_flip + not_by_t_max > 0 ||
+        highest - lowest > plan.flat_share() * std::fabs(highest))
         return "";
     const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
-    return fmt::format("the map is flat, at {:.5g}; {}", highest,
+    return fmt::format("the map is flat, at {:.5g}; {}", plan.shown_channel().shown(highest),
                        has_events ? "a narrow window shows detail only when it is centred on some"
                                   : message("a longer @t-max or a wider window may show more"));
 }
@@ -144,7 +143,7 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
 
     RenderStats stats;
     const auto deliver = [&](const Tile& tile) {
-        count_pixels(tile, stats);
+        count_pixels(tile, plan, stats);
         sink(tile);
     };
 

@@ -28,7 +28,7 @@ struct RenderStats {
     std::uint64_t failed = 0;
     std::uint64_t cannot_flip = 0, not_by_t_max = 0;
 
-    double lowest = infinity, highest = -infinity;  // of the samples that have values
+    double lowest = infinity, highest = -infinity;  // in the channel shown
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
     std::string remark(const Draft& plan) const;
@@ -44,7 +44,7 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
 Rect whole(const Draft& plan);
 
 // Adds the tile's pixels to the counts.
-void count_pixels(const Tile& tile, RenderStats& stats);
+void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats);
 
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});

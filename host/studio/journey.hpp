@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/plan/plan.hpp"
+#include "kernels/interface/engine.hpp"
 
 namespace pendula {
 

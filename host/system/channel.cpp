@@ -16,7 +16,7 @@ std::vector<Channel> channels_of(const ModelEntry& model, const MeasureEntry& me
         return {
             {std::string(measure.column), std::string(measure.label), measure.unit, scaling, false, measure.tolerance}};
     }
-    // A rate may be off by as much as an angle, in the second that is 3.13 √(l/g) for a metre on Earth.
+    // A rate may be off by as many rad/s as an angle by radians, for 1 m on Earth, where √(g/l) is 3.13 /s.
     const Tolerance of_rates{.absolute = measure.tolerance.absolute / 3.13};
     std::vector<Channel> channels;
     channels.reserve(model.variables.size());

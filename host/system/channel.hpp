@@ -25,7 +25,7 @@ struct Channel {
 
     bool is_log() const { return scaling == Scaling::log; }
     bool is_cyclic() const { return scaling == Scaling::cyclic; }
-    bool is_per_second() const { return unit.ends_with("/s"); }
+    std::string_view si_unit() const { return is_cyclic() ? "rad" : unit; }
 
     // In `unit`.
     double shown(double value) const { return is_cyclic() ? value * degrees_per_radian : value; }

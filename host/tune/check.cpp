@@ -33,9 +33,9 @@ std::vector<Pixel> sample_of(Size size) {
 
 // In the channel's own unit. A rate's follows the pendulum's own time: for an exponent, 0.01 /s for 1 m on Earth.
 Tolerance tolerance_for(const Plan& plan, const Channel& channel) {
-    if (!channel.is_per_second()) return channel.tolerance;
+    if (!channel.unit.ends_with("/s")) return channel.tolerance;
     const double natural_time = std::sqrt(plan.settings.model->length_to(0, plan.setup) / plan.setup[slot::g]);
-    const double without_gravity = plan.job.schedule.t_max / 62.5;  // s, as that pendulum's is for a run of 20 s
+    const double without_gravity = 0.016 * plan.job.schedule.t_max;  // s; √(l/g) is that share of a default run
     return {channel.tolerance.relative,
             channel.tolerance.absolute / (std::isfinite(natural_time) ? natural_time : without_gravity)};
 }
@@ -45,13 +45,10 @@ std::string tolerance_text(const Plan& plan) {
     std::vector<std::string> texts;
     for (const Channel& channel : plan.settings.channels) {
         const auto [relative, absolute] = tolerance_for(plan, channel);
-        const std::string_view unit = channel.is_cyclic()       ? " rad"
-                                      : channel.unit == "1/s"   ? " /s"
-                                      : channel.is_per_second() ? " rad/s"
-                                                                : "";
+        const std::string unit = replaced(std::string(channel.si_unit()), "1/", "/");
         std::vector<std::string> bounds;
         if (relative > 0) bounds.push_back(fmt::format("{:g} %", 100 * relative));
-        if (absolute > 0) bounds.push_back(fmt::format("{:.2g}{}", absolute, unit));
+        if (absolute > 0) bounds.push_back(fmt::format("{:.2g}{}{}", absolute, unit.empty() ? "" : " ", unit));
         if (!std::ranges::contains(texts, alternatives(bounds))) texts.push_back(alternatives(bounds));
     }
     return join(texts, " and ");

@@ -51,14 +51,18 @@ ValueRange fitting_range(const Draft& plan, const Results& results) {
     if (unfinished * 200 > values.size()) range.high = t_max;
     if (kind == ValueKind::rate && range.low > 0 && range.low < range.high / 2) range.low = 0;
 
-    if (channel.is_cyclic() && range.high - range.low > 90) return {-180, 180};
+    if (channel.is_cyclic() && range.high - range.low > 90)
+        return std::max(-range.low, range.high) > 90 ? ValueRange{-180, 180} : ValueRange{-90, 90};
     if (kind == ValueKind::state && range.low < 0 && range.high > 0) {  // 0 gets the palette's middle
         range.high = std::max(range.high, -range.low);
         range.low = -range.high;
     }
 
     // A flat map must not have its rounding noise stretched over the whole palette.
-    const double least_width = std::max(1e-4 * std::fabs(range.high), is_log ? 0 : 1e-3 / t_max);
+    const double least_width =
+        std::max(plan.flat_share() * std::fabs(range.high), kind == ValueKind::rate ? 1e-3 / t_max
+                                                            : is_log                ? 0
+                                                                                    : tiny);
     range.high = std::max(range.high, range.low + least_width);
     return tidied(range, is_log);
 }

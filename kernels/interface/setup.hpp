@@ -1,4 +1,4 @@
-// One pendulum and its start, as numbered slots. A model says what its slots hold, and nothing else needs to know.
+// One pendulum and its start, as numbered slots. Those named here are common, and a model names the rest.
 #pragma once
 
 #include <array>

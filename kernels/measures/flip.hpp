@@ -8,6 +8,7 @@
 
 #include "kernels/interface/info.hpp"
 #include "kernels/interface/job.hpp"
+#include "kernels/interface/outcome.hpp"
 #include "kernels/models/damped.hpp"
 #include "kernels/state/crossing.hpp"
 #include "kernels/state/rk4.hpp"

@@ -27,8 +27,8 @@ HOST_DEVICE ArmCoordinates principal_coordinates(const Rod<Real>& rod, double un
             .phidot = ((y_rate * cos_theta - x_rate * sin_theta) * z + z_rate * cos_phi) / unit};
 }
 
-// The one way in which a value is written, so that a mirror image has the bits of the pendulum that it stands for: 0
-// has no sign, and an upright arm is at +π. In f32 that is the float below π, since the nearest lies beyond it.
+// Negating a value must give the bits that the mirrored pendulum would. So −0 becomes 0, and an upright arm is
+// always at +π. In f32 that is the float below π, since the nearest lies beyond it.
 template <class Real>
 HOST_DEVICE Real canonical(Real value, bool is_angle) {
     constexpr Real half_turn = sizeof(Real) == sizeof(float) ? Real(0x1.921fb4p+1) : Real(std::numbers::pi);

@@ -85,3 +85,15 @@ def test_a_picture_of_a_state_is_made_again():
     run("map --from a.png --channel theta2 -o c.png")
     assert (recipe_in("c.png")["palette"], recipe_in("c.png")["resolved"]["range"]) == ("wheel", "-180,180")
     assert len(summary("trace --from a.png --pixel 3,4")["value"]) == 4
+
+
+def test_a_narrow_map_of_states_keeps_its_pixels_apart():
+    run("map state --size 16 --t-max 2 --center 100,52 --span 1e-6 -o a.npy")
+    assert len(np.unique(np.load("a.npy")[..., 0])) == 256
+    assert "the map is flat" in run("map state --size 16 --t-max 2 --center 100,52 --span 1e-16 -o a.npy").stderr
+
+
+def test_a_model_without_the_channel_drops_its_colours():
+    run("map state --size 8 --t-max 1 --channel omega2 --range=-5,5 -o a.toml")
+    run("map --from a.toml --model single -o b.png")
+    assert [recipe_in("b.png")[key] for key in ("channel", "palette", "range")] == ["theta1", "wheel", "auto"]

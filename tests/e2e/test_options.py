@@ -14,7 +14,7 @@ from PIL import Image
 # Each command at a small size, and the files that it writes.
 COMMANDS = {
     "map": "--size 12 --t-max 3 -o out.png",
-    "run": "--starts in.csv --t-max 3",
+    "run": "--starts in.csv --t-max 30",
     "paint": "in.zarr -o out.png",
     "movie": "--to in.png --size 12 --seconds 1 --fps 3 -o out.png",
     "trace": "--theta1 150 --t-max 2 -o out.csv",

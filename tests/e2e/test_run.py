@@ -73,6 +73,8 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
         '"My" starts, theta1, and more\n\n' + CLEAN,
         "# " + CLEAN,
         SEMICOLONS,
+        CLEAN.replace("1.5", '"1,5"').replace("120.5", '"120,5"').replace("80.25", '"80,25"').replace("0.5", '"0,5"'),
+        "Parameters:,m1,m2\n" + CLEAN,
         "\ufeffsep=;\r\nStarts;;;\r\n" + SEMICOLONS.replace("\n", "\r\n"),
     ],
 )
@@ -82,7 +84,7 @@ def test_a_table_as_people_save_it(saved):
 
 @pytest.mark.parametrize(
     ("heading", "cell"),
-    [("θ₁ (°)", "135"), ("Theta 1 [deg]", "135"), ("theta_1", "3pi/4"), ("theta1 (rad)", "2.356194490192345")],
+    [("θ₁ (°)", "135"), ("Theta 1 [deg]", "135"), ("theta_1", "3pi/4"), ('"theta1\n(deg)"', "135"), ("theta1 (rad)", "2.356194490192345")],
 )
 def test_headings_as_people_write_them(heading, cell):
     (expected,), (row,) = rows_of("theta1,theta2\n135,150\n"), rows_of(f"{heading},theta2\n{cell},150\n")
@@ -91,6 +93,37 @@ def test_headings_as_people_write_them(heading, cell):
 
 def test_a_single_column_with_decimal_commas():
     assert output_of("theta1\n120,5\n170\n") == output_of("theta1\n120.5\n170\n")
+
+
+def test_numpy_savetxt_and_units_spelt_out():
+    expected = rows_of("theta1,omega1,l1\n120,2,0.5\n")[0]["flip_s"]
+    assert rows_of("# theta1 omega1 l1\n1.2e2 2 5e-1\n")[0]["flip_s"] == expected
+    assert rows_of("theta1,ω₁ (rad·s⁻¹),L1 [metres]\n120,2,0.5\n")[0]["flip_s"] == expected
+
+
+def test_a_row_that_names_quantities_is_no_header():
+    assert [row["theta1"] for row in rows_of("theta1,varied,held\n120,m1,m2\n130,1,2\n")] == ["120", "130"]
+
+
+def test_a_map_gives_its_centre_and_a_preset_its_pendulum():
+    run("map state --size 4 --t-max 1 --axes theta1,m2 --center 0,5 --span 360,2 -o a.toml")
+    assert output_of("theta1\n120\n", "--from a.toml") == output_of("theta1\n120\n", "state --t-max 1 --m2 5")
+    assert output_of("m2\n2\n", "--preset fan") == output_of("m2\n2\n", "--theta1 150 --theta2 100")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("--t-max 9tau", "give seconds"), ("--model compound --com2 0.5 --inertia2 0.1", "l2 has no effect")],
+)
+def test_columns_that_do_not_fit_the_options(words, cause):
+    Path("starts.csv").write_text("l1,l2\n1,2\n")
+    assert cause in refusal(f"run --starts starts.csv {words}")
+
+
+def test_a_small_table_tells_twins_apart_wherever_they_stand():
+    first, _, twin = rows_of("theta1\n120\n10\n120.000001\n", "state")
+    assert first == rows_of("theta1\n120\n", "state")[0]
+    assert 0 < abs(float(first["final_theta1_rad"]) - float(twin["final_theta1_rad"])) < 1e-2
 
 
 def test_other_columns_stay_text():
@@ -121,6 +154,10 @@ def test_its_own_output_can_be_run_again():
         ('theta1,note\n1,a\n2,5" pipe\n', "row 3 has a quote"),
         ("theta1,theta1_rad\n1,1\n", "two columns give theta1"),
         ("theta1,l1 (cm)\n1,1\n", "give it in m"),
+        ("theta1,m2 (grams)\n1,1\n", "give it in kg"),
+        ("m2,5\n\ntheta1\n1\n", "row 1 gives m2 above the header"),
+        ("theta1\tm2\n1\t1,000\n1\t2.5\n", "row 3: '2.5' mixes"),
+        ('theta1,m2\n1,"1,000"\n', "row 2: m2 must be"),
         ("theta1,phi1\n1,1\n", "the point model lacks"),
         ("theta1,t_max\n1,1\n", "give it as --t-max"),
         ("theta1,g\n1,1\n", "--g 3 has no effect"),
@@ -150,7 +187,7 @@ def test_starts_come_through_a_pipe():
 
 def test_the_plan_follows_the_hardest_row_and_the_closest_pair():
     def plan(*rows):
-        Path("starts.csv").write_text("\n".join(["theta1,omega1", "-100,0", "100,0", *rows]))
+        Path("starts.csv").write_text("\n".join(["theta1,omega1", *["-100,0", "100,0"] * 5000, *rows]))
         return summary("run flip --t-max 10 --starts starts.csv -o out.csv")
 
     assert plan()["precision"] == "f32"

@@ -109,7 +109,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     const auto show = [&](Tile tile, Sharpness sharpness) {
         const bool is_final = sharpness != Sharpness::coarse && tile.samples == samples;
         RenderStats counts;
-        count_pixels(tile, counts);
+        count_pixels(tile, *plan, counts);
         auto picture = std::make_shared<const Picture>(
             Picture{plan, plan, view_key(recipe), range, sharpness, is_final, std::move(tile), counts});
         publish(picture);

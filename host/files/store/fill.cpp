@@ -72,7 +72,7 @@ class StoreFiller {
 
             const Rect rect = store_.samples_of({first, row, end - first, 1});
             const Tile tile{rect, 1, produce(rect, control.part(static_cast<double>(turn) * share, share))};
-            count_pixels(tile, stats_);
+            count_pixels(tile, plan_, stats_);
             parallel_for(end - first, 1, [&](int offset) { store_.write(first + offset, row, tile.values, rect); });
         });
     }
@@ -81,7 +81,7 @@ class StoreFiller {
     bool counts_as_done(int col, int row) {
         std::optional<Field> values = store_.sound_chunk(col, row);
         if (!values) return false;
-        count_pixels({store_.samples_of({col, row, 1, 1}), 1, std::move(*values)}, stats_);
+        count_pixels({store_.samples_of({col, row, 1, 1}), 1, std::move(*values)}, plan_, stats_);
         return true;
     }
 

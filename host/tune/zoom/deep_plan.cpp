@@ -54,7 +54,9 @@ Plan planned_after(Draft plan, const PrefixSearch& prefix, bool insists_on_f64,
     Numerics automatic = choose_numerics(rest);
     const bool would_underflow =
         distance_from_equilibrium(*plan.settings.model, plan.window, plan.setup, rest) < 1e-9;  // f32's squares
-    if (insists_on_f64 || would_underflow) automatic.precision = Precision::f64;
+    // When the prefix runs to t_max, the pixels' states are still so close together that f32 would round them to one.
+    const bool ends_close = plan.settings.measure->kind == ValueKind::state && std::isinf(prefix.growth());
+    if (insists_on_f64 || would_underflow || ends_close) automatic.precision = Precision::f64;
     plan.set_numerics(rest, automatic, stored);
     attach(plan, prefix.handed_over(plan.job.schedule));
     return Plan(plan);
