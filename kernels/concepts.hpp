@@ -40,8 +40,7 @@ constexpr bool fits_its_slots() {
 }
 
 // The equations of motion. Its members are their coefficients, with half a step as the unit of time.
-template <class M, class Builder = typename M::template Builder<double>,
-          class State = typename M::template State<float>>
+template <class M, class Builder = M::template Builder<double>, class State = M::template State<float>>
 concept HasEquations = requires(M model, const State state, const Builder builder, const Setup setup) {
     { M::layout() } -> std::same_as<Layout>;
     { M::traits } -> std::convertible_to<Traits>;
@@ -55,8 +54,8 @@ concept HasEquations = requires(M model, const State state, const Builder builde
 };
 
 // Flip maps also need the builder's `start_energy`, and the `barrier` of each arm.
-template <class M, class Builder = typename M::template Builder<double>>
-concept HasEnergy = requires(const typename M::template State<float> state, const Builder builder) {
+template <class M, class Builder = M::template Builder<double>>
+concept HasEnergy = requires(const M::template State<float> state, const Builder builder) {
     { builder.energy(1.0) } -> std::same_as<typename M::Energy>;  // in units of so many joules
     { builder.energy(1.0)(state) } -> std::same_as<float>;
     { builder.potential_range() } -> std::same_as<double>;
@@ -75,7 +74,7 @@ concept IsModel =
 
 // `State::arms` is the pendulum, and `State::twin`, if there is one, a second. `Auxiliary` is what else a lane must
 // remember, in any types. Only `step` and `alert` are ever called on packs.
-template <class M, class Builder, class State = typename M::State, class Auxiliary = typename M::Auxiliary>
+template <class M, class Builder, class State = M::State, class Auxiliary = M::Auxiliary>
 concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder builder, const Job job) {
     { M::info } -> std::convertible_to<MeasureInfo>;
     { M::hooks } -> std::convertible_to<Hooks>;
@@ -86,14 +85,14 @@ concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder
 
 // A cheap flag that an event may lie in the step between two states, and the share of the step at which it does.
 template <class M>
-concept HasEvents = requires(const M measure, const typename M::State state, const Job job) {
+concept HasEvents = requires(const M measure, const M::State state, const Job job) {
     &M::alert;
     measure.locate(state, state, job);
 };
 
 // Work between steps, every `pause_every` of them, which may end the lane.
 template <class M>
-concept HasPause = requires(M measure, typename M::State state, typename M::Auxiliary aux, const Job job) {
+concept HasPause = requires(M measure, M::State state, M::Auxiliary aux, const Job job) {
     measure.pause(state, aux, std::uint32_t{}, job);
 };
 
@@ -107,12 +106,12 @@ concept HasOwnTimeScale = requires(M measure) { measure.rescale_time(1.0F); };
 
 // It carries a tangent, and counts how often that was halved to stay in range.
 template <class M>
-concept CountsHalvings = requires(typename M::Auxiliary aux) { aux.halvings; };
+concept CountsHalvings = requires(M::Auxiliary aux) { aux.halvings; };
 
 // Fills the model and the state in any number type. With events it also has `trigger_count` of `trigger`: arms whose
 // standing upright is the event.
 template <class M, class Builder>
-concept CanBePlaced = requires(M measure, typename M::State state, const Builder builder, const Job job) {
+concept CanBePlaced = requires(M measure, M::State state, const Builder builder, const Job job) {
     measure.place(state, builder, job.settings);
 };
 
@@ -124,7 +123,7 @@ concept KeepsItsHooks = M::hooks.events == HasEvents<M> && M::hooks.pause == Has
 
 // A class template over a model, whose member `model` is one.
 template <template <class> class M, template <class> class Model,
-          class Builder = typename Model<float>::template Builder<double>>
+          class Builder = Model<float>::template Builder<double>>
 concept IsMeasureOf = HasSteps<M<Model<float>>, Builder> && KeepsItsHooks<M<Model<float>>, Builder> &&
                       HoldsOnlyNumbers<M<Model<float>>, M<Model<SixteenFloats>>> &&
                       HoldsOnlyNumbers<typename M<Model<float>>::State, typename M<Model<SixteenFloats>>::State>;

@@ -11,14 +11,14 @@
 namespace pendula::inline PENDULA_TARGET {
 
 template <class MeasureTag>
-using AnyMeasure = typename MeasureTag::template On<DoublePendulum<double>>;  // for what is the same on every model
+using AnyMeasure = MeasureTag::template On<DoublePendulum<double>>;  // for what is the same on every model
 
 // An entry of the list with its damping and precision decided. `On` gives its model on a scalar or a pack.
 template <class ListEntry, bool HasDamping, class RealType>
 struct ChosenModel {
     using Entry = ListEntry;
     using Real = RealType;
-    using Plain = typename Entry::template On<double>;
+    using Plain = Entry::template On<double>;
     static constexpr bool damped = HasDamping;
     template <class Number>
     using On = std::conditional_t<HasDamping, Damped<typename Entry::template On<Number>>,
@@ -28,10 +28,10 @@ struct ChosenModel {
 // A measure of such a model.
 template <class MeasureTag, class Model>
 struct Kernel {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     static constexpr Traits traits = Model::Plain::traits;
     template <class Number>
-    using On = typename MeasureTag::template On<typename Model::template On<Number>>;
+    using On = MeasureTag::template On<typename Model::template On<Number>>;
 
     static constexpr int numbers_in_state = sizeof(typename On<float>::State) / sizeof(float);
 };

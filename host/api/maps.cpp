@@ -168,7 +168,7 @@ Results run(const Recipe& recipe, const std::vector<Column>& starts, Engine& eng
         columns.reserve(starts.size());
         for (const Column& each : starts)
             columns.push_back(checked_column(each, starts.front().values.size(), given.model()));
-        if (columns.empty()) throw no_columns(given.model());
+        if (columns.empty()) refuse_no_columns(given.model());
         check_columns(columns, given, given);
 
         StartList list(settings_of(given), columns);

@@ -180,7 +180,7 @@ void check_is_no_input(const fs::path& path, const std::vector<fs::path>& inputs
 
 std::string checked_extension(const fs::path& path, const std::vector<std::string>& allowed) {
     std::string extension = lowercase(path.extension().string());
-    if (std::ranges::count(allowed, extension) > 0) return extension;
+    if (std::ranges::contains(allowed, extension)) return extension;
     throw InputError("-o needs the extension {}, got {}", alternatives(allowed), in_quotes(path.string()));
 }
 

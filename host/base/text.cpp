@@ -57,7 +57,7 @@ std::u32string code_points(std::string_view text) {
         const auto* next = at;
         const utf::code_point character = utf::utf_traits<char>::decode(next, text.end());
         const bool is_valid = character != utf::illegal && character != utf::incomplete;
-        characters += is_valid ? character : static_cast<unsigned char>(*at);
+        characters += static_cast<char32_t>(is_valid ? character : static_cast<unsigned char>(*at));
         at = is_valid ? next : at + 1;
     }
     return characters;
@@ -117,8 +117,7 @@ std::string in_quotes(std::string_view text) {
 
 std::string shell_word(std::string_view text) {
     const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 ||
-               std::string_view("+,-./:=_").find(static_cast<char>(letter)) != std::string_view::npos;
+        return std::isalnum(letter) != 0 || std::string_view("+,-./:=_").contains(static_cast<char>(letter));
     };
     if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
     std::string word = "'";
@@ -128,7 +127,7 @@ std::string shell_word(std::string_view text) {
 
 std::string rounded_text(double value, int digits) {
     const std::string text = fmt::format("{:.{}g}", value, digits);
-    const bool is_plain = std::fabs(value) >= 1 && std::fabs(value) < 999999 && text.find('e') != std::string::npos;
+    const bool is_plain = std::fabs(value) >= 1 && std::fabs(value) < 999999 && text.contains('e');
     return is_plain ? fmt::format("{:.0f}", std::stod(text)) : text;
 }
 

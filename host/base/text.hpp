@@ -61,7 +61,7 @@ std::vector<std::string> names_of(const Items& items) {
 
 // The item with this `name`, or null.
 template <class Items>
-const typename Items::value_type* find_named(const Items& items, std::string_view name) {
+const Items::value_type* find_named(const Items& items, std::string_view name) {
     for (const auto& item : items) {
         if (item.name == name) return &item;
     }

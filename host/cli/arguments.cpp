@@ -23,7 +23,7 @@ namespace {
         throw InputError("unexpected argument {}; see --help", in_quotes(word));
     const std::string name = word.substr(0, word.find('='));
     if (find_parameter(name.substr(std::min<std::size_t>(2, name.size()))) != nullptr &&
-        std::ranges::count(option_names, name) == 0 && name == lowercase(name) && name.find('_') == std::string::npos) {
+        !std::ranges::contains(option_names, name) && name == lowercase(name) && !name.contains('_')) {
         throw InputError("{} is not an option of this command; see --help", name);
     }
     const std::string hint = suggestion(name, option_names);
@@ -67,7 +67,7 @@ Arguments Arguments::with_measure() const {
     result.base_ = base_.as_map();
     if (const std::optional<std::string> measure = last("MEASURE")) {
         const std::vector<std::string>& names = parameter("measure").choices;
-        if (std::ranges::count(names, lowercase(*measure)) == 0) {
+        if (!std::ranges::contains(names, lowercase(*measure))) {
             throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
                              suggestion(*measure, names));
         }

@@ -49,8 +49,8 @@ std::string numerics(const Plan& plan) {
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
     const auto& [x, y] = plan.window;
     return {{"measure", std::string(plan.settings.measure->name)},
-            {"width", std::uint64_t(plan.window.x.pixels)},
-            {"height", std::uint64_t(plan.window.y.pixels)},
+            {"width", static_cast<std::uint64_t>(plan.window.x.pixels)},
+            {"height", static_cast<std::uint64_t>(plan.window.y.pixels)},
             {"axes", split(plan.recipe.text("axes"), ',')},
             {"center", std::vector{x.center.to_double(), y.center.to_double()}},
             {"center_digits", std::vector{x.center.text(), y.center.text()}},
@@ -164,7 +164,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     if (arguments.has("--check")) {
         const CheckReport check = check_map(plan, *engine.engine, Progress("check").control());
         note("check: " + check.summary(plan.job.schedule.t_max));
-        fields.insert(fields.end(), {{"check_pixels", std::uint64_t(check.pixels)},
+        fields.insert(fields.end(), {{"check_pixels", static_cast<std::uint64_t>(check.pixels)},
                                      {"check_agreeing", check.agreeing},
                                      {"check_horizon_seconds", check.horizon}});
     }

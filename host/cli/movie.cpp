@@ -42,7 +42,7 @@ void run_movie(const Arguments& arguments) {
         const Job job = draft_plan(journey.at(1)).job;
         while (engine.engine->warm_up(job, seconds)) seconds = estimated_seconds(journey, footage, *engine.engine);
         if (arguments.has("--json"))
-            return print_json({{"frames", std::uint64_t(frames)}, {"estimated_seconds", seconds}});
+            return print_json({{"frames", static_cast<std::uint64_t>(frames)}, {"estimated_seconds", seconds}});
         return print(fmt::format(
             "movie     {} of {}x{}\nengine    {}\ntime      about {} estimated for the maps, and more to encode\n",
             counted(frames, "frame"), footage.size.width, footage.size.height, engine.description(),
@@ -63,9 +63,9 @@ void run_movie(const Arguments& arguments) {
     print_json({{"backend", engine.engine->backend()},
                 {"device", engine.engine->description()},
                 {"device_remark", engine.engine->remark()},
-                {"frames", std::uint64_t(frames)},
-                {"maps_computed", std::uint64_t(stats.maps_computed)},
-                {"keys_reused", std::uint64_t(stats.keys_reused)}});
+                {"frames", static_cast<std::uint64_t>(frames)},
+                {"maps_computed", static_cast<std::uint64_t>(stats.maps_computed)},
+                {"keys_reused", static_cast<std::uint64_t>(stats.keys_reused)}});
 }
 
 }  // namespace

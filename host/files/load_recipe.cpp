@@ -29,7 +29,7 @@ std::string recipe_text_in(const std::filesystem::path& path) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw InputError("it is saved as UTF-16; save it as UTF-8");
     if (text.starts_with("\xFF\xD8")) throw InputError("it is a JPEG, and only a PNG keeps the recipe");
-    if (text.size() > longest_recipe || text.find('\0') != std::string::npos)
+    if (text.size() > longest_recipe || text.contains('\0'))
         throw InputError(
             "it is not a PNG, an .npz, a .zarr store or a TOML text of at most 1 MiB, which are what hold one");
     return text;

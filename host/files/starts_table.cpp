@@ -148,7 +148,7 @@ void StartsTable::find_header(const ModelEntry& model) {
     if (most_named == 0) {
         for (const Heading& heading : as_headings(first_line(start), ',', model))
             check_other_column(heading.text, model);
-        throw no_columns(model);
+        refuse_no_columns(model);
     }
     for (const Heading& heading : headings_) {
         if (!heading.column) check_other_column(heading.text, model);

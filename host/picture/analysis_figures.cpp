@@ -22,7 +22,7 @@ Image study_figure(const Study& study, int width) {
     if (is_over_sweep) x.clear();
     for (const Study::Curve& curve : study.curves) {
         if (lines.empty() || !is_over_sweep) lines.emplace_back();
-        lines.back().insert(lines.back().end(), curve.fractions.begin(), curve.fractions.end());
+        lines.back().append_range(curve.fractions);
         if (is_over_sweep) x.push_back(curve.swept_value);
         if (!is_over_sweep && study.swept != nullptr)
             names.push_back(fmt::format("{} = {}", study.swept->symbol, number_text(curve.swept_value, 3)));

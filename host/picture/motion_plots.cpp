@@ -16,7 +16,7 @@ std::vector<double> series_of(const History& past, Value value) {
 
 std::vector<double> all_of(const std::vector<std::vector<double>>& series) {
     std::vector<double> values;
-    for (const std::vector<double>& each : series) values.insert(values.end(), each.begin(), each.end());
+    for (const std::vector<double>& each : series) values.append_range(each);
     return values;
 }
 

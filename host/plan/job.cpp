@@ -75,6 +75,7 @@ void check_measure_is_defined(const Settings& settings, const Setup& setup) {
     const MeasureEntry& measure = *settings.measure;
     if (!model.offers(measure)) {
         std::vector<std::string> others;
+        others.reserve(model.offered.size());
         for (const int index : model.offered) others.emplace_back(measures().at(index).name);
         const bool has_reason = !model.is_planar && !measure.why_planar.empty();
         throw InputError("the {} model has no {} maps{}{}; try {}", model.name, measure.name, has_reason ? ": " : "",

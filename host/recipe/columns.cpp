@@ -115,9 +115,9 @@ void check_columns(const std::vector<StartColumn>& columns, const Recipe& recipe
     }
 }
 
-InputError no_columns(const ModelEntry& model) {
-    return InputError("no column is named as a start value or a parameter: {}",
-                      alternatives(names_of(quantities_of(model))));
+void refuse_no_columns(const ModelEntry& model) {
+    throw InputError("no column is named as a start value or a parameter: {}",
+                     alternatives(names_of(quantities_of(model))));
 }
 
 }  // namespace pendula

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "host/base/error.hpp"
 #include "host/recipe/recipe.hpp"
 
 namespace pendula {
@@ -34,6 +33,6 @@ void check_other_column(std::string_view heading, const ModelEntry& model);
 // the user has just typed, which no column may make idle.
 void check_columns(const std::vector<StartColumn>& columns, const Recipe& recipe, const Recipe& given);
 
-InputError no_columns(const ModelEntry& model);
+[[noreturn]] void refuse_no_columns(const ModelEntry& model);
 
 }  // namespace pendula

@@ -76,7 +76,7 @@ double tau_of(const Recipe& recipe) {
     const auto value = [&](std::string_view name) {
         const Parameter& setting = recipe.row(name);
         if (recipe.is_set(name) || !recipe.is_axis(setting)) return recipe.numbers(name)[0].precise().to_double();
-        const bool is_log = recipe.text("axes").find(fmt::format("{}:log", name)) != std::string::npos;
+        const bool is_log = recipe.text("axes").contains(fmt::format("{}:log", name));
         return is_log ? setting.axis.log_center : setting.axis.center;
     };
     return std::sqrt(value("l1") / value("g"));

@@ -55,7 +55,7 @@ class ValueChecker {
     // The first of `units` is the one that goes without saying.
     std::string number(std::string_view text, std::string_view form, const std::vector<std::string>& units) const {
         std::optional<TypedNumber> number = TypedNumber::parse(text);
-        if (!number || (!number->unit.empty() && std::ranges::count(units, number->unit) == 0))
+        if (!number || (!number->unit.empty() && !std::ranges::contains(units, number->unit)))
             refuse(form, std::ranges::count(text, ',') == 1 ? "; decimals take a point, not a comma" : "");
         if (!units.empty() && number->unit == units.front()) number->unit.clear();
 
@@ -74,7 +74,7 @@ class ValueChecker {
 
     std::string choice() const {
         if (parameter_.is_switch() && (text_ == "true" || text_ == "false")) return text_ == "true" ? "on" : "off";
-        if (std::ranges::count(parameter_.choices, text_) > 0) return text_;
+        if (std::ranges::contains(parameter_.choices, text_)) return text_;
         refuse(alternatives(parameter_.choices), suggestion(text_, parameter_.choices));
     }
 
@@ -116,7 +116,7 @@ class ValueChecker {
         const std::vector<std::string> pieces = split(text_, ',');
         if (pieces.size() != 2) refuse(form);
         for (const std::string& piece : pieces) {
-            if (std::ranges::count(spellings, piece) == 0) refuse(form, suggestion(piece, spellings));
+            if (!std::ranges::contains(spellings, piece)) refuse(form, suggestion(piece, spellings));
         }
         if (split(pieces[0], ':')[0] == split(pieces[1], ':')[0]) refuse("two different quantities");
         return join(pieces, ",");

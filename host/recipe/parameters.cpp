@@ -32,7 +32,7 @@ Parameter row_of(const Variable& each, int slot) {
 std::vector<std::string> variable_names(std::vector<std::string> names = {}) {
     for (const ModelEntry& model : models()) {
         for (const Variable& each : model.variables) {
-            if (std::ranges::count(names, each.name) == 0) names.push_back(each.name);
+            if (!std::ranges::contains(names, each.name)) names.push_back(each.name);
         }
     }
     return names;

@@ -79,7 +79,7 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
     Recipe result = without_what_is_outdated_by(changes);
     for (const auto& [name, value] : changes.settings_) {
         const Size shape = size();
-        if (name == "size" && value.find('x') == std::string::npos && shape.width != shape.height) {
+        if (name == "size" && !value.contains('x') && shape.width != shape.height) {
             const double height = std::max(1.0, std::round(std::stod(value) * shape.height / shape.width));
             result.set(name, fmt::format("{}x{:.0f}", value, height));
         } else {
@@ -146,7 +146,7 @@ bool Recipe::is_outer_arm_given() const {
 }
 
 bool Recipe::is_axis(const Parameter& parameter) const {
-    return std::ranges::count(axis_names(*this), parameter.name) > 0;
+    return std::ranges::contains(axis_names(*this), parameter.name);
 }
 
 const Parameter& Recipe::row(std::string_view name) const {

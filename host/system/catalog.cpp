@@ -45,7 +45,7 @@ const std::vector<ModelEntry>& models() {
     static const auto entries = [] {
         std::vector<ModelEntry> list;
         Kernels::for_each([&]<class Entry>(int index, Entry) {
-            using Model = typename Entry::template On<double>;
+            using Model = Entry::template On<double>;
             std::vector<int> offered;
             Measures::for_each([&]<class Measure>(int measure, Measure) {
                 if (Entry::template offers<Measure>) offered.push_back(measure);
@@ -73,7 +73,7 @@ const std::vector<MeasureEntry>& measures() {
 }
 
 bool ModelEntry::offers(const MeasureEntry& measure) const {
-    return std::ranges::count(offered, measure.index) > 0;
+    return std::ranges::contains(offered, measure.index);
 }
 
 const MeasureEntry& ModelEntry::usual_measure() const {
@@ -102,7 +102,7 @@ Setup ModelEntry::in_units(Setup setup, double length, double mass, double time)
 }
 
 bool lists(std::string_view names, std::string_view name) {
-    return std::ranges::count(split(names, ' '), name) > 0;
+    return std::ranges::contains(split(names, ' '), name);
 }
 
 }  // namespace pendula

@@ -20,7 +20,8 @@ constexpr double trusted_share = 0.9;
 
 std::vector<Pixel> sample_of(Size size) {
     const auto total = static_cast<std::uint64_t>(size.pixels());
-    std::mt19937_64 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the same map gets the same report
+    // NOLINTNEXTLINE(bugprone-random-generator-seed, cert-msc32-c, cert-msc51-cpp): the same map gets the same report
+    std::mt19937_64 random(1);
     std::set<std::uint64_t> chosen;
     while (chosen.size() < std::min<std::uint64_t>(sample_size, total)) chosen.insert(random() % total);
     std::vector<Pixel> pixels;
@@ -135,12 +136,12 @@ class Checker {
     bool agrees(const Outcome& got, const Outcome& truth) const {
         if (got.status != Status::ok || truth.status != Status::ok)
             return got.status == truth.status && got.status != Status::failed;
-        for (const auto& [channel, value, wanted] :
-             std::views::zip(plan_.settings.channels, got.values, truth.values)) {
-            const auto [relative, absolute] = tolerance_for(plan_, channel);
-            if (channel.distance(value, wanted) > absolute + relative * std::fabs(wanted)) return false;
-        }
-        return true;
+        return std::ranges::all_of(
+            std::views::zip(plan_.settings.channels, got.values, truth.values), [&](const auto& each) {
+                const auto& [channel, value, wanted] = each;
+                const auto [relative, absolute] = tolerance_for(plan_, channel);
+                return channel.distance(value, wanted) <= absolute + relative * std::fabs(wanted);
+            });
     }
 
     static double share_agreeing(std::span<const Comparison> comparisons) {

@@ -38,7 +38,7 @@ ValueRange fitting_range(const Draft& plan, const Results& results) {
     std::vector<double> values;
     for (std::size_t i = 0; i < results.count(); ++i) {
         const double value = channel.shown(results.value(i, plan.picture.channel));
-        if (results.status(i) == Status::ok && !(is_log && value < 1e-25)) values.push_back(value);
+        if (results.status(i) == Status::ok && (!is_log || value >= 1e-25)) values.push_back(value);
     }
     if (values.empty()) return kind == ValueKind::event_time ? ValueRange{t_max / 100, t_max} : ValueRange{1e-9, 1};
 

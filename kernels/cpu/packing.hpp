@@ -10,7 +10,8 @@
 namespace pendula::inline PENDULA_TARGET {
 
 template <class Packed, class Scalar>
-inline constexpr std::size_t lanes_in = sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+inline constexpr std::size_t lanes_in =
+    sizeof(Packed) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression, cert-arr39-c)
 
 template <class Real, class Packed, class Scalar>
 void scatter(Packed& packed, int place, const Scalar& scalar) {

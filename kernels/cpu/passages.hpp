@@ -17,9 +17,9 @@ namespace pendula::inline PENDULA_TARGET {
 template <class Chosen, class Wide>
 void follow_passages(double dt, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
                      std::span<std::vector<Passage>> passages) {
-    using Model = typename Chosen::template On<double>;
-    using WideModel = typename Chosen::template On<Wide>;
-    using State = typename Motion<Model>::State;
+    using Model = Chosen::template On<double>;
+    using WideModel = Chosen::template On<Wide>;
+    using State = Motion<Model>::State;
     constexpr Layout layout = Model::layout();
     constexpr std::size_t width = lanes_in<Wide, double>;
 

@@ -16,10 +16,10 @@
 namespace pendula {
 namespace {
 
-#if !defined(PENDULA_HIGHWAY_TARGET)
+#ifndef PENDULA_HIGHWAY_TARGET
 template <class Real, int Vectors>
 using Interleaved = Real;
-#elif defined(PENDULA_SANITIZE)
+#elifdef PENDULA_SANITIZE
 template <class Real, int Vectors>
 using Interleaved = Pack<Real, 1>;
 #else

@@ -6,8 +6,8 @@ namespace {
 
 std::vector<CpuTarget> supported_targets() {
     std::vector<CpuTarget> targets;
-#if defined(PENDULA_SCALAR_ONLY)
-#elif defined(__x86_64__)
+#ifdef PENDULA_SCALAR_ONLY
+#elifdef __x86_64__
     // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
 #ifndef PENDULA_SANITIZE
@@ -18,7 +18,7 @@ std::vector<CpuTarget> supported_targets() {
 #endif
         targets.push_back(make_cpu_target<InstructionSet::avx2>());
     }
-#elif defined(__aarch64__)
+#elifdef __aarch64__
     targets.push_back(make_cpu_target<InstructionSet::neon>());
 #endif
     targets.push_back(make_cpu_target<InstructionSet::scalar>());

@@ -43,10 +43,10 @@ class Worker {
     }
 
   private:
-    using Real = typename Kernel::Real;
-    using Measure = typename Kernel::template On<Real>;
-    using WideMeasure = typename Kernel::template On<Wide>;
-    using WideState = typename WideMeasure::State;
+    using Real = Kernel::Real;
+    using Measure = Kernel::template On<Real>;
+    using WideMeasure = Kernel::template On<Wide>;
+    using WideState = WideMeasure::State;
 
     static constexpr int width = lanes_in<Wide, Real>;
     static constexpr std::uint64_t report_every = 1 << 15;  // steps: a few milliseconds
@@ -123,7 +123,7 @@ class Worker {
         return chunk_.begin++;
     }
 
-    void finish(std::uint32_t index, const typename Measure::Result& outcome) {
+    void finish(std::uint32_t index, const Measure::Result& outcome) {
         store_outcome<Real>(results_, index, outcome);
         ++finished_;
     }

@@ -18,7 +18,8 @@ constexpr int sine_of(int angle) {
     return most_variables + angle;
 }
 
-enum : int {  // NOLINT(performance-enum-size): they are indices
+// NOLINTNEXTLINE(performance-enum-size, cert-int09-c, readability-enum-initial-value): they are indices
+enum : int {
     none = -1,
     across = 2 * most_variables,  // the position in a prefix's window, from −1 to 1
     up,

@@ -11,7 +11,7 @@ namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
 struct EnergyError {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     using Result = BasicOutcome<1>;
 
     static constexpr MeasureInfo info{.name = "energy-error",
@@ -32,13 +32,13 @@ struct EnergyError {
     static constexpr Hooks hooks{.rescale_time = true};  // no deep zoom: a prefix would take other steps
 
     struct State {
-        typename Model::template State<Real> arms;
+        Model::template State<Real> arms;
         Real largest_drift;
     };
     struct Auxiliary {};
 
     Model model;
-    typename Model::Energy energy;
+    Model::Energy energy;
     Real start_energy;
 
     template <class Builder>

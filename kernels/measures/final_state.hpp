@@ -10,7 +10,7 @@ namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
 struct FinalState {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     using Result = BasicOutcome<Model::layout().variable_count()>;
 
     static constexpr MeasureInfo info{.name = "state",
@@ -29,7 +29,7 @@ struct FinalState {
     static constexpr Hooks hooks{.deep_zoom = true};
 
     struct State {
-        typename Model::template State<Real> arms;
+        Model::template State<Real> arms;
     };
     struct Auxiliary {};
 

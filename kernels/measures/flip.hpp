@@ -17,9 +17,9 @@ namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
 struct Flip {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     using Result = BasicOutcome<1>;
-    using Arms = typename Model::template State<Real>;
+    using Arms = Model::template State<Real>;
     static constexpr std::size_t arm_count = Model::layout().arms;
 
     static constexpr MeasureInfo info{.name = "flip",

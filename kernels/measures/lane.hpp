@@ -45,19 +45,19 @@ HOST_DEVICE void shorten_step(Measure& measure, typename Measure::State& state, 
 
 template <class Measure>
 struct Lane {
-    using Real = typename Measure::Real;
-    using State = typename Measure::State;
-    using Result = typename Measure::Result;
+    using Real = Measure::Real;
+    using State = Measure::State;
+    using Result = Measure::Result;
 
     Measure measure;
     State state;
-    typename Measure::Auxiliary aux;
+    Measure::Auxiliary aux;
     std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
     // This and the next two return the sample's outcome once it is known.
     HOST_DEVICE std::optional<Result> start(const Setup& setup, const Prefix& prefix, const Job& job) {
-        using Builder = typename decltype(measure.model)::template Builder<double>;
+        using Builder = decltype(measure.model)::template Builder<double>;
         step = prefix.steps;
         if (const auto outcome = measure.start(state, aux, Builder(setup, job.schedule.dt / 2), job)) return outcome;
         if constexpr (Measure::hooks.deep_zoom) {

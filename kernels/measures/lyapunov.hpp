@@ -16,7 +16,7 @@ namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
 struct Lyapunov {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     using Result = BasicOutcome<1>;
 
     static constexpr MeasureInfo info{.name = "lyapunov",
@@ -37,7 +37,7 @@ struct Lyapunov {
     static constexpr Hooks hooks{.pause = true, .extra_pause = true, .tangent = true, .deep_zoom = true};
 
     struct State {
-        typename Model::template State<Dual<Real>> arms;
+        Model::template State<Dual<Real>> arms;
     };
 
     struct Auxiliary {

@@ -12,9 +12,9 @@ namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
 struct Damped {
-    using Real = typename Model::Real;
+    using Real = Model::Real;
     template <class Number>
-    using State = typename Model::template State<Number>;
+    using State = Model::template State<Number>;
     static constexpr Layout layout() { return Model::layout(); }
     static constexpr Traits traits = Model::traits;
 
@@ -39,7 +39,7 @@ struct Damped {
 
     template <class Number>
     struct Builder : Model::template Builder<Number> {
-        using Base = typename Model::template Builder<Number>;
+        using Base = Model::template Builder<Number>;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit) : Base(setup, unit) {}
         HOST_DEVICE Damped model() const { return {Base::model(), Real(this->unit * this->setup[slot::damping])}; }
@@ -78,6 +78,6 @@ struct EnergyType<Damped<Model>, true> : EnergyType<Model> {};
 
 // Of any model, with or without damping added.
 template <class Model>
-using EnergyOf = typename EnergyType<Model>::type;
+using EnergyOf = EnergyType<Model>::type;
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -8,25 +8,25 @@
 #endif
 
 // Marks per-pendulum code. A step is only fast when inlined whole, but sanitizers take minutes to instrument that.
-#if defined(__CUDACC__)
+#ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__ __forceinline__
-#elif defined(PENDULA_SANITIZE)
+#elif defined(PENDULA_SANITIZE)  // NOLINT(readability-use-concise-preprocessor-directives): nvcc has no C++23
 #define HOST_DEVICE inline
 #else
 #define HOST_DEVICE __attribute__((always_inline)) inline
 #endif
 
 // Goes before a loop over arms or vectors, whose elements must stay in registers.
-#if defined(__CUDA_ARCH__)
+#ifdef __CUDA_ARCH__
 #define UNROLLED _Pragma("unroll")
-#elif defined(__CUDACC__)
+#elif defined(__CUDACC__)  // NOLINT(readability-use-concise-preprocessor-directives): nvcc has no C++23
 #define UNROLLED
 #else
 #define UNROLLED _Pragma("GCC unroll 32")
 #endif
 
 // Marks per-pendulum code that is long and rarely run, so that every kernel shares one copy.
-#if defined(__CUDACC__)
+#ifdef __CUDACC__
 #define OUT_OF_LINE __host__ __device__ __noinline__ inline
 #else
 #define OUT_OF_LINE __attribute__((noinline)) inline

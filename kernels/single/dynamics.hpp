@@ -92,8 +92,8 @@ class ModelDynamics final : public Dynamics {
     }
 
   private:
-    using Builder = typename Model::template Builder<double>;
-    using WithTangent = typename Model::template State<Dual<double>>;
+    using Builder = Model::template Builder<double>;
+    using WithTangent = Model::template State<Dual<double>>;
     static constexpr Layout layout = Model::layout();
     static constexpr bool has_energy = Model::traits.keeps_energy;
 

@@ -32,7 +32,7 @@ template <class Model, class Arms>
     for (std::size_t i = 0; i < arms.size(); ++i) arms[i] = advanced<1>({}, arms[i], accelerations[i]);
 }
 
-template <class Measure, class Number = typename Measure::Real>
+template <class Measure, class Number = Measure::Real>
 class MeasureFlow final : public Flow<Number> {
   public:
     explicit MeasureFlow(const FlowSpec& spec)
@@ -71,7 +71,7 @@ class MeasureFlow final : public Flow<Number> {
     }
 
   private:
-    using State = typename Measure::State;
+    using State = Measure::State;
     static_assert(sizeof(State) <= most_flow_numbers * sizeof(Number));
     static constexpr bool has_triggers = Measure::hooks.events;
 

@@ -1,6 +1,9 @@
 // From the kernels' arms back to angles and their rates, with the same bits on every engine.
 #pragma once
 
+#include <limits>
+#include <numbers>
+
 #include "kernels/interface/coordinates.hpp"
 #include "kernels/numbers/arc_tangent.hpp"
 #include "kernels/state/rod.hpp"
@@ -31,7 +34,8 @@ HOST_DEVICE ArmCoordinates principal_coordinates(const Rod<Real>& rod, double un
 // always at +π. In f32 that is the float below π, since the nearest lies beyond it.
 template <class Real>
 HOST_DEVICE Real canonical(Real value, bool is_angle) {
-    constexpr Real half_turn = sizeof(Real) == sizeof(float) ? Real(0x1.921fb4p+1) : Real(std::numbers::pi);
+    constexpr Real nearest = std::numbers::pi_v<Real>, ulp = 2 * std::numeric_limits<Real>::epsilon();
+    constexpr Real half_turn = nearest > std::numbers::pi ? nearest - ulp : nearest;
     return is_angle && magnitude(value) >= half_turn ? half_turn : value + Real(0);
 }
 

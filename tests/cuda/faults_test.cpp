@@ -66,7 +66,7 @@ TEST_F(Faults, EveryCallIsChecked) {
             threw = true;
         }
         was_injected = computer().calls_until_fault == ptxrun::never;
-        if (computer().failed_call.find("cudaGetDevice(") == std::string::npos) {  // which only Thrust calls
+        if (!computer().failed_call.contains("cudaGetDevice(")) {  // which only Thrust calls
             EXPECT_EQ(threw, was_injected) << computer().failed_call;
         }
         EXPECT_EQ(card().seen.bytes_held, 0);

@@ -30,7 +30,7 @@ class ViewerOnGpu : public Pretend {
     // Returns the status once it holds the text.
     static std::string zoom_until(viewer::Explorer& explorer, const char* text) {
         std::string status;
-        for (int notch = 0; notch < 2000 && status.find(text) == std::string::npos; ++notch) {
+        for (int notch = 0; notch < 2000 && !status.contains(text); ++notch) {
             explorer.zoom({20, 15}, notch % 2 == 0 ? 1.25 : 0.8);
             status = settle(explorer);
         }

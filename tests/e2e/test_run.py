@@ -84,7 +84,13 @@ def test_a_table_as_people_save_it(saved):
 
 @pytest.mark.parametrize(
     ("heading", "cell"),
-    [("θ₁ (°)", "135"), ("Theta 1 [deg]", "135"), ("theta_1", "3pi/4"), ('"theta1\n(deg)"', "135"), ("theta1 (rad)", "2.356194490192345")],
+    [
+        ("θ₁ (°)", "135"),
+        ("Theta 1 [deg]", "135"),
+        ("theta_1", "3pi/4"),
+        ('"theta1\n(deg)"', "135"),
+        ("theta1 (rad)", "2.356194490192345"),
+    ],
 )
 def test_headings_as_people_write_them(heading, cell):
     (expected,), (row,) = rows_of("theta1,theta2\n135,150\n"), rows_of(f"{heading},theta2\n{cell},150\n")

@@ -3,8 +3,8 @@
 #include <cxxabi.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
+#include <print>
 #include <span>
 
 namespace ptxrun {
@@ -24,7 +24,7 @@ Counts counts_in(const Kernel& kernel, Range range) {
 
 void print(const Counts& counts) {
     const double mean_lanes = counts.issued > 0 ? 1.0 * counts.lanes / counts.issued : 0;
-    std::fprintf(stderr, " %13lu %5.2f %12lu %10lu", counts.issued, mean_lanes, counts.f64, counts.f64_divisions);
+    std::print(stderr, " {:13} {:5.2f} {:12} {:10}", counts.issued, mean_lanes, counts.f64, counts.f64_divisions);
 }
 
 // The loop that issued most, not counting what the loops inside it issued.
@@ -44,14 +44,14 @@ Counts counts_of(const Kernel& kernel) {
 }
 
 void print_counters(const std::vector<const Kernel*>& kernels) {
-    std::fprintf(stderr, "launches %13s lanes %12s %10s | %13s lanes %12s %10s\n", "issued", "f64", "div, sqrt",
-                 "hottest loop", "f64", "div, sqrt");
+    std::println(stderr, "launches {:>13} lanes {:>12} {:>10} | {:>13} lanes {:>12} {:>10}", "issued", "f64",
+                 "div, sqrt", "hottest loop", "f64", "div, sqrt");
     for (const Kernel* kernel : kernels) {
-        std::fprintf(stderr, "%8lu", kernel->launches);
+        std::print(stderr, "{:8}", kernel->launches);
         print(counts_of(*kernel));
-        std::fprintf(stderr, " |");
+        std::print(stderr, " |");
         print(counts_in(*kernel, hottest_loop(*kernel)));
-        std::fprintf(stderr, "  %s\n", kernel->name.c_str());
+        std::println(stderr, "  {}", kernel->name);
     }
 }
 

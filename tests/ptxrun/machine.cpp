@@ -2,9 +2,9 @@
 #include "tests/ptxrun/machine.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
 #include <optional>
+#include <print>
 
 #include "tests/ptxrun/memory.hpp"
 
@@ -150,7 +150,7 @@ void run_block(std::vector<Warp>& warps, Kernel& kernel) {
 
 void stop(const std::string& message) {
     std::fflush(nullptr);
-    std::fprintf(stderr, "ptxrun: %s\n", message.c_str());
+    std::println(stderr, "ptxrun: {}", message);
     std::_Exit(70);
 }
 
@@ -203,7 +203,8 @@ void run(Kernel& kernel, const Launch& launch) {
                          .card = card});
     }
     for (u64 i = 0; i < u64{grid[0]} * grid[1] * grid[2]; ++i) {
-        const Shape index{u32(i % grid[0]), u32(i / grid[0] % grid[1]), u32(i / grid[0] / grid[1])};
+        const Shape index{static_cast<u32>(i % grid[0]), static_cast<u32>(i / grid[0] % grid[1]),
+                          static_cast<u32>(i / grid[0] / grid[1])};
         fill_with_poison(shared);
         for (Warp& warp : warps) start(warp, kernel, {grid, block, index}, threads);
         try {

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include <chrono>
-#include <cstdio>
+#include <print>
 
-#if defined(__AVX512F__)
+#ifdef __AVX512F__
 constexpr int vector_bytes = 64;
-#elif defined(__AVX__)
+#elifdef __AVX__
 constexpr int vector_bytes = 32;
 #else
 constexpr int vector_bytes = 16;
@@ -21,7 +21,7 @@ int main(int argc, char** /*argv*/) {
     double best = 0;
     Vector total{};
     for (int run = 0; run < 5; ++run) {
-        const Vector factor = Vector{} + Real(0.5) / static_cast<Real>(argc);
+        const Vector factor = Vector{} + static_cast<Real>(0.5) / static_cast<Real>(argc);
         Vector sums[chains];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the attribute
         for (int i = 0; i < chains; ++i) sums[i] = factor * static_cast<Real>(i + run);
         const auto start = std::chrono::steady_clock::now();
@@ -34,5 +34,5 @@ int main(int argc, char** /*argv*/) {
         best = std::max(best, 1.0 * chains * passes /
                                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
-    std::printf("%g\n", best);
+    std::println("{:g}", best);
 }

@@ -42,14 +42,15 @@ struct Pendulums {
 // A pendulum that does not flip gets t_max.
 Block flip_times(Pendulums p, Real dt, int steps) {
     Block times{};
-    for (int i = 0; i < block; ++i) times[i] = 2 * std::cos(p.a[i]) + std::cos(p.b[i]) > 1 ? Real(steps) * dt : 0;
-    for (int taken = 1; taken <= steps && std::ranges::count(times, Real(0)) > 0; ++taken) {
+    for (int i = 0; i < block; ++i)
+        times[i] = 2 * std::cos(p.a[i]) + std::cos(p.b[i]) > 1 ? static_cast<Real>(steps) * dt : 0;
+    for (int taken = 1; taken <= steps && std::ranges::count(times, static_cast<Real>(0)) > 0; ++taken) {
 #pragma omp simd
         for (int i = 0; i < block; ++i) {
             step(p.a[i], p.b[i], p.u[i], p.v[i], dt);
             // NOLINTBEGIN(readability-implicit-bool-conversion): branches would stop the vectoriser
             const bool done = (std::fabs(p.a[i]) > pi) | (std::fabs(p.b[i]) > pi) | (taken == steps);
-            times[i] = (times[i] == 0) & done ? Real(taken) * dt : times[i];
+            times[i] = (times[i] == 0) & done ? static_cast<Real>(taken) * dt : times[i];
             // NOLINTEND(readability-implicit-bool-conversion)
         }
     }
@@ -70,8 +71,8 @@ Block exponents(Pendulums p, Real dt, int steps) {
 #pragma omp simd
         for (int i = 0; i < block; ++i) {
             const Real a = twin.a[i] - p.a[i], b = twin.b[i] - p.b[i], u = twin.u[i] - p.u[i], v = twin.v[i] - p.v[i];
-            const Real shrink = twin_gap / std::sqrt(a * a + b * b + u * u + v * v + Real(1e-30));
-            sums[i] -= std::log(shrink) / (Real(steps) * dt);
+            const Real shrink = twin_gap / std::sqrt(a * a + b * b + u * u + v * v + static_cast<Real>(1e-30));
+            sums[i] -= std::log(shrink) / (static_cast<Real>(steps) * dt);
             twin.a[i] = p.a[i] + shrink * a;
             twin.b[i] = p.b[i] + shrink * b;
             twin.u[i] = p.u[i] + shrink * u;

@@ -17,8 +17,7 @@
 #include <vector>
 
 #pragma GCC visibility push(default)
-namespace pendula {
-namespace api {
+namespace pendula::api {
 
 // Something was asked for that cannot be done. Other failures, such as a full disk, are other `std::exception`s.
 class InputError : public std::runtime_error {
@@ -39,8 +38,8 @@ struct Cancelled : std::runtime_error {
 
 // How a caller follows a long call, and stops it with `Cancelled`.
 struct Control {
-    std::stop_token stop{};
-    std::function<void(double)> on_progress{};  // the share done; called on the caller's thread
+    std::stop_token stop;
+    std::function<void(double)> on_progress;  // the share done; called on the caller's thread
 };
 
 // An option of the command line, without its dashes. Text keeps any number of digits, and may have a unit: "pi/2".
@@ -193,11 +192,11 @@ struct Trial {
 
 std::vector<Trial> compare(const Recipe& recipe, const Control& control = {});
 
-}  // namespace api
+}  // namespace pendula::api
+#pragma GCC visibility pop
 
 #ifndef PENDULA_INSIDE  // there, the rooms have types of the same names
+namespace pendula {
 using namespace api;
+}
 #endif
-
-}  // namespace pendula
-#pragma GCC visibility pop

@@ -35,7 +35,7 @@ std::vector<int> device_numbers(const std::string& devices) {
             throw InputError("@devices must be all, or numbers from `pendula devices` such as 0,2, got {}",
                              in_quotes(devices));
         }
-        if (std::ranges::count(numbers, number) > 0) throw InputError("@devices names GPU {} twice", number);
+        if (std::ranges::contains(numbers, number)) throw InputError("@devices names GPU {} twice", number);
         numbers.push_back(number);
     }
     return numbers;

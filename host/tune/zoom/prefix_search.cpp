@@ -123,7 +123,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
                     static_cast<int>(snapshot.surfaces.size()),
                     static_cast<int>(watch.surfaces.size()) / surfaces_per_event,
                     halvings};
-            end_.surfaces.insert(end_.surfaces.end(), watch.surfaces.begin(), watch.surfaces.end());
+            end_.surfaces.append_range(watch.surfaces);
             if (is_flat) last_flat_ = end_;
         }
         const bool is_curving = error > curving_error;

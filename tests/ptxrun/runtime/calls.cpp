@@ -1,8 +1,8 @@
 // Errors, real and injected.
 #include "tests/ptxrun/runtime/calls.hpp"
 
-#include <cstdio>
 #include <mutex>
+#include <print>
 #include <utility>
 
 namespace ptxrun {
@@ -22,8 +22,7 @@ cudaError_t release(const std::function<void()>& body, std::source_location call
     body();
     return cudaSuccess;
 } catch (const Refusal& refusal) {
-    if (!refusal.reason.empty())
-        std::fprintf(stderr, "ptxrun: %s: %s\n", caller.function_name(), refusal.reason.c_str());
+    if (!refusal.reason.empty()) std::println(stderr, "ptxrun: {}: {}", caller.function_name(), refusal.reason);
     return last_error = refusal.error;
 } catch (const Fault& fault) {
     stop(std::string(caller.function_name()) + ": " + fault.message);
@@ -37,8 +36,7 @@ cudaError_t call(const std::function<void()>& body, std::source_location caller)
             if (left != never) --left;
             if (is_due) {
                 const Text name = computer().failed_call = caller.function_name();
-                if (name.find("Synchronize") != Text::npos || name.find("Launch") != Text::npos)
-                    current_card().launches_until_lost = 0;
+                if (name.contains("Synchronize") || name.contains("Launch")) current_card().launches_until_lost = 0;
                 throw Refusal{cudaErrorUnknown};
             }
             body();
