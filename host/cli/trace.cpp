@@ -66,9 +66,10 @@ void run_trace(Arguments arguments) {
     }
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
-    note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}; energy changes by {:.2g} J{}", schedule.t_max,
-                     start_text(chosen.recipe), precision_name(plan.job.precision), steps_text(plan), times.size(),
-                     outcome ? "; " + outcome_text(*plan.model, plan.job, *outcome) : "", energy_change,
+    note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}{}{}", schedule.t_max, start_text(chosen.recipe),
+                     precision_name(plan.job.precision), steps_text(plan), times.size(),
+                     outcome ? "; " + outcome_text(*plan.model, plan.job, *outcome) : "",
+                     plan.model->keeps_energy ? fmt::format("; energy changes by {:.2g} J", energy_change) : "",
                      files.commit()));
     if (!as_json) return;
     print_json({{"backend", "cpu"},

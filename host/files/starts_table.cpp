@@ -231,12 +231,13 @@ void StartsTable::read(std::uint32_t batch_rows, const std::function<void(const 
             values.resize(rows.count() * width);
             parallel_for(rows.count(), 4096,
                          [&](int row) { convert(rows, row, std::span(values).subspan(row * width, width)); });
-            check_decimal_marks(rows);
+            if (!is_checked_) check_decimal_marks(rows);
         });
         const double share_after = static_cast<double>(std::ftell(file_.get())) / file_bytes_;
         if (rows.count() > 0) take({rows, values, share_before, share_after - share_before});
         share_before = share_after;
     }
+    is_checked_ = true;
 }
 
 void StartsTable::append_row(std::string& table, const CsvRows& rows, int row) const {

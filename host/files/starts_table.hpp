@@ -53,6 +53,7 @@ class StartsTable {
     double file_bytes_ = 0;
     char delimiter_ = ',';
     char decimal_mark_ = 0;       // until one is seen
+    bool is_checked_ = false;     // by an earlier pass
     long data_offset_ = 0;        // of the line after the header
     std::uint64_t data_row_ = 1;  // likewise
     std::vector<Heading> headings_;

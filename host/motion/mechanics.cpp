@@ -38,18 +38,6 @@ Coordinates Mechanics::joined(const Generalised& angles, const Generalised& rate
     return at;
 }
 
-Generalised Mechanics::angles_of(const Coordinates& at) const {
-    Generalised angles{};
-    for (int i = 0; i < freedoms_; ++i) angles[i] = at[angle_slots_[i]];
-    return angles;
-}
-
-Generalised Mechanics::rates_of(const Coordinates& at) const {
-    Generalised rates{};
-    for (int i = 0; i < freedoms_; ++i) rates[i] = at[rate_slots_[i]];
-    return rates;
-}
-
 Generalised Mechanics::energy_changes(const Coordinates& at,
                                       const std::array<Coordinates, most_freedoms>& along) const {
     Generalised changes{};

@@ -22,8 +22,8 @@ class Mechanics {
     const Dynamics& dynamics() const { return *dynamics_; }
 
     Coordinates joined(const Generalised& angles, const Generalised& rates) const;
-    Generalised angles_of(const Coordinates& at) const;
-    Generalised rates_of(const Coordinates& at) const;
+    Generalised angles_of(const Coordinates& at) const { return picked(at, angle_slots_); }
+    Generalised rates_of(const Coordinates& at) const { return picked(at, rate_slots_); }
 
     double rest_energy() const { return rest_energy_; }  // J, with heights counted from the pivot
     double potential(const Generalised& angles) const;   // J above hanging rest
@@ -38,6 +38,13 @@ class Mechanics {
     double widest_swing(int arm, double energy) const;
 
   private:
+    // A loop of fixed length stays in registers, which the other integrators' inner loop needs.
+    Generalised picked(const Coordinates& at, const std::array<int, most_freedoms>& slots) const {
+        Generalised values;
+        UNROLLED for (int i = 0; i < most_freedoms; ++i) values[i] = i < freedoms_ ? at[slots[i]] : 0;
+        return values;
+    }
+
     Generalised energy_changes(const Coordinates& at, const std::array<Coordinates, most_freedoms>& along) const;
 
     int freedoms_;

@@ -52,7 +52,7 @@ class Integration : public CountingTrajectory {
             Generalised push = IsCanonical ? mechanics_.forces(mechanics_.angles_of(at), mechanics_.rates_of(at))
                                            : mechanics_.rates_of(mechanics_.dynamics().slope(at, time));
             for (std::size_t i = 0; IsCanonical && i < push.size(); ++i) push[i] -= damping_ * point[most_freedoms + i];
-            slope = phase_point(mechanics_.rates_of(at), push);
+            slope = phase_point(IsCanonical ? mechanics_.rates_of(at) : half_of(point, 1), push);
         };
     }
 

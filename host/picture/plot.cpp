@@ -99,7 +99,7 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
         right = left - em;
     };
     if (has_failures) key("failed", colours.palette().failed);
-    if (measure.has_barrier) key("cannot flip", colours.palette().cannot_flip);
+    if (measure.has_barrier && plan.settings.model->keeps_energy) key("cannot flip", colours.palette().cannot_flip);
     if (measure.kind == ValueKind::event_time)
         key("not by " + number_text(plan.job.schedule.t_max, 4) + " s", colours.palette().not_by_t_max);
 }

@@ -56,8 +56,11 @@ struct Layout {
     // Replaces a setup's start. Maths libraries differ in the last bit, so maps do not use this.
     void set_start(Setup& setup, const Coordinates& start) const {
         for (int i = 0; i < variable_count(); ++i) {
-            setup[i] = is_angle(i) ? std::cos(start[i]) : start[i];
-            if (is_angle(i)) setup[slot::sine_of(i)] = std::sin(start[i]);
+            const double value = start[i];  // read once, so that the sine and the cosine are one call
+            setup[i] = value;
+            if (!is_angle(i)) continue;
+            setup[i] = std::cos(value);
+            setup[slot::sine_of(i)] = std::sin(value);
         }
     }
 };
