@@ -48,23 +48,18 @@ std::string numerics(const Plan& plan) {
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
     const auto& [x, y] = plan.window;
-    return {{"measure", std::string(plan.settings.measure->name)},
-            {"width", static_cast<std::uint64_t>(plan.window.x.pixels)},
-            {"height", static_cast<std::uint64_t>(plan.window.y.pixels)},
-            {"axes", split(plan.recipe.text("axes"), ',')},
-            {"center", std::vector{x.center.to_double(), y.center.to_double()}},
-            {"center_digits", std::vector{x.center.text(), y.center.text()}},
-            {"span", std::vector{x.span.to_double(), y.span.to_double()}},
-            {"channels", columns_of(plan.settings.channels)},
-            {"backend", engine.backend()},
-            {"device", engine.description()},
-            {"device_remark", engine.remark()},
-            {"precision", std::string(precision_name(plan.job.precision))},
-            {"dt", plan.job.schedule.dt},
-            {"t_max", plan.job.schedule.t_max},
-            {"prefix_seconds", plan.prefix_seconds()},
-            {"mirror", plan.mirror.holds()},
-            {"files", files.names()}};
+    return engine_fields(engine) + job_fields(plan.job) +
+           JsonFields{{"measure", std::string(plan.settings.measure->name)},
+                      {"width", static_cast<std::uint64_t>(plan.window.x.pixels)},
+                      {"height", static_cast<std::uint64_t>(plan.window.y.pixels)},
+                      {"axes", split(plan.recipe.text("axes"), ',')},
+                      {"center", std::vector{x.center.to_double(), y.center.to_double()}},
+                      {"center_digits", std::vector{x.center.text(), y.center.text()}},
+                      {"span", std::vector{x.span.to_double(), y.span.to_double()}},
+                      {"channels", columns_of(plan.settings.channels)},
+                      {"prefix_seconds", plan.prefix_seconds()},
+                      {"mirror", plan.mirror.holds()},
+                      {"files", files.names()}};
 }
 
 CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
@@ -81,11 +76,9 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
     while (engine.engine->warm_up(plan.job, cost.seconds)) cost = cost_of(plan, *engine.engine, files);
     const double memory = files.memory_needed(*engine.engine);
     if (arguments.has("--json")) {
-        JsonFields fields = plan_fields(plan, *engine.engine, files);
-        fields.insert(
-            fields.end(),
-            {{"estimated_steps", cost.steps}, {"estimated_seconds", cost.seconds}, {"estimated_bytes", memory}});
-        return print_json(fields);
+        return print_json(plan_fields(plan, *engine.engine, files) + JsonFields{{"estimated_steps", cost.steps},
+                                                                                {"estimated_seconds", cost.seconds},
+                                                                                {"estimated_bytes", memory}});
     }
     print(fmt::format(
         "map       {}, {} model\nacross    {}\nup        {}\nnumerics  {}, {} steps to t_max {:g} s{}\nengine    {}\n"

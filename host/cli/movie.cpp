@@ -60,12 +60,10 @@ void run_movie(const Arguments& arguments) {
         note(fmt::format("note: the files key-*.png in {} serve another run, and can be removed",
                          in_quotes(key_folder)));
     if (!arguments.has("--json")) return;
-    print_json({{"backend", engine.engine->backend()},
-                {"device", engine.engine->description()},
-                {"device_remark", engine.engine->remark()},
-                {"frames", static_cast<std::uint64_t>(frames)},
-                {"maps_computed", static_cast<std::uint64_t>(stats.maps_computed)},
-                {"keys_reused", static_cast<std::uint64_t>(stats.keys_reused)}});
+    print_json(engine_fields(*engine.engine) +
+               JsonFields{{"frames", static_cast<std::uint64_t>(frames)},
+                          {"maps_computed", static_cast<std::uint64_t>(stats.maps_computed)},
+                          {"keys_reused", static_cast<std::uint64_t>(stats.keys_reused)}});
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
+#include "host/recipe/recipe.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -38,6 +39,23 @@ void print_json(const JsonFields& fields) {
     }
     // A file name need not be valid UTF-8.
     print(object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+JsonFields engine_fields(const Engine& engine) {
+    return {{"backend", engine.backend()}, {"device", engine.description()}, {"device_remark", engine.remark()}};
+}
+
+JsonFields job_fields(const Job& job) {
+    return {{"precision", std::string(precision_name(job.precision))},
+            {"dt", job.schedule.dt},
+            {"t_max", job.schedule.t_max}};
+}
+
+JsonFields single_run_fields(const Job& job, double seconds) {
+    return JsonFields{{"backend", "cpu"}} + job_fields(job) +
+           JsonFields{{"steps", std::uint64_t{job.schedule.steps}},
+                      {"compute_seconds", seconds},
+                      {"failed_pixels", std::uint64_t{0}}};
 }
 
 Progress::Progress(std::string_view activity, std::FILE* stream)

@@ -25,6 +25,16 @@ using JsonValue = std::variant<std::string, double, std::uint64_t, bool, std::ve
 using JsonFields = std::vector<std::pair<std::string, JsonValue>>;
 void print_json(const JsonFields& fields);
 
+// What several commands report alike. The last is for one pendulum on the CPU, which took so many seconds.
+JsonFields engine_fields(const Engine& engine);
+JsonFields job_fields(const Job& job);
+JsonFields single_run_fields(const Job& job, double seconds);
+
+inline JsonFields operator+(JsonFields first, const JsonFields& second) {
+    first.append_range(second);
+    return first;
+}
+
 // A bar with the time left on a terminal, and a line a minute in a log. Quick jobs show neither.
 class Progress {
   public:

@@ -59,20 +59,15 @@ void run_table(const Arguments& arguments) {
                                 schedule.dt, count_text(static_cast<double>(stats.steps)),
                                 duration_text(stopwatch.seconds()), engine.description(), files.commit()));
     if (!as_json) return;
-    print_json({{"measure", std::string(settings.measure->name)},
-                {"rows", run.rows()},
-                {"channels", columns_of(settings.channels)},
-                {"backend", engine.engine->backend()},
-                {"device", engine.engine->description()},
-                {"device_remark", engine.engine->remark()},
-                {"precision", std::string(precision_name(run.job.precision))},
-                {"dt", schedule.dt},
-                {"t_max", schedule.t_max},
-                {"steps", stats.steps},
-                {"compute_seconds", stats.seconds},
-                {"failed_rows", rows_that(Status::failed)},
-                {"cannot_flip_rows", rows_that(Status::cannot_flip)},
-                {"not_by_t_max_rows", rows_that(Status::not_by_t_max)}});
+    print_json(engine_fields(*engine.engine) + job_fields(run.job) +
+               JsonFields{{"measure", std::string(settings.measure->name)},
+                          {"rows", run.rows()},
+                          {"channels", columns_of(settings.channels)},
+                          {"steps", stats.steps},
+                          {"compute_seconds", stats.seconds},
+                          {"failed_rows", rows_that(Status::failed)},
+                          {"cannot_flip_rows", rows_that(Status::cannot_flip)},
+                          {"not_by_t_max_rows", rows_that(Status::not_by_t_max)}});
 }
 
 }  // namespace

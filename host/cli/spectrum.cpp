@@ -48,15 +48,7 @@ void run_spectrum(const Arguments& arguments) {
                      start_text(recipe), schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.setup[slot::damping],
                      files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
-    print_json({{"backend", "cpu"},
-                {"precision", "f64"},
-                {"dt", schedule.dt},
-                {"t_max", schedule.t_max},
-                {"steps", std::uint64_t{schedule.steps}},
-                {"compute_seconds", elapsed},
-                {"failed_pixels", std::uint64_t{0}},
-                {"exponents", exponents},
-                {"sum", sum}});
+    print_json(single_run_fields(plan.job, elapsed) + JsonFields{{"exponents", exponents}, {"sum", sum}});
 }
 
 }  // namespace

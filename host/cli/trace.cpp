@@ -72,16 +72,9 @@ void run_trace(Arguments arguments) {
                      plan.model->keeps_energy ? fmt::format("; energy changes by {:.2g} J", energy_change) : "",
                      files.commit()));
     if (!as_json) return;
-    print_json({{"backend", "cpu"},
-                {"precision", std::string(precision_name(plan.job.precision))},
-                {"dt", schedule.dt},
-                {"t_max", schedule.t_max},
-                {"steps", std::uint64_t{schedule.steps}},
-                {"compute_seconds", elapsed},
-                {"failed_pixels", std::uint64_t{0}},
-                {"measure", std::string(measure.name)},
-                {"value", json_value(outcome, plan.job)},
-                {"energy_change", energy_change}});
+    print_json(single_run_fields(plan.job, elapsed) + JsonFields{{"measure", std::string(measure.name)},
+                                                                 {"value", json_value(outcome, plan.job)},
+                                                                 {"energy_change", energy_change}});
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "host/base/error.hpp"
@@ -13,14 +12,6 @@
 
 namespace pendula {
 namespace {
-
-// So that 3 × 0.1 reads 0.3.
-double without_rounding_noise(double time) {
-    std::array<char, 32> digits{};
-    const char* end = std::to_chars(digits.begin(), digits.end(), time, std::chars_format::general, 15).ptr;
-    std::from_chars(digits.begin(), end, time);
-    return time;
-}
 
 struct TraceColumn {
     std::string name;
@@ -88,6 +79,8 @@ RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTi
     names.append_range(names_of(columns));
     const auto for_each_row = [=, schedule = plan.job.schedule, &trajectory](const RowSink& sink) {
         const double stretch = 1e5 * schedule.dt;  // s, between reports
+        // Times are written to 15 digits of the run's, so that 3 × 0.1 reads 0.3.
+        const double parts = std::pow(10.0, 14 - std::floor(std::log10(schedule.t_max)));
         double reported = 0;
         std::vector<double> row;
         for (std::size_t index = 0; index < times.size(); ++index) {
@@ -101,7 +94,7 @@ RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTi
             const Pose pose = trajectory.at(time);
             if (std::isnan(pose.energy))
                 throw Error("the integration failed before t = {:g} s; a dt of {:g} s is too long", time, schedule.dt);
-            row = {without_rounding_noise(time)};
+            row = {std::round(time * parts) / parts};
             for (const TraceColumn& column : columns) row.push_back(column.value(pose));
             sink(row);
         }

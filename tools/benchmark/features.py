@@ -35,6 +35,9 @@ def command_rows(dice: random.Random) -> Iterator[list[str]]:
     window = f"--center {dice.randint(90, 150)},{dice.randint(-150, 150)} --span {dice.randint(40, 120)}"
     pendulum = f"--m2 {dice.uniform(0.5, 3):.2f} --l2 {dice.uniform(0.6, 1.6):.2f}"
     start = f"--theta1 {dice.randint(100, 170)} --theta2 {dice.randint(-90, 90)}"
+    own = random.Random(1)  # apart from the dice, whose draws the other rows depend on
+    rows = (f"{own.uniform(-180, 180):.6f},{own.uniform(-180, 180):.6f}\n" for _ in range(1_000_000))
+    Path("starts.csv").write_text("theta1,theta2\n" + "".join(rows))
     for words in [
         "map flip -o a.png",
         "map flip --dt 0.005 --precision f32 -o a.png",
@@ -58,6 +61,8 @@ def command_rows(dice: random.Random) -> Iterator[list[str]]:
         f"spectrum {start}",
         f"section --energy {dice.randint(8, 20)} -o a.png",
         "fraction --energy 2:80:5 -o a.csv",
+        "map state -o a.png -o a.npz",
+        "run flip --starts starts.csv -o a.csv",
         f"compare {start} -o a.png",
         f"animate {start} --t-max 4 -o a.mp4",
     ]:

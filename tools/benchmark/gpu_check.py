@@ -24,6 +24,7 @@ MAPS = [
     (512, "lyapunov --transient 2"),
     (256, "lyapunov --axes theta1,m2:log --damping 1"),
     (256, "divergence"),
+    (256, "state --omega2 1"),
     (256, "energy-error --t-max 20"),
     (512, "flip --center 103.5390464,56.7074352 --span 1e-5"),
     (512, "flip --model spring --stiffness 8"),
