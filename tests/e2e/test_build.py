@@ -81,7 +81,8 @@ def test_a_rejected_compiler_is_named_and_another_is_tried():
     assert "unsupported GNU version" in Path("b/kernels/cuda/why_no_cuda.hpp").read_text()
     assert "REQUIRED" in configure("-DPENDULA_CUDA=REQUIRED", status=1)
 
-    install("g++-11", f'exec {shutil.which("g++")} "$@"')
+    accepted = re.search(r"^CMAKE_CUDA_HOST_COMPILER:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
+    install("g++-11", f'exec {accepted} "$@"')
     install("nvcc", f'case "$*" in *-ccbin*g++-11*) ;; *-ccbin*) {reject};; esac; exec {nvcc} "$@"')
     assert configure() == "" and device_code()
 
