@@ -3,7 +3,10 @@
 
 #include <type_traits>
 
+// nvcc 13.0 crashes on these checks and 12.0 cannot read them, so they are left to the host compiler.
+#ifndef __CUDACC__
 #include "kernels/concepts.hpp"
+#endif
 
 namespace pendula::inline PENDULA_TARGET {
 
@@ -43,7 +46,7 @@ using MeasureList = TypeList<Tag<Each>...>;
 
 template <template <class> class Model, template <class> class... Offered>
 struct Compiled : Tag<Model> {
-#ifndef __CUDACC__  // nvcc 13.0 crashes on these, and the host compiler makes the same checks
+#ifndef __CUDACC__
     static_assert(IsModel<Model>);
     static_assert((IsMeasureOf<Offered, Model> && ...));
 #endif

@@ -91,7 +91,7 @@ std::vector<std::string> public_warnings(std::vector<std::string> warnings) {
 }
 
 Setting::Setting(std::string name, std::initializer_list<double> numbers)
-    : Setting(std::move(name), fmt::format("{}", fmt::join(numbers, ","))) {}
+    : Setting(std::move(name), fmt::format("{}", fmt::join(std::span(numbers), ","))) {}
 
 OpenEngine open_engine(const EngineChoice& choice) {
     return with_public_errors([&] {

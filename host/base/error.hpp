@@ -19,7 +19,11 @@ std::string message_from(fmt::string_view format, fmt::format_args values);
 // As fmt::format. Only an @ in the format marks a name, so a user's text among the values stays as it is.
 template <class... Values>
 std::string message(fmt::format_string<const Values&...> format, const Values&... values) {
+#if FMT_VERSION < 100000
     return message_from(format, fmt::make_format_args(values...));
+#else
+    return message_from(format.get(), fmt::make_format_args(values...));
+#endif
 }
 
 // A message as it is shown: with each marked name replaced by its spelling, or else by itself.
@@ -30,7 +34,7 @@ class Error : public std::runtime_error {
   public:
     template <class... Values>
     explicit Error(fmt::format_string<const Values&...> format, const Values&... values)
-        : Error(Marked{message_from(format, fmt::make_format_args(values...))}) {}
+        : Error(Marked{message<Values...>(format, values...)}) {}
 
     std::string marked() const { return marked_.what(); }
 

@@ -18,14 +18,13 @@ constexpr int rows_a_piece = 4096;  // that one thread turns into text
 
 // With the fewest digits that read back as the very number.
 void append_outcome(std::string& table, const Results& results, std::size_t index) {
-    std::array<char, 32> digits{};
+    fmt::memory_buffer cells;
     for (int channel = 0; channel < results.format().channels; ++channel) {
+        const auto add = [&](auto value) { fmt::format_to(fmt::appender(cells), FMT_COMPILE(",{}"), value); };
         const double value = results.value(index, channel);
-        char* end = results.format().precision == Precision::f32
-                        ? fmt::format_to(digits.data(), FMT_COMPILE(",{}"), static_cast<float>(value))
-                        : fmt::format_to(digits.data(), FMT_COMPILE(",{}"), value);
-        table.append(digits.data(), end);
+        results.format().precision == Precision::f32 ? add(static_cast<float>(value)) : add(value);
     }
+    table.append(cells.data(), cells.size());
     table += ',';
     table += status_names.at(std::to_underlying(results.status(index)));
     table += '\n';

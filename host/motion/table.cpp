@@ -2,22 +2,22 @@
 
 #include <fmt/compile.h>
 
-#include <utility>
-
 #include "host/base/text.hpp"
 
 namespace pendula {
 
 void write_csv(const RowSource& table, const TextSink& sink) {
-    constexpr std::size_t piece_bytes = 1 << 18, longest_cell = 32;
+    constexpr std::size_t piece_bytes = 1 << 18;
     sink(join(table.names, ",") + "\n");
-    std::vector<char> text(piece_bytes + longest_cell * table.names.size());
-    char* end = text.data();
-    const auto flush = [&] { sink({text.data(), std::exchange(end, text.data())}); };
+    fmt::memory_buffer text;
+    const auto flush = [&] {
+        sink({text.data(), text.size()});
+        text.clear();
+    };
     table.for_each_row([&](std::span<const double> row) {
-        for (const double value : row) end = fmt::format_to(end, FMT_COMPILE("{},"), value);
-        end[-1] = '\n';
-        if (end > text.data() + piece_bytes) flush();
+        for (const double value : row) fmt::format_to(fmt::appender(text), FMT_COMPILE("{},"), value);
+        text[text.size() - 1] = '\n';
+        if (text.size() > piece_bytes) flush();
     });
     flush();
 }
