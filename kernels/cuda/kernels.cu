@@ -95,7 +95,7 @@ void advance(const Batch& batch, std::uint32_t last_step, const Stream& stream) 
 DeviceKernels kernels_for(const Job& job) {
     DeviceKernels kernels{};
     visit_kernel(job, [&]<class Kernel>(Kernel) {
-        using Measure = typename Kernel::template On<typename Kernel::Real>;
+        using Measure = Kernel::template On<typename Kernel::Real>;
         kernels = {sizeof(Lane<Measure>), seed<Measure>, advance<Measure>};
     });
     return kernels;

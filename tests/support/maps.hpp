@@ -128,4 +128,16 @@ class Dice {
     std::mt19937_64 generator_;
 };
 
+// With up to three random edits.
+inline std::string mutated(std::string bytes, Dice& dice) {
+    const std::array<std::string, 12> pieces{"\"", "[", "]", "=", "\n", "1e999", "-", ".", ",", "é", "nan", "0"};
+    for (int edits = 1 + dice.below(3); edits > 0; --edits) {
+        const std::string piece =
+            dice.below(4) == 0 ? std::string(1, static_cast<char>(dice.below(256))) : dice.among(pieces);
+        const int at = dice.below(bytes.size());
+        bytes.replace(at, dice.below(4), piece);
+    }
+    return bytes;
+}
+
 }  // namespace pendula::testing

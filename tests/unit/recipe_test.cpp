@@ -95,17 +95,6 @@ TEST(Recipe, EveryPresetPlansAndSurvivesAFile) {
     }
 }
 
-std::string mutated(std::string bytes, Dice& dice) {
-    const std::array<std::string, 12> pieces{"\"", "[", "]", "=", "\n", "1e999", "-", ".", ",", "é", "nan", "0"};
-    for (int edits = 1 + dice.below(3); edits > 0; --edits) {
-        const std::string piece =
-            dice.below(4) == 0 ? std::string(1, static_cast<char>(dice.below(256))) : dice.among(pieces);
-        const int at = dice.below(bytes.size());
-        bytes.replace(at, dice.below(4), piece);
-    }
-    return bytes;
-}
-
 // Any other exception, a crash or a sanitizer's report fails these.
 TEST(Fuzz, MangledRecipesArePlannedOrRefused) {
     const std::string valid = to_toml(plan_of("model=compound center=100.5,52 span=20 size=30x20 range=1,50").recipe);

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include <chrono>
-#include <print>
+#include <iostream>
 
 #ifdef __AVX512F__
 constexpr int vector_bytes = 64;
@@ -34,5 +34,5 @@ int main(int argc, char** /*argv*/) {
         best = std::max(best, 1.0 * chains * passes /
                                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
-    std::println("{:g}", best);
+    std::cout << best << '\n';
 }
