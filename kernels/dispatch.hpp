@@ -36,32 +36,18 @@ struct Kernel {
     static constexpr int numbers_in_state = sizeof(typename On<float>::State) / sizeof(float);
 };
 
-template <class Entry, bool HasDamping, class Visitor>
-void visit_precision(const Job& job, Visitor& visitor) {
-    if (job.precision == Precision::f32) {
-        visitor(ChosenModel<Entry, HasDamping, float>{});
-    } else {
-        visitor(ChosenModel<Entry, HasDamping, double>{});
-    }
-}
+// In f64 and with the damping term, which does nothing at zero. For code in which speed matters less than size.
+template <class Entry>
+using GeneralModel = ChosenModel<Entry, true, double>;
 
-// Calls the visitor with the job's `ChosenModel`.
-template <class Visitor>
+// Calls the visitor with the `ChosenModel` of the job's damping and precision.
+template <class Entry, class Visitor>
 void visit_model(const Job& job, Visitor visitor) {
-    Kernels::visit(job.model, [&]<class Entry>(Entry) {
-        if (job.damped) {
-            visit_precision<Entry, true>(job, visitor);
-        } else {
-            visit_precision<Entry, false>(job, visitor);
-        }
-    });
-}
-
-// The same in f64 and with the damping term, which does nothing at zero. For code in which speed matters less than
-// size.
-template <class Visitor>
-void visit_general_model(int model, Visitor visitor) {
-    Kernels::visit(model, [&]<class Entry>(Entry) { visitor(ChosenModel<Entry, true, double>{}); });
+    if (job.precision == Precision::f32) {
+        job.damped ? visitor(ChosenModel<Entry, true, float>{}) : visitor(ChosenModel<Entry, false, float>{});
+    } else {
+        job.damped ? visitor(ChosenModel<Entry, true, double>{}) : visitor(ChosenModel<Entry, false, double>{});
+    }
 }
 
 template <class Model, class Visitor>
@@ -79,7 +65,9 @@ void visit_measure(const Job& job, Visitor& visitor) {
 // Calls the visitor with the job's `Kernel`.
 template <class Visitor>
 void visit_kernel(const Job& job, Visitor visitor) {
-    visit_model(job, [&]<class Model>(Model) { visit_measure<Model>(job, visitor); });
+    Kernels::visit(job.model, [&]<class Entry>(Entry) {
+        visit_model<Entry>(job, [&]<class Model>(Model) { visit_measure<Model>(job, visitor); });
+    });
 }
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -71,8 +71,8 @@ std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control)
     Job plain_flow = plan.job;
     plain_flow.measure = plan.model->usual_measure().index;
     const FlowSpec spec = make_flow_spec(settings, plain_flow, setup, requirements);
-    const auto precise =
-        precise_trajectory(spec, pace_of(spec, requirements), plan.start, t_max, 1e-24, control.part(0, 0.1));
+    const auto precise = precise_trajectory(*plan.model, spec, pace_of(spec, requirements), plan.start, t_max, 1e-24,
+                                            control.part(0, 0.1));
     std::vector<Pose> reference;
     for (int row = 1; row <= compared_times; ++row) reference.push_back(precise->at(t_max * row / compared_times));
 

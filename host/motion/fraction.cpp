@@ -7,7 +7,6 @@
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/plan/plan.hpp"
-#include "kernels/cpu/target.hpp"
 #include "kernels/numbers/scalar.hpp"
 
 namespace pendula {
@@ -134,7 +133,7 @@ double EnergySurface::measured_drift() const {
     job.precision = Precision::f64;
     double largest = 1e-12;
     for (const Setup& sample : samples(16, 0)) {
-        const auto trajectory = cpu_targets().front().replay(job, sample, {}, {});
+        const auto trajectory = model_->dynamics(sample)->replay(job, {}, {});
         const double start = trajectory->at(0).energy;
         largest = std::fmax(largest, std::fabs(trajectory->at(job.schedule.t_max).energy - start) / energy_);
     }

@@ -3,21 +3,19 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/cpu/target.hpp"
-
 namespace pendula {
 namespace {
 
 // Keeps checkpoints, rounded to doubles, and reaches any time from the one before it.
 class PreciseTrajectory final : public Trajectory {
   public:
-    PreciseTrajectory(const FlowSpec& spec, Pace pace, Coordinates near, double duration, double tolerance,
-                      const Control& control)
+    PreciseTrajectory(const ModelEntry& model, const FlowSpec& spec, Pace pace, Coordinates near, double duration,
+                      double tolerance, const Control& control)
         : unit_(spec.unit),
           stride_(pace.stride),
           strides_apart_(1 + static_cast<int>(duration / unit_ / stride_ / most_checkpoints)),
           node_(spec, pace),
-          dynamics_(cpu_targets().front().dynamics(spec.job.model, spec.setup.high)) {
+          dynamics_(model.dynamics(spec.setup.high)) {
         if (tolerance < 1e-14) {
             record(Node<DoubleDouble>(spec, pace), near, duration, tolerance, control);
         } else {
@@ -70,15 +68,16 @@ class PreciseTrajectory final : public Trajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> precise_trajectory(const FlowSpec& spec, Pace pace, const Coordinates& start,
-                                               double duration, double tolerance, const Control& control) {
-    return std::make_unique<PreciseTrajectory>(spec, pace, start, duration, tolerance, control);
+std::unique_ptr<Trajectory> precise_trajectory(const ModelEntry& model, const FlowSpec& spec, Pace pace,
+                                               const Coordinates& start, double duration, double tolerance,
+                                               const Control& control) {
+    return std::make_unique<PreciseTrajectory>(model, spec, pace, start, duration, tolerance, control);
 }
 
 PreciseHead precise_head(const Plan& plan, const Precise& x, const Precise& y) {
-    return [requirements = plan.requirements(), spec = flow_spec_at(plan, x, y), duration = plan.prefix_seconds()](
-               const Coordinates& start, const Control& control) {
-        return precise_trajectory(spec, pace_of(spec, requirements), start, duration, 1e-9 * requirements.span,
+    return [model = plan.settings.model, requirements = plan.requirements(), spec = flow_spec_at(plan, x, y),
+            duration = plan.prefix_seconds()](const Coordinates& start, const Control& control) {
+        return precise_trajectory(*model, spec, pace_of(spec, requirements), start, duration, 1e-9 * requirements.span,
                                   control);
     };
 }

@@ -7,6 +7,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"
+#include "kernels/cpu/target.hpp"
 
 namespace pendula {
 namespace {

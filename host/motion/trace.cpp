@@ -75,7 +75,7 @@ class JoinedTrajectory final : public Trajectory {
     JoinedTrajectory(const TracePlan& plan, const Control& control)
         : joint_(plan.shared_prefix->steps * plan.job.schedule.dt),
           head_(plan.head(plan.start, control)),
-          tail_(cpu_targets().front().replay(plan.job, plan.setup, without_events(plan), head_->at(joint_).variables)) {
+          tail_(plan.model->dynamics(plan.setup)->replay(plan.job, head_->at(joint_).variables, without_events(plan))) {
     }
 
     Pose at(double time) override { return (time < joint_ ? head_ : tail_)->at(time); }
@@ -113,7 +113,7 @@ double separation(const Pose& a, const Pose& b) {
 std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
     if (method != nullptr) return method->start(*this);
     if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
-    return cpu_targets().front().replay(job, setup, {}, start);
+    return model->dynamics(setup)->replay(job, start, {});
 }
 
 std::optional<Outcome> TracePlan::outcome(const Control& control) const {

@@ -6,7 +6,6 @@
 
 #include "host/base/error.hpp"
 #include "host/motion/mechanics.hpp"
-#include "kernels/cpu/target.hpp"
 
 namespace pendula {
 namespace {
@@ -23,7 +22,7 @@ std::unique_ptr<Trajectory> neighbour(const TracePlan& plan, const Parameter& di
         job.precision = Precision::f64;
         reschedule(job, job.schedule.t_max, std::max(job.schedule.dt / 4, job.schedule.t_max / most_steps));
     }
-    return cpu_targets().front().replay(job, setup, {}, start);
+    return plan.model->dynamics(setup)->replay(job, start, {});
 }
 
 // The solution of θ'' + c θ' + (g/l) θ = 0.

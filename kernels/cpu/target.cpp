@@ -7,7 +7,6 @@
 #include "kernels/cpu/worker.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/single/dynamics.hpp"
-#include "kernels/single/replay.hpp"
 
 #ifdef PENDULA_HIGHWAY_TARGET
 #include "kernels/numbers/pack.hpp"
@@ -45,20 +44,8 @@ std::uint64_t work(const Job& job, const Source& source, Feed& feed, ResultArray
 
 std::unique_ptr<Dynamics> dynamics(int model, const Setup& setup) {
     std::unique_ptr<Dynamics> result;
-    visit_general_model(model, [&]<class Model>(Model) {
-        const ModelInfo& variant = Model::Plain::variants.at(static_cast<std::size_t>(setup[slot::variant]));
-        result = std::make_unique<ModelDynamics<typename Model::template On<double>>>(setup, variant.links);
-    });
+    Kernels::visit(model, [&]<class Entry>(Entry) { result = std::make_unique<ModelDynamics<Entry>>(setup); });
     return result;
-}
-
-std::unique_ptr<Trajectory> replay(const Job& job, const Setup& setup, const Prefix& prefix, const Coordinates& start) {
-    std::unique_ptr<Trajectory> trajectory;
-    visit_model(job, [&]<class Model>(Model) {
-        trajectory = std::make_unique<Replay<typename Model::template On<typename Model::Real>>>(
-            job, setup, prefix, start, dynamics(job.model, setup));
-    });
-    return trajectory;
 }
 
 void passages(const Job& job, std::uint32_t first, std::uint32_t last, std::span<Setup> setups,
@@ -80,7 +67,6 @@ CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
     return {names[static_cast<int>(InstructionSet::PENDULA_TARGET)],
             lanes_in<Interleaved<double, 1>, double>,
             work,
-            replay,
             dynamics,
             passages,
             lanes_in<WideOrbits, double>};

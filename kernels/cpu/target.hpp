@@ -21,10 +21,6 @@ struct CpuTarget {
     // Integrates samples from the feed until it runs dry; returns the steps taken.
     std::uint64_t (*work)(const Job& job, const Source& source, Feed& feed, ResultArrays results);
 
-    // `start` gives the whole turns that the angles count on from.
-    std::unique_ptr<Trajectory> (*replay)(const Job& job, const Setup& setup, const Prefix& prefix,
-                                          const Coordinates& start);
-
     // `model` is an index into `Kernels`.
     std::unique_ptr<Dynamics> (*dynamics)(int model, const Setup& setup);
 

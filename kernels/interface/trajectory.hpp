@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "kernels/interface/coordinates.hpp"
+#include "kernels/interface/job.hpp"
+#include "kernels/interface/prefix.hpp"
 
 namespace pendula {
 
@@ -27,7 +30,7 @@ struct TangentFrame {
     std::vector<std::vector<double>> tangents;
 };
 
-// A model with its parameters, in SI units and f64: all that work on one pendulum needs besides the engines' own steps.
+// A model with its parameters and a start, in SI units: the one way in for all work on a single pendulum.
 // For one thread at a time.
 class Dynamics {
   public:
@@ -35,6 +38,10 @@ class Dynamics {
     Dynamics(const Dynamics&) = delete;
     Dynamics& operator=(const Dynamics&) = delete;
     virtual ~Dynamics() = default;
+
+    // The motion from the start, through the very steps that an engine takes for this job. With a prefix, it begins at
+    // the prefix's end. `near` gives the whole turns that the angles count on from.
+    virtual std::unique_ptr<Trajectory> replay(const Job& job, const Coordinates& near, const Prefix& prefix) const = 0;
 
     // The rate of change of each variable.
     virtual Coordinates slope(const Coordinates& at, double time) const = 0;

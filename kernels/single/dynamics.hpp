@@ -4,20 +4,31 @@
 #include <cmath>
 #include <cstddef>
 
+#include "kernels/dispatch.hpp"
 #include "kernels/interface/info.hpp"
 #include "kernels/interface/trajectory.hpp"
-#include "kernels/models/damped.hpp"
 #include "kernels/single/chart.hpp"
+#include "kernels/single/replay.hpp"
 #include "kernels/state/rk4.hpp"
 
 namespace pendula::inline PENDULA_TARGET {
 
-template <class Model>
+// `Entry` is one of `Kernels`.
+template <class Entry>
 class ModelDynamics final : public Dynamics {
   public:
-    ModelDynamics(const Setup& setup, std::span<const Link> links)
-        : setup_(setup), moved_(setup), builder_(moved_, 1), model_(builder_.model()), links_(links) {
+    explicit ModelDynamics(const Setup& setup)
+        : setup_(setup), moved_(setup), builder_(moved_, 1), model_(builder_.model()) {
         if constexpr (has_energy) energy_ = builder_.energy(1);
+    }
+
+    std::unique_ptr<Trajectory> replay(const Job& job, const Coordinates& near, const Prefix& prefix) const override {
+        std::unique_ptr<Trajectory> trajectory;
+        visit_model<Entry>(job, [&]<class Chosen>(Chosen) {
+            trajectory = std::make_unique<Replay<typename Chosen::template On<typename Chosen::Real>>>(
+                job, setup_, prefix, near, std::make_unique<ModelDynamics>(setup_));
+        });
+        return trajectory;
     }
 
     Coordinates slope(const Coordinates& at, [[maybe_unused]] double time) const override {
@@ -35,7 +46,9 @@ class ModelDynamics final : public Dynamics {
         [[maybe_unused]] const auto arms = place(at);
         Pose result{.variables = at, .energy = std::isnan(at[0]) ? at[0] : 0};
         if constexpr (has_energy) result.energy = energy_(arms);
-        for (const Link& arm : links_.first(layout.arms)) {
+        const ModelInfo& variant =
+            Entry::template On<double>::variants.at(static_cast<std::size_t>(setup_[slot::variant]));
+        for (const Link& arm : variant.links.first(layout.arms)) {
             const Vector<double> along = rod_at<double>(start_of(moved_, layout, arm.to), 1.0).direction;
             const Point root = arm.from == own_pivot ? Point{} : result.points.at(arm.from);
             const double length = setup_[arm.length];
@@ -92,6 +105,7 @@ class ModelDynamics final : public Dynamics {
     }
 
   private:
+    using Model = GeneralModel<Entry>::template On<double>;
     using Builder = Model::template Builder<double>;
     using WithTangent = Model::template State<Dual<double>>;
     static constexpr Layout layout = Model::layout();
@@ -116,7 +130,6 @@ class ModelDynamics final : public Dynamics {
     Builder builder_;
     Model model_;
     EnergyOf<Model> energy_{};
-    std::span<const Link> links_;
 };
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -94,7 +94,7 @@ std::unique_ptr<Flow<Number>> make_flow(const FlowSpec& spec) {
     const auto make = [&]<class Kernel>(Kernel) {
         flow = std::make_unique<MeasureFlow<typename Kernel::template On<Number>>>(spec);
     };
-    visit_general_model(spec.job.model, [&]<class Model>(Model) { visit_measure<Model>(spec.job, make); });
+    Kernels::visit(spec.job.model, [&]<class Entry>(Entry) { visit_measure<GeneralModel<Entry>>(spec.job, make); });
     return flow;
 }
 
