@@ -17,4 +17,5 @@ endif()
 if(MPI_FOUND)
     target_compile_definitions(pendula_cli PRIVATE PENDULA_MPI)
     target_link_libraries(pendula_cli PRIVATE MPI::MPI_CXX)
+    target_link_options(pendula_cli PRIVATE LINKER:--as-needed)  # MPI lists libraries that would only slow the start
 endif()

@@ -21,7 +21,7 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
       shown_per_value_(plan.shown_channel().shown(1)),
       is_log_(plan.shown_channel().is_log()),
       latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6) : infinity),
-      entries_(entry_count),
+
       not_by_t_max_(to_light(palette_->not_by_t_max)),
       cannot_flip_(to_light(palette_->cannot_flip)),
       failed_(to_light(palette_->failed)) {
@@ -36,7 +36,7 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
     const bool is_whole_turn = plan.shown_channel().is_cyclic() && std::fabs(range.high - range.low) == 360;
     const double margin = palette_->stops.front() == palette_->stops.back() && !is_whole_turn ? 0.1 : 0;
     for (int i = 0; i < entry_count; ++i)
-        entries_[i] = blend(*palette_, margin + (1 - 2 * margin) * (i + 0.5) / entry_count);
+        entries_.emplace_back(blend(*palette_, margin + (1 - 2 * margin) * (i + 0.5) / entry_count));
 }
 
 double ColourScale::scaled(double value) const {
@@ -47,12 +47,12 @@ double ColourScale::position(double value) const {
     return (scaled(value) - origin_) * slope_;
 }
 
-const Light& ColourScale::entry_at(double position) const {
+const ColourScale::Entry& ColourScale::entry_at(double position) const {
     const double entry = position * entry_count;
     return entries_[entry > 0 ? static_cast<int>(std::min(entry, entry_count - 1.0)) : 0];
 }
 
-Light ColourScale::light(const Results& results, std::size_t index) const {
+const ColourScale::Entry& ColourScale::entry_of(const Results& results, std::size_t index) const {
     const Status status = results.status(index);
     const double value = results.value(index, channel_);
     if (status == Status::ok && value <= latest_) return entry_at(position(value * shown_per_value_));
@@ -63,11 +63,16 @@ LightSum ColourScale::sum(const Field& values, Rect part) const {
     LightSum total;
     for (int row = part.row; row < part.row + part.height; ++row) {
         for (int col = part.col; col < part.col + part.width; ++col) {
-            const Light sample = light(values, values.index(col, row));
+            const Light sample = entry_of(values, values.index(col, row)).light;
             total += {sample.r, sample.g, sample.b, 1};
         }
     }
     return total;
+}
+
+Rgb ColourScale::colour_of(const Field& values, Rect part) const {
+    if (part.width == 1 && part.height == 1) return entry_of(values, values.index(part.col, part.row)).rgb;
+    return sum(values, part).mean();
 }
 
 void ColourScale::paint(const Tile& tile, Image& image) const {
@@ -75,8 +80,7 @@ void ColourScale::paint(const Tile& tile, Image& image) const {
     parallel_for(tile.rect.height, 50000 / (tile.values.size.width * samples), [&](int row) {
         for (int col = 0; col < tile.rect.width; ++col) {
             image.at(tile.rect.col + col, tile.rect.row + row) =
-                samples == 1 ? to_rgb(light(tile.values, tile.values.index(col, row)))
-                             : sum(tile.values, {col * samples, row * samples, samples, samples}).mean();
+                colour_of(tile.values, {col * samples, row * samples, samples, samples});
         }
     });
 }

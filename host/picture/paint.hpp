@@ -33,17 +33,25 @@ class ColourScale {
     // Where a value, in the unit shown, lies on the palette: 0 at the range's first end and 1 at its second.
     double position(double value) const;
 
-    Light light(const Results& results, std::size_t index) const;
-    Rgb colour_at(double position) const { return to_rgb(entry_at(position)); }
+    Rgb colour_at(double position) const { return entry_at(position).rgb; }
 
+    // The mean of some samples, in linear light.
+    Rgb colour_of(const Field& values, Rect part) const;
     LightSum sum(const Field& values, Rect part) const;
 
-    // Paints the tile's pixels, each the mean of its samples in linear light.
     void paint(const Tile& tile, Image& image) const;
 
   private:
+    // In both forms, since most pixels have one sample and need no mean.
+    struct Entry {
+        explicit Entry(Light given) : light(given), rgb(to_rgb(given)) {}
+        Light light;
+        Rgb rgb;
+    };
+
     double scaled(double value) const;
-    const Light& entry_at(double position) const;
+    const Entry& entry_at(double position) const;
+    const Entry& entry_of(const Results& results, std::size_t index) const;
 
     const Palette* palette_;
     ValueRange range_;
@@ -52,8 +60,8 @@ class ColourScale {
     bool is_log_;
     double latest_;  // s; a later event counts as not by t_max
     double origin_ = 0, slope_ = 0;
-    std::vector<Light> entries_;
-    Light not_by_t_max_, cannot_flip_, failed_;
+    std::vector<Entry> entries_;
+    Entry not_by_t_max_, cannot_flip_, failed_;
 };
 
 }  // namespace pendula

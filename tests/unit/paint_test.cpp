@@ -30,9 +30,9 @@ TEST(Paint, SpecialValuesHaveColoursOfTheirOwn) {
         std::vector<Rgb> taken;
         for (int entry = 0; entry <= 1024; ++entry) taken.push_back(colours.colour_at(entry / 1024.0));
         for (const Status special : {Status::not_by_t_max, Status::cannot_flip, Status::failed}) {
-            Results results({}, 1);
+            Field results({}, {1, 1});
             results.set_status(0, special);
-            const Rgb colour = to_rgb(colours.light(results, 0));
+            const Rgb colour = colours.colour_of(results, {0, 0, 1, 1});
             EXPECT_EQ(std::ranges::count(taken, colour), 0) << palette.name << ", " << static_cast<int>(special);
             taken.push_back(colour);
         }

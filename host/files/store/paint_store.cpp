@@ -79,18 +79,19 @@ StorePainting paint_store(const ZarrStore& store, Rect samples, Size size, const
         for (int row = y.pixel_of(rect.row); row <= y.pixel_of(end_row - 1); ++row) {
             const int top = y.begin_of(row), bottom = y.begin_of(row + 1);
             for (int index = 0, col = x.pixel_of(rect.col); index + 1 < std::ssize(col_edges); ++index, ++col) {
-                const int left = std::max(col_edges[index], rect.col), first_row = std::max(top, rect.row);
-                LightSum sum = colours.sum(
-                    values, {left - rect.col, first_row - rect.row, std::min(col_edges[index + 1], end_col) - left,
-                             std::min(bottom, end_row) - first_row});
-                if (const double wanted = 1.0 * (col_edges[index + 1] - col_edges[index]) * (bottom - top);
-                    sum.count < wanted) {
-                    const std::scoped_lock lock(mutex);
-                    sum = unfinished[{col, row}] += sum;
-                    if (sum.count < wanted) continue;
-                    unfinished.erase({col, row});
+                const Rect whole{col_edges[index] - rect.col, top - rect.row, col_edges[index + 1] - col_edges[index],
+                                 bottom - top};
+                const Rect part = intersection(whole, {0, 0, rect.width, rect.height});
+                if (part == whole) {
+                    painting.image.at(col, row) = colours.colour_of(values, part);
+                    continue;
                 }
+                const LightSum share = colours.sum(values, part);
+                const std::scoped_lock lock(mutex);
+                const LightSum sum = unfinished[{col, row}] += share;
+                if (sum.count < 1.0 * whole.width * whole.height) continue;
                 painting.image.at(col, row) = sum.mean();
+                unfinished.erase({col, row});
             }
         }
     };

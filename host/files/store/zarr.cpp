@@ -236,10 +236,8 @@ Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
     if (has_mask_) decode(*folder_, mask_name(name), mask);
     for (std::size_t i = 0; i < chunk.count(); ++i) {
         const double value = chunk.value(i);
-        if (!std::isfinite(value))
-            chunk.set_status(i, std::isnan(value)         ? Status::failed
-                                : mask[i] != std::byte{0} ? Status::cannot_flip
-                                                          : Status::not_by_t_max);
+        const Status endless = mask[i] != std::byte{0} ? Status::cannot_flip : Status::not_by_t_max;
+        chunk.statuses()[i] = std::isnan(value) ? Status::failed : std::isinf(value) ? endless : Status::ok;
     }
     return chunk;
 }
