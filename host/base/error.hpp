@@ -53,6 +53,16 @@ struct InputError : Error {
     using Error::Error;
 };
 
+// Runs the action, and puts some words before the message of any `InputError` that it throws.
+template <class... Values>
+auto in_context(const auto& action, fmt::format_string<const Values&...> words, const Values&... values) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", message<Values...>(words, values...), error.marked());
+    }
+}
+
 // Of any exception, with its marks if it has some.
 std::string message_of(const std::exception& error);
 

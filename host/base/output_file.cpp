@@ -55,6 +55,12 @@ fs::path replaceable_target(const fs::path& path) {
 
 }  // namespace
 
+void throw_file_error(std::string_view verb, const fs::path& path) {
+    const int cause = errno;
+    throw std::system_error(cause, std::generic_category(),
+                            fmt::format("cannot {} {}", verb, in_quotes(path.string())));
+}
+
 int open_descriptor(int folder, const fs::path& name, int flags) {
     const int descriptor = openat(folder, name.c_str(), flags | O_CLOEXEC, 0666);
     if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
@@ -146,11 +152,6 @@ void OutputFile::abandon_all() {
     for (const auto& [folder, path] : pending().paths) unlinkat(folder, path.c_str(), 0);
 }
 
-void OutputFile::fail() const {
-    const int cause = errno;
-    throw std::system_error(cause, std::generic_category(), "cannot write " + in_quotes(path_.string()));
-}
-
 // Creating the name exclusively keeps two processes from choosing the same one.
 void OutputFile::claim_new_name() {
     int placeholder = create(folder_, destination_);
@@ -181,7 +182,7 @@ void check_is_no_input(const fs::path& path, const std::vector<fs::path>& inputs
 std::string checked_extension(const fs::path& path, const std::vector<std::string>& allowed) {
     std::string extension = lowercase(path.extension().string());
     if (std::ranges::contains(allowed, extension)) return extension;
-    throw InputError("-o needs the extension {}, got {}", alternatives(allowed), in_quotes(path.string()));
+    throw InputError("@output needs the extension {}, got {}", alternatives(allowed), in_quotes(path.string()));
 }
 
 }  // namespace pendula

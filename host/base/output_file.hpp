@@ -10,6 +10,9 @@
 
 namespace pendula {
 
+// Throws `std::system_error` for what `errno` holds, with a message such as "cannot write 'a.png'".
+[[noreturn]] void throw_file_error(std::string_view verb, const std::filesystem::path& path);
+
 // Collects its bytes under a hidden name beside the destination. Unless committed, it leaves nothing behind.
 class OutputFile {
   public:
@@ -45,7 +48,7 @@ class OutputFile {
 
   private:
     void begin();
-    [[noreturn]] void fail() const;
+    [[noreturn]] void fail() const { throw_file_error("write", path_); }
     void flush() const;
     void publish();
     void claim_new_name();

@@ -38,11 +38,8 @@ std::string recipe_text_in(const std::filesystem::path& path) {
 }  // namespace
 
 Recipe load_recipe(const std::filesystem::path& path) {
-    try {
-        return from_toml(recipe_text_in(path));
-    } catch (const InputError& error) {
-        throw InputError("cannot read a recipe from {}: {}", in_quotes(path.string()), error.marked());
-    }
+    return in_context([&] { return from_toml(recipe_text_in(path)); }, "cannot read a recipe from {}",
+                      in_quotes(path.string()));
 }
 
 }  // namespace pendula

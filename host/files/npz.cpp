@@ -45,8 +45,7 @@ class Archive {
     static int close(zipFile zip) { return zipClose(zip, nullptr); }
 
     void check(bool is_done) const {
-        if (!is_done)
-            throw std::system_error(errno, std::generic_category(), "cannot write " + in_quotes(file_.path().string()));
+        if (!is_done) throw_file_error("write", file_.path());
     }
 
     // It also ends the array before. With no date in it, the same map gives the same file.

@@ -18,11 +18,7 @@ constexpr int most_title_rows = 100;
 
 // Names the file in whatever error the action has.
 void reading(const std::filesystem::path& path, const auto& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        throw InputError("cannot read the starts in {}: {}", in_quotes(path.string()), error.marked());
-    }
+    in_context(action, "cannot read the starts in {}", in_quotes(path.string()));
 }
 
 void check_is_text(std::string_view start) {
@@ -182,17 +178,13 @@ double StartsTable::value_of(const Heading& heading, std::string_view cell) cons
 }
 
 void StartsTable::convert(const CsvRows& rows, int row, std::span<double> values) const {
-    try {
-        if (rows.width(row) > std::ssize(headings_)) {
-            throw InputError("it has {} cells, and the header {}{}", rows.width(row), headings_.size(),
-                             delimiter_ == ',' ? "; decimal commas need semicolons between cells" : "");
-        }
-        auto value = values.begin();
-        for (int column = 0; column < std::ssize(headings_); ++column) {
-            if (headings_[column].column) *value++ = value_of(headings_[column], rows.cell(row, column));
-        }
-    } catch (const InputError& error) {
-        throw InputError("row {}: {}", rows.number(row), error.marked());
+    if (rows.width(row) > std::ssize(headings_)) {
+        throw InputError("it has {} cells, and the header {}{}", rows.width(row), headings_.size(),
+                         delimiter_ == ',' ? "; decimal commas need semicolons between cells" : "");
+    }
+    auto value = values.begin();
+    for (int column = 0; column < std::ssize(headings_); ++column) {
+        if (headings_[column].column) *value++ = value_of(headings_[column], rows.cell(row, column));
     }
 }
 
@@ -229,8 +221,10 @@ void StartsTable::read(std::uint32_t batch_rows, const std::function<void(const 
             }
             rows = parser.take_rows();
             values.resize(rows.count() * width);
-            parallel_for(rows.count(), 4096,
-                         [&](int row) { convert(rows, row, std::span(values).subspan(row * width, width)); });
+            parallel_for(rows.count(), 4096, [&](int row) {
+                const std::span place = std::span(values).subspan(row * width, width);
+                in_context([&] { convert(rows, row, place); }, "row {}", rows.number(row));
+            });
             if (!is_checked_) check_decimal_marks(rows);
         });
         const double share_after = static_cast<double>(std::ftell(file_.get())) / file_bytes_;

@@ -113,13 +113,8 @@ class RecipeReader {
     }
 
   private:
-    template <class Read>
-    static void on_line_of(const toml::node* node, Read read) {
-        try {
-            if (node != nullptr) read(*node);
-        } catch (const InputError& error) {
-            throw InputError("line {}: {}", node->source().begin.line, error.marked());
-        }
+    static void on_line_of(const toml::node* node, const auto& read) {
+        if (node != nullptr) in_context([&] { read(*node); }, "line {}", node->source().begin.line);
     }
 
     void read_format(const toml::node& node) {

@@ -48,19 +48,16 @@ StoreFolder::~StoreFolder() {
 }
 
 std::optional<std::string> StoreFolder::read(const std::string& name) const {
-    const auto fail_to_read = [&] {
-        const int cause = errno;
-        throw std::system_error(cause, std::generic_category(), "cannot read " + in_quotes((path_ / name).string()));
-    };
+    const std::filesystem::path shown = path_ / name;
     const int descriptor = open_descriptor(descriptor_, name, O_RDONLY);
     if (descriptor < 0 && (errno == ENOENT || errno == ESTALE)) return std::nullopt;
-    if (descriptor < 0) fail_to_read();
+    if (descriptor < 0) throw_file_error("read", shown);
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(fdopen(descriptor, "rb"), std::fclose);
     struct stat status{};
-    if (!file || fstat(descriptor, &status) != 0) fail_to_read();
+    if (!file || fstat(descriptor, &status) != 0) throw_file_error("read", shown);
     std::string bytes(status.st_size, '\0');
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-    if (std::ferror(file.get()) != 0) fail_to_read();
+    if (std::ferror(file.get()) != 0) throw_file_error("read", shown);
     return bytes;
 }
 
@@ -91,7 +88,7 @@ void StoreFolder::claim() {
     do {
         close(lock_);
         lock_ = open_descriptor(descriptor_, lock_name, O_RDWR | O_CREAT | O_NOFOLLOW);
-        if (lock_ < 0) fail();
+        if (lock_ < 0) throw_file_error("write", path_);
         if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
             throw InputError("another job is writing {}; wait for it, or share the work among the ranks of one mpirun",
                              in_quotes(path_.string()));
@@ -100,7 +97,8 @@ void StoreFolder::claim() {
     std::random_device random;
     token_ = std::uint64_t{random()} << 32 | random();
     const std::string text = token_text(token_);
-    if (pwrite(lock_, text.data(), text.size(), 0) != std::ssize(text) || fsync(lock_) != 0) fail();
+    if (pwrite(lock_, text.data(), text.size(), 0) != std::ssize(text) || fsync(lock_) != 0)
+        throw_file_error("write", path_);
 
     // This also stops any write that an earlier owner has begun, since that has a file here before it checks its token.
     for (const std::string& name : names_in(".")) {
@@ -132,16 +130,11 @@ void StoreFolder::write(const std::string& name, std::string_view bytes) const {
 
 void StoreFolder::remove(const std::string& name) const {
     check_is_ours();
-    if (unlinkat(descriptor_, name.c_str(), 0) != 0 && errno != ENOENT) fail();
+    if (unlinkat(descriptor_, name.c_str(), 0) != 0 && errno != ENOENT) throw_file_error("write", path_);
 }
 
 void StoreFolder::make_folder(const std::string& name) const {
-    if (mkdirat(descriptor_, name.c_str(), 0777) != 0 && errno != EEXIST) fail();
-}
-
-void StoreFolder::fail() const {
-    const int cause = errno;
-    throw std::system_error(cause, std::generic_category(), "cannot write " + in_quotes(path_.string()));
+    if (mkdirat(descriptor_, name.c_str(), 0777) != 0 && errno != EEXIST) throw_file_error("write", path_);
 }
 
 }  // namespace pendula

@@ -46,7 +46,6 @@ class StoreFolder {
   private:
     std::vector<std::string> names_in(const std::string& folder) const;
     bool holds_named_lock() const;
-    [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
     int descriptor_;

@@ -45,11 +45,8 @@ Json attributes_of(const StoreFolder& folder) {
 
 Recipe recipe_in(const StoreFolder& folder) {
     const std::string text = attributes_of(folder)["recipe"];
-    try {
-        return from_toml(text);
-    } catch (const InputError& error) {
-        throw InputError("cannot read the recipe of {}: {}", in_quotes(folder.path().string()), error.marked());
-    }
+    return in_context([&] { return from_toml(text); }, "cannot read the recipe of {}",
+                      in_quotes(folder.path().string()));
 }
 
 // A step or a precision may be given in one recipe and automatic in another, and come to the same.
