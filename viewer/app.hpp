@@ -1,7 +1,6 @@
 // What the panels share: the explorer, the window, and the state of the interface itself.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 

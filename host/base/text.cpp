@@ -83,12 +83,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& pieces, std::string_view separator) {
-    std::string text;
-    for (const std::string& piece : pieces) {
-        if (&piece != pieces.data()) text += separator;
-        text += piece;
-    }
-    return text;
+    return {std::from_range, pieces | std::views::join_with(separator)};
 }
 
 std::string alternatives(const std::vector<std::string>& names) {
@@ -120,9 +115,7 @@ std::string shell_word(std::string_view text) {
         return std::isalnum(letter) != 0 || std::string_view("+,-./:=_").contains(static_cast<char>(letter));
     };
     if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-    std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return word + "'";
+    return "'" + replaced(std::string(text), "'", "'\\''") + "'";
 }
 
 std::string rounded_text(double value, int digits) {

@@ -1,6 +1,8 @@
 // Small helpers for reading what users type and wording what they read.
 #pragma once
 
+#include <algorithm>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -51,21 +53,15 @@ inline std::string_view as_text(std::span<const std::byte> bytes) {
 }
 
 // The `name` of each item.
-template <class Items>
-std::vector<std::string> names_of(const Items& items) {
-    std::vector<std::string> names;
-    names.reserve(items.size());
-    for (const auto& item : items) names.emplace_back(item.name);
-    return names;
+std::vector<std::string> names_of(auto&& items) {
+    return {std::from_range, items | std::views::transform([](const auto& item) { return std::string(item.name); })};
 }
 
 // The item with this `name`, or null.
 template <class Items>
 const Items::value_type* find_named(const Items& items, std::string_view name) {
-    for (const auto& item : items) {
-        if (item.name == name) return &item;
-    }
-    return nullptr;
+    const auto found = std::ranges::find(items, name, &Items::value_type::name);
+    return found == items.end() ? nullptr : &*found;
 }
 
 }  // namespace pendula

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
@@ -88,8 +89,7 @@ Invocation Arguments::invocation() const {
 
 std::vector<std::filesystem::path> Arguments::inputs() const {
     std::vector<std::filesystem::path> files;
-    for (const std::string_view option : {"--from", "--to", "--starts", "FILE..."})
-        std::ranges::copy(all(option), std::back_inserter(files));
+    for (const std::string_view option : {"--from", "--to", "--starts", "FILE..."}) files.append_range(all(option));
     return files;
 }
 
@@ -191,10 +191,8 @@ std::vector<int> Arguments::whole_numbers(const Option& option, double least) co
                          in_quotes(*last(option.name)));
     }
     const Parameter rule{option.name.substr(2), "", "", Group::window, Kind::whole, "", least, 1e9, ""};
-    std::vector<int> numbers(pieces.size());
-    std::ranges::transform(pieces, numbers.begin(),
-                           [&](const std::string& piece) { return std::stoi(rule.checked(piece)); });
-    return numbers;
+    const auto number_of = [&](const std::string& piece) { return std::stoi(rule.checked(piece)); };
+    return {std::from_range, pieces | std::views::transform(number_of)};
 }
 
 std::string Arguments::only_output(std::string_view example) const {

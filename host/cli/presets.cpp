@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/cli/spelling.hpp"

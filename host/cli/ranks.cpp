@@ -33,8 +33,6 @@ class MpiRanks final : public Ranks {
         MPI_Comm_size(machine, &local_size);
         MPI_Comm_free(&machine);
     }
-    MpiRanks(const MpiRanks&) = delete;
-    MpiRanks& operator=(const MpiRanks&) = delete;
 
     ~MpiRanks() override { MPI_Finalize(); }
 

@@ -1,5 +1,4 @@
 // pendula trace
-#include <cmath>
 
 #include "host/base/error.hpp"
 #include "host/cli/commands.hpp"

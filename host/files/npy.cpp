@@ -1,7 +1,6 @@
 #include "host/files/npy.hpp"
 
 #include <fmt/ranges.h>
-#include <algorithm>
 #include <bit>
 
 #include "host/base/error.hpp"

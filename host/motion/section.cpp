@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <numbers>
 
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"

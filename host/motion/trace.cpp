@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "host/base/error.hpp"
 #include "host/motion/methods.hpp"

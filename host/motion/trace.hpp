@@ -1,8 +1,6 @@
 // One pendulum's motion over time: any start, or the very trajectory behind a pixel of a map.
 #pragma once
 
-#include <array>
-#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>

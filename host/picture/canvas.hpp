@@ -24,9 +24,6 @@ struct Lettering {
 
 class Canvas {
   public:
-    Canvas() = default;
-    Canvas(const Canvas&) = delete;
-    Canvas& operator=(const Canvas&) = delete;
     virtual ~Canvas() = default;
 
     virtual void stroke(std::span<const Spot> points, double width, Ink ink) = 0;

@@ -1,23 +1,19 @@
 #include "host/picture/motion_plots.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "host/base/text.hpp"
 
 namespace pendula {
 namespace {
 
-template <class Value>
-std::vector<double> series_of(const History& past, Value value) {
-    std::vector<double> values(past.poses.size());
-    std::ranges::transform(past.poses, values.begin(), value);
-    return values;
+std::vector<double> series_of(const History& past, const auto& value) {
+    return {std::from_range, past.poses | std::views::transform(value)};
 }
 
 std::vector<double> all_of(const std::vector<std::vector<double>>& series) {
-    std::vector<double> values;
-    for (const std::vector<double>& each : series) values.append_range(each);
-    return values;
+    return {std::from_range, series | std::views::join};
 }
 
 }  // namespace

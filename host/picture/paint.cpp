@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/base/text.hpp"
 #include "host/base/threads.hpp"
 #include "host/recipe/identity.hpp"
 

@@ -1,7 +1,6 @@
 #include "host/picture/plot.hpp"
 
 #include <cmath>
-#include <ranges>
 
 namespace pendula {
 namespace {

@@ -47,8 +47,7 @@ std::string typeset(std::string text) {
         const std::size_t digits = exponent + (text[exponent + 1] == '-' ? 2 : 1);
         text.erase(digits, text.find_first_not_of("+0", digits) - digits);
     }
-    for (std::size_t at = text.find('-'); at != std::string::npos; at = text.find('-')) text.replace(at, 1, "−");
-    return text;
+    return replaced(text, "-", "−");
 }
 
 }  // namespace

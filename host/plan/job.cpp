@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
@@ -74,12 +75,10 @@ void check_measure_is_defined(const Settings& settings, const Setup& setup) {
     const ModelEntry& model = *settings.model;
     const MeasureEntry& measure = *settings.measure;
     if (!model.offers(measure)) {
-        std::vector<std::string> others;
-        others.reserve(model.offered.size());
-        for (const int index : model.offered) others.emplace_back(measures().at(index).name);
+        auto others = measures() | std::views::filter([&](const MeasureEntry& each) { return model.offers(each); });
         const bool has_reason = !model.is_planar && !measure.why_planar.empty();
         throw InputError("the {} model has no {} maps{}{}; try {}", model.name, measure.name, has_reason ? ": " : "",
-                         has_reason ? measure.why_planar : "", alternatives(others));
+                         has_reason ? measure.why_planar : "", alternatives(names_of(others)));
     }
     check_energy_is_kept(settings, setup);
 }

@@ -1,6 +1,5 @@
 #include "host/plan/plan.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "host/base/error.hpp"

@@ -1,6 +1,5 @@
 #include "host/plan/window.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace pendula {

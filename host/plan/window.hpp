@@ -1,7 +1,6 @@
 // The rectangle of starts that a map covers, and the samples in it.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "host/base/image.hpp"

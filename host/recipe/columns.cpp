@@ -1,7 +1,6 @@
 #include "host/recipe/columns.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "host/base/error.hpp"

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <ranges>
 
 namespace pendula {
 namespace {
 
 std::vector<Rgb> stops(std::initializer_list<std::uint32_t> hexes) {
-    std::vector<Rgb> colours(hexes.size());
-    std::ranges::transform(hexes, colours.begin(), rgb);
-    return colours;
+    return {std::from_range, hexes | std::views::transform(rgb)};
 }
 
 }  // namespace

@@ -80,9 +80,7 @@ class ValueChecker {
 
     std::string size() const {
         constexpr std::string_view form = "N or WxH in whole pixels, as in 1920x1080";
-        std::string text = text_;
-        if (const std::size_t at = text.find("×"); at != std::string::npos) text.replace(at, std::size("×") - 1, "x");
-        std::vector<std::string> sides = split(text, 'x');
+        std::vector<std::string> sides = split(replaced(text_, "×", "x"), 'x');
         if (sides.size() > 2) refuse(form);
         for (std::string& side : sides) side = whole(side, form);
         return join(sides, "x");

@@ -111,12 +111,6 @@ std::vector<Parameter> make_table() {
     return table;
 }
 
-std::string standard_name(std::string_view name) {
-    std::string standard = lowercase(trimmed(name));
-    std::ranges::replace(standard, '_', '-');
-    return standard;
-}
-
 }  // namespace
 
 std::string_view group_title(Group group) {
@@ -159,7 +153,7 @@ std::vector<std::string> axis_spellings() {
 }
 
 const Parameter* find_parameter(std::string_view name) {
-    return find_named(parameters(), standard_name(name));
+    return find_named(parameters(), replaced(lowercase(trimmed(name)), "_", "-"));
 }
 
 const Parameter& parameter(std::string_view name) {

@@ -1,7 +1,6 @@
 // What the user asked for: a value for each parameter, kept as text so that no digit is lost.
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <map>
 #include <optional>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
@@ -14,11 +15,7 @@ void check_all_apply(const Recipe& recipe) {
     for (const Parameter& given : parameters()) {
         if (!recipe.is_set(given.name) || recipe.has(given)) continue;
         const auto owners = [&](const auto& entries, const auto& has_it) {
-            std::vector<std::string> names;
-            for (const auto& entry : entries) {
-                if (has_it(entry)) names.emplace_back(entry.name);
-            }
-            return alternatives(names);
+            return alternatives(names_of(entries | std::views::filter(has_it)));
         };
         const std::string option = message("@{} {}", given.name, recipe.text(given.name));
         if (std::ranges::any_of(measures(),

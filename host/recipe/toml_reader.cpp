@@ -41,8 +41,7 @@ std::optional<double> migrate_from_format_1(Recipe& recipe) {
 
 // The name of a command or of an option.
 std::string checked_word(std::string_view text) {
-    std::string word = lowercase(trimmed(text));
-    std::ranges::replace(word, '_', '-');
+    std::string word = replaced(lowercase(trimmed(text)), "_", "-");
     if (word.empty() || word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") != std::string::npos)
         throw InputError("{} is not the name of a command or of an option", in_quotes(text));
     return word;

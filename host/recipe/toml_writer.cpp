@@ -5,7 +5,6 @@
 #include <ranges>
 #include <sstream>
 
-#include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"

@@ -1,6 +1,7 @@
 #include "host/render/field.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "kernels/state/angles.hpp"
 
@@ -57,9 +58,8 @@ void mirror_image(const Field& part, Size kept, const Draft& plan, Field& image)
         const std::size_t from = part.index(0, plan.mirror.y ? kept.height - 1 - row : row), to = image.index(0, row);
         plan.mirror.x ? copy_row_reversed(part, from, image, to) : image.copy(to, part, from, kept.width);
     }
-    for (int index = 0; const Channel& channel : plan.settings.channels) {
-        if (channel.is_odd) negate(image, index, channel.is_cyclic());
-        ++index;
+    for (const auto& [index, channel] : std::views::enumerate(plan.settings.channels)) {
+        if (channel.is_odd) negate(image, static_cast<int>(index), channel.is_cyclic());
     }
 }
 

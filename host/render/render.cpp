@@ -181,12 +181,13 @@ Setup setup_at(const Plan& plan, Pixel pixel) {
 }
 
 Results render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>& pixels, const Control& control) {
+    std::vector<Setup> samples;
     for (const Pixel pixel : pixels) {
         if (!whole(plan).contains(pixel))
             throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
+        samples.push_back(setup_at(plan, pixel));
     }
-    std::vector<Setup> samples(pixels.size());
-    std::ranges::transform(pixels, samples.begin(), [&](Pixel pixel) { return setup_at(plan, pixel); });
+
     Results values;
     engine.run(plan.job, Starts(samples).source(plan.prefix()), values, control);
     return values;

@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "host/base/error.hpp"
-#include "host/picture/paint.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"

@@ -24,12 +24,8 @@ std::vector<Pixel> sample_of(Size size) {
     std::mt19937_64 random(1);
     std::set<std::uint64_t> chosen;
     while (chosen.size() < std::min<std::uint64_t>(sample_size, total)) chosen.insert(random() % total);
-    std::vector<Pixel> pixels;
-    pixels.reserve(chosen.size());
-    for (const std::uint64_t index : chosen) {
-        pixels.push_back({static_cast<int>(index % size.width), static_cast<int>(index / size.width)});
-    }
-    return pixels;
+    const auto pixel_at = [&](std::uint64_t index) { return Pixel(index % size.width, index / size.width); };
+    return {std::from_range, chosen | std::views::transform(pixel_at)};
 }
 
 // In the channel's own unit. A rate's follows the pendulum's own time: for an exponent, 0.01 /s for 1 m on Earth.
@@ -126,10 +122,9 @@ class Checker {
 
         const Results got = render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1));
         const Results truth = precise_values(as_planned, control.part(0.1, 0.9));
-        std::vector<Comparison> comparisons;
-        comparisons.reserve(got.count());
+        std::vector<Comparison> comparisons(got.count());
         for (std::size_t i = 0; i < got.count(); ++i)
-            comparisons.push_back({std::fmin(got.value(i), truth.value(i)), agrees(got.outcome(i), truth.outcome(i))});
+            comparisons[i] = {std::fmin(got.value(i), truth.value(i)), agrees(got.outcome(i), truth.outcome(i))};
         return comparisons;
     }
 

@@ -1,8 +1,6 @@
 // What a quick, coarse render tells about a map before it is computed.
 #pragma once
 
-#include <vector>
-
 #include "host/plan/plan.hpp"
 #include "kernels/interface/engine.hpp"
 

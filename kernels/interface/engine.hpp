@@ -36,9 +36,6 @@ struct Control {
 
 class Engine {
   public:
-    Engine() = default;
-    Engine(const Engine&) = delete;
-    Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
 
     // These tell of the latest run, and any thread may call them. The rest are for one thread at a time.

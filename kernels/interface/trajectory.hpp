@@ -14,9 +14,6 @@ namespace pendula {
 
 class Trajectory {
   public:
-    Trajectory() = default;
-    Trajectory(const Trajectory&) = delete;
-    Trajectory& operator=(const Trajectory&) = delete;
     virtual ~Trajectory() = default;
 
     // The pose at any time in [0, t_max], in any order; NaN once the integration has failed. Times between steps are
@@ -34,9 +31,6 @@ struct TangentFrame {
 // For one thread at a time.
 class Dynamics {
   public:
-    Dynamics() = default;
-    Dynamics(const Dynamics&) = delete;
-    Dynamics& operator=(const Dynamics&) = delete;
     virtual ~Dynamics() = default;
 
     // The motion from the start, through the very steps that an engine takes for this job. With a prefix, it begins at

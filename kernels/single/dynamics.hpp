@@ -21,6 +21,7 @@ class ModelDynamics final : public Dynamics {
         : setup_(setup), moved_(setup), builder_(moved_, 1), model_(builder_.model()) {
         if constexpr (has_energy) energy_ = builder_.energy(1);
     }
+    ModelDynamics(const ModelDynamics&) = delete;
 
     std::unique_ptr<Trajectory> replay(const Job& job, const Coordinates& near, const Prefix& prefix) const override {
         std::unique_ptr<Trajectory> trajectory;

@@ -32,9 +32,6 @@ struct FlowSpec {
 template <class Number>
 class Flow {
   public:
-    Flow() = default;
-    Flow(const Flow&) = delete;
-    Flow& operator=(const Flow&) = delete;
     virtual ~Flow() = default;
 
     virtual void slope(const Number* state, Number* slope) const = 0;

@@ -4,7 +4,6 @@
 
 #include "host/picture/plot.hpp"
 #include "viewer/app.hpp"
-#include "viewer/state/navigation.hpp"
 
 namespace pendula::viewer {
 namespace {

@@ -30,8 +30,7 @@ class Background {
 
     explicit Background(Wake wake)
         : wake_(std::move(wake)), thread_([this](const std::stop_token& quit) { serve(quit); }) {}
-    Background(const Background&) = delete;
-    Background& operator=(const Background&) = delete;
+
     ~Background() { cancel(); }
 
     // Cancels the task that runs or waits.

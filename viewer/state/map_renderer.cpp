@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "host/base/stopwatch.hpp"
-#include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/tune/planner.hpp"

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "host/base/error.hpp"
-#include "host/plan/accuracy.hpp"
 
 namespace pendula::viewer {
 namespace {

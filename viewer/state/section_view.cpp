@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
 #include "host/picture/section_picture.hpp"
 

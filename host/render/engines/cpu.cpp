@@ -4,6 +4,8 @@
 #include <fstream>
 #include <numeric>
 
+#include "host/base/text.hpp"
+
 namespace pendula {
 namespace {
 
@@ -14,7 +16,7 @@ class CpuEngine final : public Engine {
     std::string backend() const override { return "cpu"; }
 
     std::string description() const override {
-        return std::string(target_.name) + ", " + std::to_string(threads_) + (threads_ == 1 ? " thread" : " threads") +
+        return std::string(target_.name) + ", " + counted(threads_, "thread") +
                (cpu_targets().size() == 1 ? "; slow, as this processor lacks AVX2 with FMA" : "");
     }
 

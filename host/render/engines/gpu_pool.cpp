@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "host/base/stopwatch.hpp"
@@ -36,9 +37,7 @@ std::string GpuPool::description() const {
 }
 
 std::vector<Gpu> GpuPool::gpus() const {
-    std::vector<Gpu> gpus(members_.size());
-    std::ranges::transform(members_, gpus.begin(), &Member::gpu);
-    return gpus;
+    return {std::from_range, members_ | std::views::transform(&Member::gpu)};
 }
 
 void GpuPool::drop(const Member& member, const std::string& reason) {
@@ -48,9 +47,7 @@ void GpuPool::drop(const Member& member, const std::string& reason) {
 
 // The fastest member, and as many of the next as would get a share that fills them.
 std::vector<GpuPool::Member*> GpuPool::team_for(const Job& job, double samples) {
-    std::vector<Member*> candidates;
-    candidates.reserve(members_.size());
-    for (Member& member : members_) candidates.push_back(&member);
+    std::vector candidates(std::from_range, members_ | std::views::transform([](Member& each) { return &each; }));
     std::ranges::sort(candidates, std::greater{}, [&](const Member* member) { return member->rate(job); });
 
     std::vector<Member*> team;
@@ -82,14 +79,14 @@ std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& 
     std::ranges::transform(team, rates.begin(), [&](const Member* member) { return member->rate(job); });
     std::vector<Share> shares = deal(source, rates);
 
-    struct Outcome {
+    struct ShareReport {
         std::uint64_t steps = 0;
         double seconds = 0;
         std::string failure;
     };
     std::vector<std::atomic<double>> progress(team.size());
     std::stop_source abandon;
-    const auto work = [&](std::size_t i) -> Outcome {
+    const auto work = [&](std::size_t i) -> ShareReport {
         try {
             const Stopwatch stopwatch;
             const Control own{abandon.get_token(), [&](double done) { progress[i] = done; }};
@@ -101,23 +98,23 @@ std::uint64_t GpuPool::run_on_team(const std::vector<Member*>& team, const Job& 
             return {.failure = error.what()};
         }
     };
-    std::vector<Outcome> outcomes(team.size());
+    std::vector<ShareReport> reports(team.size());
     run_together(
-        std::ssize(team), [&](int i) { outcomes[i] = work(i); },
+        std::ssize(team), [&](int i) { reports[i] = work(i); },
         [&] { control.report(*std::ranges::min_element(progress)); }, [&] { abandon.request_stop(); });
 
     // The shares were meant to take equally long. A GPU that is slower than its description, or is shared with
     // another program, gets less next time.
     std::uint64_t steps = 0;
-    const double first_seconds = outcomes.front().seconds;
+    const double first_seconds = reports.front().seconds;
     for (std::size_t i = 0; i < team.size(); ++i) {
-        steps += outcomes[i].steps;
-        if (outcomes[i].steps > 0 && first_seconds > 0.05)  // shorter runs are mostly overhead
-            team[i]->efficiency *= std::sqrt(first_seconds / outcomes[i].seconds);
-        if (!outcomes[i].failure.empty()) drop(*team[i], outcomes[i].failure);
+        steps += reports[i].steps;
+        if (reports[i].steps > 0 && first_seconds > 0.05)  // shorter runs are mostly overhead
+            team[i]->efficiency *= std::sqrt(first_seconds / reports[i].seconds);
+        if (!reports[i].failure.empty()) drop(*team[i], reports[i].failure);
     }
     for (std::size_t i = 0; i < team.size(); ++i) {
-        if (outcomes[i].failure.empty()) continue;
+        if (reports[i].failure.empty()) continue;
         steps += run(job, shares[i].source(), shares[i].results(), control.part(1, 0));
         shares[i].deliver(results);
     }

@@ -32,8 +32,6 @@ class Starter {
 
     // The loss of the last GPU is a warning only if the work `can_do_without`; otherwise it is the caller's error.
     Starter(GpuRequest request, bool can_do_without) : request_(std::move(request)), can_do_without_(can_do_without) {}
-    Starter(const Starter&) = delete;
-    Starter& operator=(const Starter&) = delete;
 
     // Waits for a start that is under way: the driver must not be torn down under it, and may be filling its cache.
     ~Starter();

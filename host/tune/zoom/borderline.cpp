@@ -170,12 +170,8 @@ template <class Number>
 Outlook EventWatch<Number>::follow_pass(int trigger, const Patch<Number>& patch, double time) {
     Pass& pass = passes_[trigger];
     if (time < pass.settled_at) return Outlook::clear;
-    bool all_are_back = true;
-    for (const Node<Number>& node : patch.nodes) {
-        const Reading now = read(node, trigger, pass.side);
-        all_are_back = all_are_back && now.height > 0;
-    }
-    if (all_are_back) {
+    const auto is_back = [&](const Node<Number>& node) { return read(node, trigger, pass.side).height > 0; };
+    if (std::ranges::all_of(patch.nodes, is_back)) {
         pass.side = 0;
         return Outlook::clear;
     }
