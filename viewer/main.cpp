@@ -16,17 +16,14 @@ cli::Usage usage() {
     return {"pendula-view [FILE...] [OPTIONS]",
             "Explore a map, and click a pixel to watch its pendulum. F1 lists the keys.\n"
             "Each click prints the command that traces that pendulum.",
-            {{"FILE...", "FILE", "PNGs that Pendula wrote, or TOML recipes; or the name of a measure"},
-             cli::from_option,
-             cli::preset_option,
-             {"--window", "WxH", "the window's size [1280x800]"},
-             {"--scale", "N", "magnify the interface, as for a projector [1]"},
-             {"--full-screen", "", "start in full screen"},
-             {"--log", "FILE", "append a timed line for each frame and each change, for benchmarks"},
-             cli::backend_option,
-             cli::devices_option,
-             cli::threads_option,
-             cli::simd_option},
+            cli::with_engine_options(
+                {{"FILE...", "FILE", "PNGs that Pendula wrote, or TOML recipes; or the name of a measure"},
+                 cli::from_option,
+                 cli::preset_option,
+                 {"--window", "WxH", "the window's size [1280x800]"},
+                 {"--scale", "N", "magnify the interface, as for a projector [1]"},
+                 {"--full-screen", "", "start in full screen"},
+                 {"--log", "FILE", "append a timed line for each frame and each change, for benchmarks"}}),
             [](const Parameter&) { return true; },
             "Examples:\n  pendula-view\n  pendula-view --preset twins\n  pendula-view slide1.png slide2.png --scale "
             "1.5 --full-screen\n"};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace pendula {
 
@@ -44,6 +45,8 @@ struct Box {
     double bottom() const { return y + height; }
     Spot at(double across, double down) const { return {x + across * width, y + down * height}; }
     bool holds(Spot spot) const { return spot.x >= x && spot.x < right() && spot.y >= y && spot.y < bottom(); }
+    Box rounded() const { return {std::round(x), std::round(y), std::round(width), std::round(height)}; }
+    Size size() const { return {static_cast<int>(width), static_cast<int>(height)}; }
     Box inset(double left, double top, double from_right, double from_bottom) const {
         return {x + left, y + top, std::max(1.0, width - left - from_right), std::max(1.0, height - top - from_bottom)};
     }

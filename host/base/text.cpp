@@ -9,6 +9,7 @@
 #include <cctype>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace pendula {
 namespace {

@@ -102,6 +102,12 @@ inline constexpr Option devices_option{"--devices", "N,N...",
 inline constexpr Option threads_option{"--threads", "N", "CPU threads; the default is one a processor"};
 inline constexpr Option simd_option{"--simd", "NAME", "CPU instruction set; see `pendula devices`"};
 
+// A command's options, followed by those that `engine_choice` reads.
+inline std::vector<Option> with_engine_options(std::vector<Option> options) {
+    options.insert(options.end(), {backend_option, devices_option, threads_option, simd_option});
+    return options;
+}
+
 std::string help_text(const Usage& usage);
 
 // A help entry: a term, and its explanation wrapped in a column beside it.

@@ -91,18 +91,16 @@ Command fraction_command() {
          "Measure the chaotic share of energy surfaces, from starts drawn uniformly on each.\nOrbits that look regular "
          "run on until "
          "the share has settled, unless --t-max is given.",
-         {{"--energy", "A:B:N", "N energies from A to B, or a list as in 1,2,5, in joules above hanging rest", true},
-          {"--sweep", "NAME=A:B:N", "repeat for N values, or a list, of a parameter of the pendulum", true},
-          {"--starts", "N", "on each surface [1000]", true},
-          {"--seed", "N", "of the starts [1]", true},
-          {"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
-          width_option,
-          from_option,
-          preset_option,
-          backend_option,
-          devices_option,
-          threads_option,
-          simd_option},
+         with_engine_options(
+             {{"--energy", "A:B:N", "N energies from A to B, or a list as in 1,2,5, in joules above hanging rest",
+               true},
+              {"--sweep", "NAME=A:B:N", "repeat for N values, or a list, of a parameter of the pendulum", true},
+              {"--starts", "N", "on each surface [1000]", true},
+              {"--seed", "N", "of the starts [1]", true},
+              {"-o", "FILE", "a .csv table or a .png figure; repeatable [the table on standard output]"},
+              width_option,
+              from_option,
+              preset_option}),
          is_of_a_study,
          R"(Examples:
   pendula fraction --energy 2:80:20 -o fraction.png -o fraction.csv

@@ -131,13 +131,9 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     remark_on_shape(plan);
     if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments);
 
-    RenderStats stats;
-    double elapsed = 0;
-    {
-        Progress progress(title(plan));
-        stats = files.write(*engine.engine, progress.control(), &ranks);
-        elapsed = progress.elapsed();
-    }
+    Progress progress(title(plan));
+    const RenderStats stats = files.write(*engine.engine, progress.control(), &ranks);
+    const double elapsed = progress.stop();
     remark_on(plan, stats);
     const std::string heading =
         fmt::format("{} of {}, {}", title(plan), axis_text(plan.window.x), axis_text(plan.window.y));
@@ -148,18 +144,18 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
                                              engine.description(),
                                          join(files.names(), ", ")));
 
-    JsonFields fields = plan_fields(plan, *engine.engine, files);
-    fields.insert(fields.end(), {{"steps", stats.steps},
-                                 {"compute_seconds", stats.seconds},
-                                 {"failed_pixels", stats.failed},
-                                 {"cannot_flip_pixels", stats.cannot_flip},
-                                 {"not_by_t_max_pixels", stats.not_by_t_max}});
+    JsonFields fields =
+        plan_fields(plan, *engine.engine, files) + JsonFields{{"steps", stats.steps},
+                                                              {"compute_seconds", stats.seconds},
+                                                              {"failed_pixels", stats.failed},
+                                                              {"cannot_flip_pixels", stats.cannot_flip},
+                                                              {"not_by_t_max_pixels", stats.not_by_t_max}};
     if (arguments.has("--check")) {
         const CheckReport check = check_map(plan, *engine.engine, Progress("check").control());
         note("check: " + check.summary(plan.job.schedule.t_max));
-        fields.insert(fields.end(), {{"check_pixels", static_cast<std::uint64_t>(check.pixels)},
+        fields = fields + JsonFields{{"check_pixels", static_cast<std::uint64_t>(check.pixels)},
                                      {"check_agreeing", check.agreeing},
-                                     {"check_horizon_seconds", check.horizon}});
+                                     {"check_horizon_seconds", check.horizon}};
     }
     if (arguments.has("--json")) print_json(fields);
 }
@@ -193,23 +189,18 @@ Examples:
 
 Command map_command() {
     return {"map",
-            {"pendula map [MEASURE] [OPTIONS]",
-             "Render a map: one pendulum a pixel.",
-             {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
-              {"-o", "FILE",
-               "a .png picture, .npy values, an .npz with the status and axes too, a .toml recipe or a .zarr "
-               "store that resumes; repeatable [a new PNG, named for the map]"},
-              from_option,
-              preset_option,
-              {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
-              {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
-              json_option,
-              backend_option,
-              devices_option,
-              threads_option,
-              simd_option},
-             [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; },
-             epilogue()},
+            {"pendula map [MEASURE] [OPTIONS]", "Render a map: one pendulum a pixel.",
+             with_engine_options(
+                 {{"MEASURE", "NAME", "what each pixel shows, from the list below [flip]"},
+                  {"-o", "FILE",
+                   "a .png picture, .npy values, an .npz with the status and axes too, a .toml recipe or a .zarr "
+                   "store that resumes; repeatable [a new PNG, named for the map]"},
+                  from_option,
+                  preset_option,
+                  {"--dry-run", "", "print the plan, with estimated time and memory, and write nothing"},
+                  {"--check", "", "compute a sample of pixels again, precisely, and report how far they agree"},
+                  json_option}),
+             [](const Parameter& each) { return each.name != "measure" && each.group != Group::scene; }, epilogue()},
             run_map};
 }
 

@@ -73,20 +73,17 @@ Command movie_command() {
             {"pendula movie [--from FILE] --to FILE [OPTIONS] -o FILE",
              "Film a zoom from one map to another, or a sweep of the parameters in which they differ.\n"
              "Options apply to both ends.",
-             {{"--from", "FILE", "the first map: a PNG that Pendula wrote, or a recipe [the whole of the last]"},
-              {"--to", "FILE", "the last map"},
-              {"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
-              {"--size", "N|WxH", "of the frames [1920x1080]"},
-              {"--samples", "N", "antialiasing: N × N pendulums a pixel [2]"},
-              {"--dry-run", "", "print the estimated time, and write nothing"},
-              {"--seconds", "N", "the movie's length [10]"},
-              {"--fps", "N", "frames a second [30]"},
-              {"--keys", "FOLDER", "keeps a zoom's key frames, from which another run resumes [FILE.keys]"},
-              json_option,
-              backend_option,
-              devices_option,
-              threads_option,
-              simd_option},
+             with_engine_options(
+                 {{"--from", "FILE", "the first map: a PNG that Pendula wrote, or a recipe [the whole of the last]"},
+                  {"--to", "FILE", "the last map"},
+                  {"-o", "FILE", "an .mp4 or a .gif, through ffmpeg; or name.png for name-00001.png and so on"},
+                  {"--size", "N|WxH", "of the frames [1920x1080]"},
+                  {"--samples", "N", "antialiasing: N × N pendulums a pixel [2]"},
+                  {"--dry-run", "", "print the estimated time, and write nothing"},
+                  {"--seconds", "N", "the movie's length [10]"},
+                  {"--fps", "N", "frames a second [30]"},
+                  {"--keys", "FOLDER", "keeps a zoom's key frames, from which another run resumes [FILE.keys]"},
+                  json_option}),
              [](const Parameter& each) {
                  return each.name == "size" || each.group == Group::numerics || each.name == "channel" ||
                         each.name == "palette" || each.name == "range" || each.name == "samples";

@@ -41,7 +41,7 @@ void run_paint(const Arguments& arguments) {
     if (!picture_of(recipe).palette->has_bands &&
         (!plan.picture.range || (colouring.is_set("range") && colouring.is_auto("range"))))
         plan.set_range(survey_range(make_plan(plan.recipe), *open_engine({.backend = "cpu"}).engine));
-    const ColourScale colours(plan, plan.picture.range.value_or(ValueRange{}));
+    const ColourScale colours(plan);
     const auto samples = static_cast<int>(recipe.number("samples"));
     const Size size = plan.window.size();
     const auto [image, has_failures] =

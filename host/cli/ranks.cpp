@@ -33,7 +33,6 @@ class MpiRanks final : public Ranks {
         MPI_Comm_size(machine, &local_size);
         MPI_Comm_free(&machine);
     }
-
     ~MpiRanks() override { MPI_Finalize(); }
 
     void abandon(int status) override {

@@ -64,12 +64,13 @@ Progress::Progress(std::string_view activity, std::FILE* stream)
       is_terminal_(isatty(fileno(stream)) != 0),
       next_at_(is_terminal_ ? 0.2 : 60) {}
 
-Progress::~Progress() {
-    if (bar_is_shown_) std::fputs(clear_line, stream_);
+double Progress::stop() {
+    if (std::exchange(bar_is_shown_, false)) std::fputs(clear_line, stream_);
+    return elapsed();
 }
 
 void Progress::finish(std::string_view summary) {
-    if (std::exchange(bar_is_shown_, false)) std::fputs(clear_line, stream_);
+    stop();
     note(summary);
 }
 

@@ -41,11 +41,14 @@ class Progress {
     explicit Progress(std::string_view activity, std::FILE* stream = stderr);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
-    ~Progress();
+    ~Progress() { stop(); }
 
     Control control();
     void show(double share_done, double elapsed_seconds);
     double elapsed() const { return stopwatch_.seconds(); }
+
+    // Clears the bar, and returns the seconds elapsed.
+    double stop();
 
     // Replaces the bar by a summary.
     void finish(std::string_view summary);

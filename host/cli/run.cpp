@@ -78,16 +78,12 @@ Command run_command() {
              "Run a table of your own starts: one pendulum a row.\n"
              "A column named as an option, such as theta1 or m2, is in that option's unit; theta1_rad is in radians.\n"
              "Options give what no column does. The output repeats each row, and adds its values and status.",
-             {{"MEASURE", "NAME", "any of those in `pendula map --help` [flip]"},
-              {"--starts", "FILE", "a CSV table with a header; - is standard input"},
-              {"-o", "FILE", "a .csv table [standard output]"},
-              from_option,
-              preset_option,
-              json_option,
-              backend_option,
-              devices_option,
-              threads_option,
-              simd_option},
+             with_engine_options({{"MEASURE", "NAME", "any of those in `pendula map --help` [flip]"},
+                                  {"--starts", "FILE", "a CSV table with a header; - is standard input"},
+                                  {"-o", "FILE", "a .csv table [standard output]"},
+                                  from_option,
+                                  preset_option,
+                                  json_option}),
              [](const Parameter& each) { return each.name != "measure" && is_of_any_start(each); },
              R"(Examples:
   pendula run flip --starts starts.csv --t-max 10 -o flips.csv

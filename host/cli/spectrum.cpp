@@ -34,13 +34,9 @@ void run_spectrum(const Arguments& arguments) {
         rows += fmt::format("{:.15g},{}\n", time, fmt::join(estimate, ","));
         if (rows.size() > 1 << 20) files.append(std::exchange(rows, ""));
     };
-    Exponents exponents;
-    double elapsed = 0;
-    {
-        Progress progress("spectrum");
-        exponents = lyapunov_spectrum(plan, times, add_row, progress.control());
-        elapsed = progress.elapsed();
-    }
+    Progress progress("spectrum");
+    const Exponents exponents = lyapunov_spectrum(plan, times, add_row, progress.control());
+    const double elapsed = progress.stop();
     files.append(rows);
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);

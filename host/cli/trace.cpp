@@ -1,5 +1,4 @@
 // pendula trace
-
 #include "host/base/error.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
@@ -50,19 +49,14 @@ void run_trace(Arguments arguments) {
         arguments.refuse({"--every"}, "no -o names a .csv table");
     warn(plan.warnings);
 
-    std::optional<Outcome> outcome;
-    double energy_change = 0;
-    double elapsed = 0;
-    {
-        Progress progress("trace");
-        const Control control = files.empty() && !as_json ? Control{} : progress.control();
-        const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
-        const auto trajectory = plan.trajectory();
-        energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
-        files.set_figure(chosen.stored, [&] { return trace_figure(plan, *trajectory, chosen.recipe, files.width); });
-        outcome = plan.outcome(control.part(0.6, 0.4));
-        elapsed = progress.elapsed();
-    }
+    Progress progress("trace");
+    const Control control = files.empty() && !as_json ? Control{} : progress.control();
+    const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
+    const auto trajectory = plan.trajectory();
+    const double energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
+    files.set_figure(chosen.stored, [&] { return trace_figure(plan, *trajectory, chosen.recipe, files.width); });
+    const std::optional<Outcome> outcome = plan.outcome(control.part(0.6, 0.4));
+    const double elapsed = progress.stop();
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
     note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}{}{}", schedule.t_max, start_text(chosen.recipe),

@@ -132,7 +132,7 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks
     std::optional<ColourScale> colours;
     TileSink paint;
     if (!pictures_.empty()) {
-        colours.emplace(plan_, plan_.picture.range.value_or(ValueRange{}));
+        colours.emplace(plan_);
         paint = [&](const Tile& tile) { colours->paint(tile, image); };
     }
 

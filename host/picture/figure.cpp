@@ -52,17 +52,7 @@ std::string numerics_phrase(const Job& job) {
     return fmt::format("RK4, dt = {} s, {}", number_text(job.schedule.dt, 3), precision_name(job.precision));
 }
 
-}  // namespace
-
-std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped) {
-    std::vector<std::string> phrases{fmt::format("{} model", recipe.model().name)};
-    for (const Parameter& each : parameters()) {
-        if (!each.is_quantity() || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
-        if (each.default_text != "0" || recipe.number(each.name) != 0) phrases.push_back(phrase(recipe, each));
-    }
-    return phrases;
-}
-
+// Writes phrases in lines from the top left of `box`, and returns the height taken. Draws nothing without a canvas.
 double draw_caption(Canvas* canvas, const Theme& theme, Box box, const std::vector<std::string>& phrases) {
     const Raster measurer({1, 1}, {});
     std::vector<std::string> lines{""};
@@ -77,6 +67,17 @@ double draw_caption(Canvas* canvas, const Theme& theme, Box box, const std::vect
                      {theme.small(), theme.faint, {0, 0}});
     }
     return 1.15 * theme.em * static_cast<double>(lines.size());
+}
+
+}  // namespace
+
+std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped) {
+    std::vector<std::string> phrases{fmt::format("{} model", recipe.model().name)};
+    for (const Parameter& each : parameters()) {
+        if (!each.is_quantity() || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
+        if (each.default_text != "0" || recipe.number(each.name) != 0) phrases.push_back(phrase(recipe, each));
+    }
+    return phrases;
 }
 
 Sheet::Sheet(Size size, const std::vector<std::string>& caption)
@@ -105,12 +106,8 @@ Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours
         const bool is_telling = each.group == Group::measure && each.name != "measure" && recipe.has(each) && !is_usual;
         if (is_telling || each.name == "t-max") phrases.push_back(phrase(recipe, each));
     }
-    if (plan.shared_prefix)
-        phrases.push_back("high-precision prefix to " + number_text(plan.prefix_seconds(), 3) + " s, then " +
-                          numerics_phrase(plan.job));
-    else
-        phrases.push_back(numerics_phrase(plan.job));
-
+    const std::string prefix = "high-precision prefix to " + number_text(plan.prefix_seconds(), 3) + " s, then ";
+    phrases.push_back((plan.shared_prefix ? prefix : "") + numerics_phrase(plan.job));
     Theme lettering = theme;
     Box caption{inner.x, 0, room, 0};
     while (draw_caption(nullptr, lettering, caption, phrases) > 1.15 * theme.em * (caption_lines + 0.01))
@@ -129,11 +126,9 @@ Image section_figure(const Section& section, const Recipe& recipe, int width) {
         fmt::format("{} orbits of {} s", section.passages.size(), number_text(section.job.schedule.t_max, 4)));
     Sheet sheet({width, width * 7 / 8}, caption);
     const double em = sheet.theme.em;
-    const Box room = sheet.room.inset(4.8 * em, 0.7 * em, 1.4 * em, 3 * em);
-    const Box inner{std::round(room.x), std::round(room.y), std::round(room.width), std::round(room.height)};
-    sheet.raster.paste(
-        paint_section(section, {static_cast<int>(inner.width), static_cast<int>(inner.height)}, sheet.theme),
-        static_cast<int>(inner.x), static_cast<int>(inner.y));
+    const Box inner = sheet.room.inset(4.8 * em, 0.7 * em, 1.4 * em, 3 * em).rounded();
+    sheet.raster.paste(paint_section(section, inner.size(), sheet.theme), static_cast<int>(inner.x),
+                       static_cast<int>(inner.y));
     draw_axes(sheet.raster, sheet.theme, inner, section);
     return std::move(sheet.raster.image);
 }

@@ -25,9 +25,6 @@ Image section_figure(const Section& section, const Recipe& recipe, int width);
 // The model and its parameters, as phrases such as "g = 9.81 m/s²". `skipped` leaves some out.
 std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped);
 
-// Writes phrases in lines from the top left of `box`, and returns the height taken. Draws nothing without a canvas.
-double draw_caption(Canvas* canvas, const Theme& theme, Box box, const std::vector<std::string>& phrases);
-
 // A white sheet with a caption on top, and the room that is left for plots.
 struct Sheet {
     Sheet(Size size, const std::vector<std::string>& caption);

@@ -20,7 +20,6 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
       shown_per_value_(plan.shown_channel().shown(1)),
       is_log_(plan.shown_channel().is_log()),
       latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6) : infinity),
-
       not_by_t_max_(to_light(palette_->not_by_t_max)),
       cannot_flip_(to_light(palette_->cannot_flip)),
       failed_(to_light(palette_->failed)) {

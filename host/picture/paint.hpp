@@ -26,6 +26,7 @@ class ColourScale {
   public:
     // A banded palette ignores `range`.
     ColourScale(const Draft& plan, ValueRange range);
+    explicit ColourScale(const Draft& plan) : ColourScale(plan, plan.picture.range.value_or(ValueRange{})) {}
 
     const Palette& palette() const { return *palette_; }
     ValueRange range() const { return range_; }

@@ -70,7 +70,7 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
     const double em = theme.em;
     const MeasureEntry& measure = *plan.settings.measure;
     const Channel& channel = plan.shown_channel();
-    const Box bar{std::round(box.x), std::round(box.y), std::round(box.width), std::round(0.75 * em)};
+    const Box bar = Box{box.x, box.y, box.width, 0.75 * em}.rounded();
     const int strips = std::min(512, static_cast<int>(bar.width));
     for (int strip = 0; strip < strips; ++strip) {
         canvas.fill({bar.x + bar.width * strip / strips, bar.y, bar.width / strips, bar.height},
@@ -91,14 +91,14 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
     const auto key = [&](const std::string& label, Rgb colour) {
         const double left = right - canvas.text_width(label, theme.small()) - 1.1 * em;
         if (left < free_from + em / 2) return;
-        const Box swatch{std::round(left), std::round(key_y - 0.35 * em), std::round(0.7 * em), std::round(0.7 * em)};
+        const Box swatch = Box{left, key_y - 0.35 * em, 0.7 * em, 0.7 * em}.rounded();
         canvas.fill(swatch, {colour});
         outline(canvas, theme, swatch, mixed(theme.grid, theme.faint, 0.6));
         canvas.text({right, key_y}, label, {theme.small(), theme.faint, {1, 0.5}});
         right = left - em;
     };
     if (has_failures) key("failed", colours.palette().failed);
-    if (measure.has_barrier && plan.settings.model->keeps_energy) key("cannot flip", colours.palette().cannot_flip);
+    if (plan.settings.has_barrier()) key("cannot flip", colours.palette().cannot_flip);
     if (measure.kind == ValueKind::event_time)
         key("not by " + number_text(plan.job.schedule.t_max, 4) + " s", colours.palette().not_by_t_max);
 }
@@ -108,7 +108,7 @@ Plot::Plot(Canvas& canvas, const Theme& theme, Box outer, Scale across, Scale up
     const double em = theme.em;
     inner = is_compact ? outer.inset(3.2 * em, 1.5 * em, 0.5 * em, 1.5 * em)
                        : outer.inset(4.8 * em, 1.8 * em, 1.2 * em, 3 * em);
-    inner = {std::round(inner.x), std::round(inner.y), std::round(inner.width), std::round(inner.height)};
+    inner = inner.rounded();
     Ruler below = across_.ruler(ticks_across(theme, inner.width * (is_compact ? 1.4 : 1)));
     Ruler beside = up_.ruler(ticks_across(theme, (is_compact ? 3 : 2.2) * inner.height));
     for (const Tick& tick : below.ticks)

@@ -134,8 +134,7 @@ void Draft::set_range(ValueRange colours) {
 
 Plan Plan::at_size(Size size) const {
     Plan resized = *this;
-    resized.window.x.pixels = size.width;
-    resized.window.y.pixels = size.height;
+    resized.window = window.at_size(size);
     return resized;
 }
 

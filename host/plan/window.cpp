@@ -64,6 +64,13 @@ bool Axis::is_symmetric() const {
 
 Window::Window(const AxisSettings& axes) : x{axes[0], 1}, y{axes[1], -1} {}
 
+Window Window::at_size(Size size) const {
+    Window resized = *this;
+    resized.x.pixels = size.width;
+    resized.y.pixels = size.height;
+    return resized;
+}
+
 Window Window::sampled_part(int samples) const {
     Window part = *this;
     for (Axis* axis : {&part.x, &part.y}) axis->span = sampled_span(*axis, size(), samples);

@@ -41,6 +41,9 @@ struct Window {
 
     Size size() const { return {x.pixels, y.pixels}; }
 
+    // The same rectangle in other pixels.
+    Window at_size(Size size) const;
+
     // With each axis's `sampled_span`.
     Window sampled_part(int samples) const;
 

@@ -1,6 +1,5 @@
 #include "host/recipe/palettes.hpp"
 
-#include <algorithm>
 #include <initializer_list>
 #include <ranges>
 

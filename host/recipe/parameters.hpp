@@ -2,6 +2,7 @@
 // A recipe's own schema is the common rows, plus its model's and its measure's.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -53,9 +54,12 @@ struct Parameter {
 
     bool is_switch() const { return choices.size() == 2 && choices[0] == "off"; }  // a flag, as an option
     bool shapes_values() const { return group != Group::picture && group != Group::scene && name != "shortcuts"; }
-    bool is_quantity() const {
-        return axis.span > 0;
-    }  // a start value or a parameter of a model, and so a possible axis
+
+    // A start value or a parameter of a model, and so a possible axis.
+    bool is_quantity() const { return axis.span > 0; }
+
+    // Whether its choices are start values, of which each model has only some.
+    bool names_a_variable() const { return std::ranges::contains(choices, "theta1"); }
 };
 
 // The rows of all models and measures together, one for each name, as options are.

@@ -41,7 +41,7 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     const auto follow_the_new_default = [&](std::string_view name) {
         if (text(name) == default_text(parameter(name))) result.unset(name);
     };
-    const bool loses_its_channel = changes.is_set("model") && !changes.has(parameter(text("channel")));
+    const bool loses_its_channel = changes.is_set("model") && !changes.offers(parameter("channel"), text("channel"));
     if (changes_the("channel") || loses_its_channel) {
         result.unset("range");
         follow_the_new_default("palette");
@@ -61,9 +61,8 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     }
     if (changes.is_set("model")) {
         follow_the_new_default("tangent");
-        for (const char* name : {"twin", "tangent", "channel"}) {
-            const Parameter* named = find_parameter(text(name));
-            if (named != nullptr && !changes.has(*named)) result.unset(name);
+        for (const Parameter& each : parameters()) {
+            if (!changes.offers(each, text(each.name))) result.unset(each.name);
         }
         if (changes.model().arms == 1) result.unset("flip");
     }
@@ -147,6 +146,11 @@ bool Recipe::is_outer_arm_given() const {
 
 bool Recipe::is_axis(const Parameter& parameter) const {
     return std::ranges::contains(axis_names(*this), parameter.name);
+}
+
+bool Recipe::offers(const Parameter& parameter, std::string_view choice) const {
+    const Parameter* named = parameter.names_a_variable() ? find_parameter(choice) : nullptr;
+    return named == nullptr || has(*named);
 }
 
 const Parameter& Recipe::row(std::string_view name) const {

@@ -56,6 +56,8 @@ class Recipe {
     bool is_axis(const Parameter& parameter) const;
     // Whether the model or the measure has this parameter; true for those that belong to neither.
     bool has(const Parameter& parameter) const { return applies(parameter, model(), measure()); }
+    // False for a choice that names a start value which the model lacks.
+    bool offers(const Parameter& parameter, std::string_view choice) const;
     // Whether a map uses its value.
     bool uses(const Parameter& parameter) const { return has(parameter) && !is_axis(parameter); }
 

@@ -37,6 +37,9 @@ struct Settings : PendulumSettings {
     std::optional<double> dt;  // s; this and the next are empty for "auto"
     std::optional<Precision> precision;
     bool energy_skip = true, mirror = true;
+
+    // Whether a start can have too little energy ever to flip.
+    bool has_barrier() const { return measure->has_barrier && model->keeps_energy; }
 };
 
 struct PictureSettings {

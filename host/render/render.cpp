@@ -187,7 +187,6 @@ Results render_pixels(const Plan& plan, Engine& engine, const std::vector<Pixel>
             throw std::invalid_argument(fmt::format("the pixel {},{} lies outside the map", pixel.col, pixel.row));
         samples.push_back(setup_at(plan, pixel));
     }
-
     Results values;
     engine.run(plan.job, Starts(samples).source(plan.prefix()), values, control);
     return values;

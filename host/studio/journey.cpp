@@ -102,13 +102,9 @@ Journey::Journey(const Recipe& from, const Recipe& to)
         }
         swept_.push_back(&each);
     }
-    for (const std::string_view name : {"dt", "precision"}) {
-        if (first_map[name] == last_map[name] || from.text(name) == to.text(name)) continue;
-        throw InputError("@from has the {0} {1} and @to has {2}; choose one with @{0}", name, from.text(name),
-                         to.text(name));
-    }
-    for (const std::string_view name : {"channel", "palette"}) {
-        if (from.text(name) == to.text(name)) continue;
+    for (const std::string_view name : {"dt", "precision", "channel", "palette"}) {
+        const bool is_same_value = parameter(name).shapes_values() && first_map[name] == last_map[name];
+        if (is_same_value || from.text(name) == to.text(name)) continue;
         throw InputError("@from has the {0} {1} and @to has {2}; choose one with @{0}", name, from.text(name),
                          to.text(name));
     }

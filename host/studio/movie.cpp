@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/base/reserved_memory.hpp"
@@ -97,11 +98,8 @@ class Filming {
     std::vector<Image> paint(const std::vector<Recipe>& recipes, const Control& control) {
         const auto t_max_of = [](const Recipe& recipe) { return recipe.number("t-max"); };
         const Plan plan = make_plan(std::ranges::max(recipes, {}, t_max_of), {control.stop});
-        std::vector<ColourScale> scales;
-        for (const Recipe& recipe : recipes) {
-            const Draft draft = draft_plan(recipe);
-            scales.emplace_back(draft, draft.picture.range.value_or(ValueRange{}));
-        }
+        const auto scale_of = [](const Recipe& recipe) { return ColourScale(draft_plan(recipe)); };
+        const std::vector scales(std::from_range, recipes | std::views::transform(scale_of));
         std::vector<Image> images(recipes.size(), Image(plan.window.size()));
         const auto sink = [&](const Tile& tile) {
             for (std::size_t i = 0; i < images.size(); ++i) scales[i].paint(tile, images[i]);

@@ -92,6 +92,8 @@ TEST(Library, HasEveryAnalysis) {
 TEST(Library, AnErrorCarriesItsSetting) {
     EXPECT_THAT(refusal([] { pendula::make_plan({{"m2", -1}}); }), ::testing::StartsWith("m2: m2 must be positive"));
     EXPECT_THAT(refusal([] { pendula::trace({{"size", 8}}); }), HasSubstr("size has no effect"));
+    EXPECT_THAT(refusal([] { pendula::MapFiles(pendula::make_plan({}), {"a.jpg"}); }),
+                ::testing::StartsWith("output: output needs the extension"));
     EXPECT_THAT(refusal([] { pendula::trace({}, 0); }), HasSubstr("every must be positive"));
     const std::vector<double> one{1}, bad{1, std::nan("")};
     EXPECT_THAT(refusal([&] { pendula::run({}, {{"theta1", bad}}, engine()); }), HasSubstr("got nan at index 1"));

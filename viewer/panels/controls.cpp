@@ -18,10 +18,7 @@ void choice_control(App& app, const Parameter& parameter, const std::string& val
     if (!ImGui::BeginCombo("##value", value.c_str())) return;
     close_on_escape();
     for (const std::string& choice : parameter.choices) {
-        const Parameter* named = parameter.name == "twin" || parameter.name == "tangent" || parameter.name == "channel"
-                                     ? find_parameter(choice)
-                                     : nullptr;
-        if (named != nullptr && !app.explorer.recipe().has(*named)) continue;
+        if (!app.explorer.recipe().offers(parameter, choice)) continue;
         if (ImGui::Selectable(choice.c_str(), choice == value)) app.explorer.change(parameter.name, choice);
     }
     ImGui::EndCombo();

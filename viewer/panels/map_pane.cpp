@@ -111,8 +111,7 @@ void draw_map_pane(App& app, Box box) {
     if (const double spare = inner.height - inner.width; spare > 0) {  // a tall map would only repeat its angles
         inner = {inner.x, inner.y + std::floor(spare / 2), inner.width, inner.width};
     }
-    const Size size{static_cast<int>(inner.width), static_cast<int>(inner.height)};
-    if (inner.width != app.map_box.width || inner.height != app.map_box.height) app.explorer.resize(size);
+    if (inner.width != app.map_box.width || inner.height != app.map_box.height) app.explorer.resize(inner.size());
     app.map_box = inner;
 
     mouse_area("picture", inner);

@@ -31,7 +31,7 @@ void draw_section_pane(App& app, Box box) {
     const Panel panel("section", box);
     const Box inner = box.inset(std::round(4.4 * em), std::round(2 * em), std::round(1.2 * em), std::round(5.4 * em));
     SectionView& view = app.explorer.section;
-    view.show(app.explorer.recipe(), {static_cast<int>(inner.width), static_cast<int>(inner.height)});
+    view.show(app.explorer.recipe(), inner.size());
     if (!view.problem().empty()) {
         ImGui::SetCursorScreenPos(vec(inner.at(0, 0.4)));
         ImGui::PushTextWrapPos(static_cast<float>(inner.right() - box.x));

@@ -30,7 +30,6 @@ class Background {
 
     explicit Background(Wake wake)
         : wake_(std::move(wake)), thread_([this](const std::stop_token& quit) { serve(quit); }) {}
-
     ~Background() { cancel(); }
 
     // Cancels the task that runs or waits.

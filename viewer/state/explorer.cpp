@@ -8,7 +8,6 @@
 #include "host/cli/spelling.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/tune/planner.hpp"
-#include "host/tune/zoom/depth.hpp"
 #include "viewer/state/navigation.hpp"
 
 namespace pendula::viewer {

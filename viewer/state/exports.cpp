@@ -60,7 +60,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
         Recipe planned = recipe;
         planned.resolved = picture->draft->recipe.resolved;
         const Draft plan = draft_plan(with_auto_range(planned, picture->fitting_range));
-        const ColourScale colours(plan, plan.picture.range.value_or(ValueRange{}));
+        const ColourScale colours(plan);
         Image image(plan.window.size());
         colours.paint(picture->tile, image);
         OutputFile file(name, OutputFile::IfExists::pick_new_name);

@@ -83,11 +83,10 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     const bool is_plain_pan = !last_plan_->shared_prefix && std::fabs(place.width - width) < 0.01;
     if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
 
-    Window coarse = draft->window;
-    auto& [x, y] = coarse;
-    x.portion = y.portion = {};
-    x.pixels = y.pixels = draft->wants_prefix() ? 32 : 20;
-    Tile tile{{0, 0, x.pixels, y.pixels}, 1, Field(format_of(last_plan_->job), coarse.size())};
+    const int side = draft->wants_prefix() ? 32 : 20;
+    Window coarse = draft->window.at_size({side, side});
+    coarse.x.portion = coarse.y.portion = {};
+    Tile tile{{0, 0, side, side}, 1, Field(format_of(last_plan_->job), coarse.size())};
     Starts starts = coarse.starts(draft->setup, tile.rect);
     for (double& position : starts.column(slot::across, Along::x))
         position = last_plan_->window.x.prefix_position(place.at((1 + position) / 2, 0).x, width);

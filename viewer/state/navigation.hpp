@@ -21,4 +21,7 @@ Recipe panned(const Recipe& recipe, int right, int down);
 // Values on the two axes, as a setting, with digits enough for this window.
 std::string point_text(const Window& window, const Precise& x, const Precise& y);
 
+// The measure's default t_max, lengthened for a narrow window, whose pendulums take longer to part. As a setting.
+std::string t_max_for_depth(const Recipe& recipe);
+
 }  // namespace pendula::viewer

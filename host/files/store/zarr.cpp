@@ -233,8 +233,9 @@ Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
     if (has_mask_) decode(*folder_, mask_name(name), mask);
     for (std::size_t i = 0; i < chunk.count(); ++i) {
         const double value = chunk.value(i);
+        if (std::isfinite(value)) continue;
         const Status endless = mask[i] != std::byte{0} ? Status::cannot_flip : Status::not_by_t_max;
-        chunk.statuses()[i] = std::isnan(value) ? Status::failed : std::isinf(value) ? endless : Status::ok;
+        chunk.set_status(i, std::isnan(value) ? Status::failed : endless);
     }
     return chunk;
 }

@@ -26,7 +26,7 @@ PrefixSearch explore_prefix(const Draft& plan, const Control& control) {
 
 // The energy is smooth, so a coarse grid tells; and starts just over the barrier all but never flip.
 bool nothing_can_flip(const Draft& draft) {
-    if (!draft.settings.measure->has_barrier) return false;
+    if (!draft.settings.has_barrier()) return false;
     Plan plan = Plan(draft).at_size({32, 32});
     reschedule(plan.job, plan.job.schedule.dt, plan.job.schedule.dt);
     return std::ranges::all_of(render_field(plan, *open_cpu_engine(1)).statuses(),
