@@ -53,15 +53,14 @@ struct Layout {
         all[phidot(arm)] = to.phidot;
     }
 
-    // Replaces a setup's start. Maths libraries differ in the last bit, so maps do not use this.
+    // These replace a setup's start. Maths libraries differ in the last bit, so maps do not use them.
+    void set_variable(Setup& setup, int variable, double value) const {
+        if (!is_angle(variable)) return void(setup[variable] = value);
+        setup[variable] = std::cos(value);
+        setup[slot::sine_of(variable)] = std::sin(value);
+    }
     void set_start(Setup& setup, const Coordinates& start) const {
-        for (int i = 0; i < variable_count(); ++i) {
-            const double value = start[i];  // read once, so that the sine and the cosine are one call
-            setup[i] = value;
-            if (!is_angle(i)) continue;
-            setup[i] = std::cos(value);
-            setup[slot::sine_of(i)] = std::sin(value);
-        }
+        for (int i = 0; i < variable_count(); ++i) set_variable(setup, i, start[i]);
     }
 };
 

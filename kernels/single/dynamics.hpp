@@ -1,8 +1,11 @@
 // Any model as `Dynamics`.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstddef>
+#include <optional>
+#include <utility>
 
 #include "kernels/dispatch.hpp"
 #include "kernels/interface/info.hpp"
@@ -112,8 +115,12 @@ class ModelDynamics final : public Dynamics {
     static constexpr Layout layout = Model::layout();
     static constexpr bool has_energy = Model::traits.keeps_energy;
 
+    // Sines are most of the cost, and a mass matrix or a force takes several calls at the same angles.
     auto place(const Coordinates& at) const {
-        layout.set_start(moved_, at);
+        UNROLLED for (int i = 0; i < layout.variable_count(); ++i) {
+            const auto bits = std::bit_cast<std::uint64_t>(at[i]);
+            if (!layout.is_angle(i) || std::exchange(placed_[i], bits) != bits) layout.set_variable(moved_, i, at[i]);
+        }
         return builder_.start();
     }
 
@@ -128,6 +135,7 @@ class ModelDynamics final : public Dynamics {
 
     Setup setup_;
     mutable Setup moved_;  // the same with another start; the builder refers to it
+    mutable std::array<std::optional<std::uint64_t>, most_variables> placed_;  // the bits of its angles
     Builder builder_;
     Model model_;
     EnergyOf<Model> energy_{};
