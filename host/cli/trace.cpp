@@ -50,8 +50,10 @@ void run_trace(Arguments arguments) {
     warn(plan.warnings);
 
     Progress progress("trace");
-    const Control control = files.empty() && !as_json ? Control{} : progress.control();
-    const auto sink = [&](std::string_view text) { files.empty() && !as_json ? print(text) : files.append(text); };
+    const bool prints_table = files.empty() && !as_json;
+    const Control control = prints_table ? Control{} : progress.control();
+    TextSink sink = prints_table ? print : nullptr;
+    if (files.wants_table()) sink = [&](std::string_view text) { files.append(text); };
     const auto trajectory = plan.trajectory();
     const double energy_change = write_trace_csv(plan, *trajectory, times, sink, control.part(0, 0.6));
     files.set_figure(chosen.stored, [&] { return trace_figure(plan, *trajectory, chosen.recipe, files.width); });

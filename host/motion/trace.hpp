@@ -91,7 +91,7 @@ class RowTimes {
 RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times,
                       const Control& control = {});
 
-// Writes that table. Returns the largest change of energy among the rows, in joules.
+// Writes that table, if there is a sink. Returns the largest change of energy among the rows, in joules.
 double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
                        const Control& control = {});
 

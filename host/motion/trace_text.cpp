@@ -114,7 +114,7 @@ double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowT
             write(row);
         });
     };
-    write_csv({table.names, watching_energy}, sink);
+    sink ? write_csv({table.names, watching_energy}, sink) : watching_energy([](std::span<const double>) {});
     return largest_change;
 }
 
