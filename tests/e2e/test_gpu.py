@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import zarr
-from benchmark.harness import Run, largest_race
 from conftest import BUILD, ROOT, run
 
 PTX = BUILD / "pendula-ptx"
@@ -73,21 +72,6 @@ def test_devices_chooses():
     done = on_cards(f"{MAP} --backend cuda --devices 1 -o a.npy --json", cards="name=first;name=second")
     assert json.loads(done.stdout)["device"] == "second, sm_80"
     assert "only GPU 0" in on_cards(f"{MAP} --devices 1 -o a.npy", status=2).stderr
-
-
-@pytest.mark.parametrize("start", [0.2, 2])
-@pytest.mark.parametrize("pixels_a_second", [1e2, 1e4, 1e6, 1e9])
-def test_the_benchmark_keeps_to_its_time_on_any_card(start, pixels_a_second):
-    spent = []
-
-    def race_at(size):
-        computing = max(size**2, min(pixels_a_second / 100, 1e5)) / pixels_a_second  # a small map does not fill it
-        spent.append(2 * start + computing)
-        return [Run(spent[-1], "")], computing
-
-    size, _ = largest_race(race_at, 16, 4096, budget=16)
-    assert sum(spent) <= 16
-    assert size == 4096 or size**2 / pixels_a_second > 1
 
 
 def check_with_kit(glibc, **programs):

@@ -12,7 +12,13 @@ MODELS = {
     "spring": "SpringPendulums",
     "spherical": "SphericalPendulum",
 }
-MEASURES = {"flip": "Flip", "lyapunov": "Lyapunov", "divergence": "Divergence", "energy-error": "EnergyError"}
+MEASURES = {
+    "flip": "Flip",
+    "lyapunov": "Lyapunov",
+    "divergence": "Divergence",
+    "energy-error": "EnergyError",
+    "state": "FinalState",
+}
 VECTOR_BYTES = {"avx512": 64, "avx2": 32, "neon": 16}
 ARITHMETIC = r"\t(v(fn?m(add|sub)\d+|add|sub|mul|div|max)p[sd]|f(ml[as]|add|sub|mul|div|max)\tv)"
 
@@ -23,7 +29,8 @@ def arithmetic_a_step(target: str) -> dict[tuple[str, str, str], float]:
     for function in run("objdump", "-d", "-C", "--no-show-raw-insn", BUILD / "pendula").output.split("\n\n"):
         title = function.partition("\n")[0]
         pattern = (
-            rf"{target}::Worker<.*?Tag<[\w:]*::(\w+)>.*?Tag<[\w:]*::(\w+)>, false, (\w+)>.*Pack<\w+, (\d)>.*step_until"
+            rf"{target}::Worker<.*?Tag<[\w:]*::(\w+)>.*?Compiled<[\w:]*::(\w+),.*>, false, (\w+)>.*Pack<\w+, (\d)>"
+            r".*step_until"
         )
         if found := re.search(pattern, title):
             counts[found[1], found[2], found[3]] = len(re.findall(ARITHMETIC, function)) / int(found[4])
