@@ -152,8 +152,12 @@ std::vector<std::string> axis_spellings() {
     return spellings;
 }
 
+std::string standard_name(std::string_view typed) {
+    return replaced(lowercase(trimmed(typed)), "_", "-");
+}
+
 const Parameter* find_parameter(std::string_view name) {
-    return find_named(parameters(), replaced(lowercase(trimmed(name)), "_", "-"));
+    return find_named(parameters(), standard_name(name));
 }
 
 const Parameter& parameter(std::string_view name) {

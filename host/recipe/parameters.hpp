@@ -74,7 +74,10 @@ bool applies(const Parameter& row, const ModelEntry& model, const MeasureEntry& 
 // Every way to name an axis, such as "m2" and "m2:log".
 std::vector<std::string> axis_spellings();
 
-// Letter case and "_" for "-" do not matter. Null when there is none.
+// A typed name in lower case, without spaces around it, and with "-" for "_".
+std::string standard_name(std::string_view typed);
+
+// By its `standard_name`. Null when there is none.
 const Parameter* find_parameter(std::string_view name);
 
 // The same, but throws `InputError`, suggesting the nearest name.

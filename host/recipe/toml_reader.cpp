@@ -41,7 +41,7 @@ std::optional<double> migrate_from_format_1(Recipe& recipe) {
 
 // The name of a command or of an option.
 std::string checked_word(std::string_view text) {
-    std::string word = replaced(lowercase(trimmed(text)), "_", "-");
+    std::string word = standard_name(text);
     if (word.empty() || word.find_first_not_of("abcdefghijklmnopqrstuvwxyz-") != std::string::npos)
         throw InputError("{} is not the name of a command or of an option", in_quotes(text));
     return word;
