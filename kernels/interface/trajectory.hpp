@@ -27,7 +27,7 @@ struct TangentFrame {
     std::vector<std::vector<double>> tangents;
 };
 
-// A model with its parameters and a start, in SI units: the one way in for all work on a single pendulum.
+// A model with its parameters and a start, in SI units, for work on a single pendulum. Only 32 digits need a `Flow`.
 // For one thread at a time.
 class Dynamics {
   public:

@@ -21,7 +21,11 @@ template <class Entry>
 class ModelDynamics final : public Dynamics {
   public:
     explicit ModelDynamics(const Setup& setup)
-        : setup_(setup), moved_(setup), builder_(moved_, 1), model_(builder_.model()) {
+        : setup_(setup),
+          moved_(setup),
+          builder_(moved_, 1),
+          model_(builder_.model()),
+          links_(GeneralModel<Entry>::Plain::variants.at(static_cast<std::size_t>(setup[slot::variant])).links) {
         if constexpr (has_energy) energy_ = builder_.energy(1);
     }
     ModelDynamics(const ModelDynamics&) = delete;
@@ -50,9 +54,7 @@ class ModelDynamics final : public Dynamics {
         [[maybe_unused]] const auto arms = place(at);
         Pose result{.variables = at, .energy = std::isnan(at[0]) ? at[0] : 0};
         if constexpr (has_energy) result.energy = energy_(arms);
-        const ModelInfo& variant =
-            Entry::template On<double>::variants.at(static_cast<std::size_t>(setup_[slot::variant]));
-        for (const Link& arm : variant.links.first(layout.arms)) {
+        for (const Link& arm : links_.first(layout.arms)) {
             const Vector<double> along = rod_at<double>(start_of(moved_, layout, arm.to), 1.0).direction;
             const Point root = arm.from == own_pivot ? Point{} : result.points.at(arm.from);
             const double length = setup_[arm.length];
@@ -139,6 +141,7 @@ class ModelDynamics final : public Dynamics {
     Builder builder_;
     Model model_;
     EnergyOf<Model> energy_{};
+    std::span<const Link> links_;
 };
 
 }  // namespace pendula::inline PENDULA_TARGET
