@@ -22,7 +22,8 @@ void run_spectrum(const Arguments& arguments) {
     if (!arguments.has("-o")) arguments.refuse({"--every"}, "no -o names a .csv table");
     const TracePlan plan = plan_spectrum(recipe);
     const Schedule& schedule = plan.job.schedule;
-    const RowTimes times = row_times(arguments, schedule.t_max, schedule.t_max / 1000);
+    const RowTimes times =
+        row_times(arguments, schedule.t_max, arguments.has("-o") ? schedule.t_max / 1000 : schedule.t_max);
     TableFiles files(arguments, {".csv"});
     warn(plan.warnings);
 
