@@ -1,0 +1,81 @@
+#include "host/tune/agreement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "host/base/text.hpp"
+
+namespace pendula {
+
+Agreement::Agreement(const Settings& settings, const Setup& setup) : channels_(settings.channels) {
+    const double natural_time = std::sqrt(settings.model->length_to(0, setup) / setup[slot::g]);
+    const double without_gravity = 0.016 * settings.t_max;  // s; √(l/g) is that share of a default run
+    for (Channel& channel : channels_) {
+        if (channel.unit.ends_with("/s"))
+            channel.tolerance.absolute /= std::isfinite(natural_time) ? natural_time : without_gravity;
+    }
+}
+
+bool Agreement::holds(const Outcome& got, const Outcome& truth, double share) const {
+    if (got.status != Status::ok || truth.status != Status::ok)
+        return got.status == truth.status && got.status != Status::failed;
+    return std::ranges::all_of(std::views::zip(channels_, got.values, truth.values), [&](const auto& each) {
+        const auto& [channel, value, wanted] = each;
+        const auto [relative, absolute] = channel.tolerance;
+        return channel.distance(value, wanted) <= share * (absolute + relative * std::fabs(wanted));
+    });
+}
+
+double Agreement::share(const Results& got, const Results& truth) const {
+    const auto agrees = [&](std::size_t i) { return holds(got.outcome(i), truth.outcome(i)); };
+    return static_cast<double>(std::ranges::count_if(std::views::iota(0UZ, got.count()), agrees)) /
+           static_cast<double>(got.count());
+}
+
+double Agreement::horizon_of_events(const Results& got, const Results& truth, double t_max) const {
+    struct Event {
+        double time;  // s, the earlier of the two
+        bool agrees;
+    };
+    std::vector<Event> events;
+    for (std::size_t i = 0; i < got.count(); ++i) {
+        const double time = std::fmin(got.value(i), truth.value(i));
+        if (std::isfinite(time)) events.push_back({time, holds(got.outcome(i), truth.outcome(i))});
+    }
+    if (events.empty()) return t_max;
+    std::ranges::stable_sort(events, {}, &Event::time);
+    const std::ptrdiff_t length = std::min<std::ptrdiff_t>(30, std::ssize(events));
+    for (const auto run : events | std::views::slide(length)) {
+        if (static_cast<double>(std::ranges::count(run, true, &Event::agrees)) / static_cast<double>(length) <
+            trusted_share)
+            return std::ranges::find(run, false, &Event::agrees)->time;
+    }
+    return t_max;
+}
+
+std::string Agreement::text() const {
+    std::vector<std::string> texts;
+    for (const Channel& channel : channels_) {
+        const auto [relative, absolute] = channel.tolerance;
+        const std::string unit = replaced(std::string(channel.si_unit()), "1/", "/");
+        std::vector<std::string> bounds;
+        if (relative > 0) bounds.push_back(fmt::format("{:g} %", 100 * relative));
+        if (absolute > 0) bounds.push_back(fmt::format("{:.2g}{}{}", absolute, unit.empty() ? "" : " ", unit));
+        if (!std::ranges::contains(texts, alternatives(bounds))) texts.push_back(alternatives(bounds));
+    }
+    return join(texts, " and ");
+}
+
+double horizon_of_runs(double good, double bad, const std::function<double(double t_max)>& share_at) {
+    constexpr int most_tries = 12;
+    for (int tries = 0; tries < most_tries && bad - good > 0.1 * bad; ++tries) {
+        const double middle = (good + bad) / 2;
+        (share_at(middle) >= trusted_share ? good : bad) = middle;
+    }
+    return good;
+}
+
+}  // namespace pendula
