@@ -10,6 +10,7 @@
 #include "host/files/map_files.hpp"
 #include "host/files/store/fill.hpp"
 #include "host/tune/check.hpp"
+#include "host/tune/pilot/pilot.hpp"
 #include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
 
@@ -116,7 +117,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     }
     const Recipe recipe =
         store ? resuming(arguments.with_measure().recipe(), *store) : arguments.with_measure().recipe();
-    const Plan plan = make_plan(recipe, Progress("shared prefix").control());
+    const Plan plan = make_plan(recipe, Progress("planning").control());
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);
     files.warn = choice.warn;
@@ -135,6 +136,8 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     const RenderStats stats = files.write(*engine.engine, progress.control(), &ranks);
     const double elapsed = progress.stop();
     remark_on(plan, stats);
+    if (const std::optional<PilotReport> report = plan.recipe.resolved->pilot)
+        note("pilot: " + summary_of(*report, plan.job.schedule.t_max));
     const std::string heading =
         fmt::format("{} of {}, {}", title(plan), axis_text(plan.window.x), axis_text(plan.window.y));
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", heading, numerics(plan), join(files.names(), ", "))

@@ -115,7 +115,7 @@ Job job_at_energy(const Settings& settings, Setup setup, double energy, double m
     setup[model.omega(0)] = std::sqrt(2 * excess / Mechanics(model, setup).mass({})[0][0]);
     Requirements requirements = requirements_of_pendulum(model, setup, settings.t_max);
     requirements.most_drift = most_drift;
-    return make_job(settings, setup, requirements, choose_numerics(requirements), warnings);
+    return make_job(settings, setup, requirements, first_guess(requirements), warnings);
 }
 
 }  // namespace pendula

@@ -43,8 +43,8 @@ TracePlan plan_spectrum(const Recipe& recipe) {
     const Setup& setup = plan.setup;
     Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
     requirements.most_drift = 1e-4;
-    plan.job = make_job(settings, setup, requirements, {choose_numerics(requirements).dt / 2, Precision::f64, ""},
-                        plan.warnings);
+    plan.job =
+        make_job(settings, setup, requirements, {first_guess(requirements).dt / 2, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
     return plan;
 }

@@ -137,7 +137,7 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
     const Setup& setup = plan.setup;
     check_energy_is_kept(settings, setup);
     const Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
-    const Numerics automatic{choose_numerics(requirements).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
+    const Numerics automatic{first_guess(requirements).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
     plan.job = make_job(settings, setup, requirements, automatic, plan.warnings);
     if (method != nullptr) plan.warnings.clear();  // they speak of RK4
     if (!settings.dt && (method == nullptr || !method->is_adaptive)) refine_step(plan);

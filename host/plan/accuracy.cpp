@@ -54,6 +54,11 @@ double turn_for_shift(const Requirements& requirements) {
     return wide_turn * std::min(1.0, std::sqrt(std::sqrt(std::max(requirements.shift, finest_shift) / 2e-5)));
 }
 
+// Rounding in f32 moves an angle like a random walk, by about so many radians.
+double f32_scatter(double steps) {
+    return 7e-8 * std::sqrt(steps);
+}
+
 // RK4 loses a share of the energy that goes as turn⁶ a step, and more under spin, which keeps the arms at full speed.
 double turn_for_drift(const Requirements& requirements) {
     const ModelScales& scales = requirements.scales;
@@ -118,7 +123,7 @@ Requirements with_measure(Requirements requirements, const Settings& settings, b
 }
 
 double widest_step(const Requirements& requirements) {
-    return choose_numerics(
+    return first_guess(
                {.scales = requirements.scales, .t_max = requirements.t_max, .step_factor = requirements.step_factor})
         .dt;
 }
@@ -144,18 +149,19 @@ Requirements after_growth(Requirements requirements, double growth) {
     return requirements;
 }
 
-Numerics choose_numerics(const Requirements& requirements) {
-    const ModelScales& scales = requirements.scales;
+bool f32_tells_starts_apart(const Requirements& requirements, double dt) {
+    return requirements.scales.fits_f32 && requirements.shift >= f32_scatter(requirements.t_max / dt);
+}
 
+Numerics first_guess(const Requirements& requirements) {
+    const ModelScales& scales = requirements.scales;
     double turn = turn_for_shift(requirements);
     if (requirements.most_drift < 1) turn = std::min(turn, turn_for_drift(requirements));
     const double dt = rung_below(turn / scales.fastest_rate);
 
-    // Rounding in f32 moves an angle like a random walk, and the energy steadily.
     const double steps = requirements.t_max / dt;
-    const double scatter = 7e-8 * std::sqrt(steps);
+    const double scatter = f32_scatter(steps);
     const double drift = 2 * scatter + f32_drift_a_step * steps;
-
     const auto f64_because = [&](const char* reason) { return Numerics{dt, Precision::f64, reason}; };
     if (!scales.fits_f32) return f64_because("the arms differ too much in size");
     if (scales.conditioning < poor_conditioning)
@@ -164,6 +170,10 @@ Numerics choose_numerics(const Requirements& requirements) {
     if (requirements.perturb < 50 * scatter) return f64_because("the twins start so close together");
     if (requirements.most_drift < 1 && drift > requirements.most_drift / 2) return f64_because("the run is so long");
     return {dt, Precision::f32, ""};
+}
+
+double coarsest_step(const Requirements& requirements) {
+    return 6 * rung_below(turn_for_shift(requirements) / requirements.scales.fastest_rate);
 }
 
 }  // namespace pendula

@@ -1,5 +1,5 @@
-// The rules that keep the accuracy promise: numerical error disturbs a map less than a tiny shift of its starts does.
-// docs/accuracy.md gives the promise, these rules and the measurements behind their constants.
+// What the accuracy promise asks of a run, and the rules that guess a step and a precision for it. The pilot, in tune/,
+// starts from that guess. docs/accuracy.md gives the promise and these rules.
 #pragma once
 
 #include <string>
@@ -67,6 +67,13 @@ double distance_from_equilibrium(const Layout& layout, const Window& window, con
 // What is left for the engines once a window has spread by a factor.
 Requirements after_growth(Requirements requirements, double growth);
 
-Numerics choose_numerics(const Requirements& requirements);
+// By rule alone. It is usually too careful, and now and then not careful enough.
+Numerics first_guess(const Requirements& requirements);
+
+// No trial can vouch for a longer step, in seconds: a rare start that it has not seen could blow up.
+double coarsest_step(const Requirements& requirements);
+
+// False when f32 cannot hold the pendulum, or would blur the picture, however near to the truth each value stays.
+bool f32_tells_starts_apart(const Requirements& requirements, double dt);
 
 }  // namespace pendula

@@ -108,6 +108,12 @@ void reschedule(Job& job, double t_max, double dt) {
                     job.schedule.pause_every};
 }
 
+void set_step(Job& job, const Requirements& requirements, double dt) {
+    reschedule(job, requirements.t_max, dt);
+    if (job.damped || measures().at(job.measure).hooks.tangent)
+        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt);
+}
+
 Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
              std::vector<std::string>& warnings) {
     const bool has_rule = settings.model->has_step_rule;
@@ -126,13 +132,12 @@ Job make_job(const Settings& settings, const Setup& setup, const Requirements& r
             message("@precision f32 is too coarse here, since {}; auto would use f64", automatic.why_f64));
 
     if (!settings.dt) check_automatic_steps(settings, requirements, automatic.dt);
-    reschedule(job, requirements.t_max, settings.dt.value_or(automatic.dt));
+    set_step(job, requirements, settings.dt.value_or(automatic.dt));
     if (has_rule && job.schedule.dt > 1.05 * automatic.dt) {
-        warnings.push_back(message("@dt {:g} is too coarse for the promised accuracy; auto would use {:.3g}",
+        warnings.push_back(message("@dt {:g} is too coarse for the promised accuracy, which needs {:.3g} or less",
                                    job.schedule.dt, automatic.dt));
     }
-    if (job.damped || settings.measure->hooks.tangent)
-        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt);
+
     return job;
 }
 

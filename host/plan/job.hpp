@@ -28,4 +28,7 @@ Job make_job(const Settings& settings, const Setup& setup, const Requirements& r
 // Replaces a job's steps.
 void reschedule(Job& job, double t_max, double dt);
 
+// The same, with the pauses that suit the new step.
+void set_step(Job& job, const Requirements& requirements, double dt);
+
 }  // namespace pendula

@@ -81,9 +81,10 @@ Draft draft_plan(const Recipe& recipe) {
 
     Requirements requirements = draft.requirements();
     check_resolution(draft, requirements, stored.has_value());
-    bool is_narrow = can_share_prefix(draft.settings, requirements);
-    if (is_narrow) requirements = after_growth(requirements, 1 / requirements.span);
-    draft.set_numerics(requirements, choose_numerics(requirements), stored);
+    if (can_share_prefix(draft.settings, requirements))
+        requirements = after_growth(requirements, 1 / requirements.span);
+    draft.set_numerics(requirements, first_guess(requirements), stored);
+
     if (stored && resolved.has_whole_plan()) {
         draft.job.schedule.pause_every = stored->pause_every;
         if (stored->prefix) take_stored_prefix(draft, *stored);
@@ -91,8 +92,8 @@ Draft draft_plan(const Recipe& recipe) {
     }
 
     // A map of format 1 had a prefix only if it was narrow on both axes, even along one of a single pixel.
-    if (stored) is_narrow = can_share_prefix(draft.settings, requirements_of_map(draft.settings, window, draft.setup));
-    if (!is_narrow) draft.recipe.resolved->numerics = draft.numerics();
+    if (stored && !can_share_prefix(draft.settings, requirements_of_map(draft.settings, window, draft.setup)))
+        draft.recipe.resolved->numerics = draft.numerics();
     return draft;
 }
 
@@ -122,6 +123,7 @@ StoredNumerics Draft::numerics() const {
 
 void Draft::set_numerics(const Requirements& required, Numerics automatic,
                          const std::optional<StoredNumerics>& stored) {
+    if (settings.dt) automatic.dt = coarsest_step(required);  // of any shorter one, only the pilot can tell
     if (stored && !settings.dt) automatic.dt = stored->dt;
     if (stored && !settings.precision) automatic = {automatic.dt, stored->precision, ""};
     job = make_job(settings, setup, required, automatic, warnings);

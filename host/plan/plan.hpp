@@ -19,7 +19,7 @@ struct Mirror {
 };
 
 // What can be decided at once, without integrating: enough to check a recipe, and to paint and label its map. Unless
-// the recipe records them, a narrow window still lacks its prefix, and its numerics are a first guess.
+// the recipe records them, its numerics are a first guess, and a narrow window still lacks its prefix.
 struct Draft {
     Recipe recipe;  // for files and captions, with `resolved` filled in
     Settings settings;

@@ -82,10 +82,10 @@ Job StartList::plan(std::vector<std::string>& warnings) const {
         warnings.emplace_back("some starts are so close together that rounding decides how they part");
     const Requirements requirements =
         with_measure({.scales = hardest_, .t_max = settings_.t_max, .shift = shift}, settings_, all_are_damped_);
-    Numerics automatic = choose_numerics(requirements);
+    Numerics automatic = first_guess(requirements);
     Requirements fine = requirements;
     fine.shift = std::min(shift, fine_shift);
-    const Numerics best = choose_numerics(fine);
+    const Numerics best = first_guess(fine);
     if (!settings_.dt && !settings_.precision &&
         static_cast<double>(rows_) * settings_.t_max / best.dt <= affordable_steps)
         automatic = best;

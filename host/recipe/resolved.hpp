@@ -62,12 +62,22 @@ struct StoredNumerics {
     }
 };
 
+// What the pilot saw of the numerics that it chose.
+struct PilotReport {
+    int starts = 0;
+    double steady = 0;   // their share that hardly moves under the promised shift
+    double right = 1;    // the share of those that agree with a far more precise run
+    double horizon = 0;  // s, up to which nine in ten of all values agree; later ones hold as statistics only
+    bool operator==(const PilotReport&) const = default;
+};
+
 struct Resolved {
     MapIdentity map;  // for any other map, the rest means nothing
     std::optional<StoredNumerics> numerics;
-    std::optional<ValueRange> range;  // of the colours, when they are automatic
-    std::string channel;              // the value of that setting, which the range belongs to
-    std::optional<double> tau;        // s; the unit of a banded palette, where format 1 had another
+    std::optional<PilotReport> pilot;  // if one chose them
+    std::optional<ValueRange> range;   // of the colours, when they are automatic
+    std::string channel;               // the value of that setting, which the range belongs to
+    std::optional<double> tau;         // s; the unit of a banded palette, where format 1 had another
 
     bool has_whole_plan() const { return numerics && numerics->is_complete; }
     bool operator==(const Resolved&) const = default;

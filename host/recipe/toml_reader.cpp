@@ -78,6 +78,12 @@ void read_prefix(toml::node_view<const toml::node> table, StoredNumerics& numeri
     numerics.prefix = std::make_shared<const SharedPrefix>(std::move(prefix));
 }
 
+PilotReport read_report(toml::node_view<const toml::node> table) {
+    return {static_cast<int>(stored_number(table["starts"].node(), 1, 1e9)),
+            stored_number(table["steady"].node(), 0, 1), stored_number(table["right"].node(), 0, 1),
+            stored_number(table["horizon"].node(), 0, 1e300)};
+}
+
 class RecipeReader {
   public:
     explicit RecipeReader(std::string_view text) {
@@ -159,6 +165,8 @@ class RecipeReader {
                 resolved.tau = stored_number(&value, 1e-30, 1e30);
             } else if (name == "pause_every") {
                 numerics.pause_every = std::bit_floor(static_cast<std::uint32_t>(stored_number(&value, 4, 256)));
+            } else if (name == "pilot") {
+                resolved.pilot = read_report(toml::node_view(value));
             } else if (name == "prefix") {
                 read_prefix(toml::node_view(value), numerics);
                 prefix_seconds = stored_number(toml::node_view(value)["seconds"].node(), 0, 1e300);

@@ -71,6 +71,12 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
         writer.add("resolved.precision", precision_name(numerics->precision));
         if (numerics->pause_every != Schedule().pause_every) writer.add("resolved.pause_every", numerics->pause_every);
     }
+    if (numerics && resolved.pilot) {
+        writer.add("resolved.pilot.starts", resolved.pilot->starts);
+        writer.add("resolved.pilot.steady", resolved.pilot->steady);
+        writer.add("resolved.pilot.right", resolved.pilot->right);
+        writer.add("resolved.pilot.horizon", resolved.pilot->horizon);
+    }
     if (resolved.range) writer.add("resolved.range", fmt::format("{},{}", resolved.range->low, resolved.range->high));
     if (resolved.range && recipe.has(parameter("channel"))) writer.add("resolved.channel", resolved.channel);
     if (resolved.tau) writer.add("resolved.tau", *resolved.tau);

@@ -78,4 +78,9 @@ double horizon_of_runs(double good, double bad, const std::function<double(doubl
     return good;
 }
 
+std::string horizon_text(double horizon, double t_max) {
+    if (horizon >= t_max) return fmt::format("values can be taken one by one up to t_max ({:g} s)", t_max);
+    return fmt::format("values can be taken one by one up to {:.3g} s, and statistically beyond", horizon);
+}
+
 }  // namespace pendula

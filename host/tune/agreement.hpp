@@ -41,4 +41,7 @@ class Agreement {
 // known to do so at `good` seconds, and not at `bad`.
 double horizon_of_runs(double good, double bad, const std::function<double(double t_max)>& share_at);
 
+// Such as "values can be taken one by one up to 14 s, and statistically beyond".
+std::string horizon_text(double horizon, double t_max);
+
 }  // namespace pendula

@@ -39,7 +39,7 @@ class Checker {
         // The energy error belongs to the step, so only the precision can be raised.
         precise_dt_ = schedule.dt;
         if (kind_ != ValueKind::step_error) {
-            const double automatic = plan.settings.dt ? choose_numerics(plan.requirements()).dt : schedule.dt;
+            const double automatic = plan.settings.dt ? first_guess(plan.requirements()).dt : schedule.dt;
             precise_dt_ = std::max(std::min(schedule.dt, automatic) / 8, schedule.t_max / most_steps);
         }
     }
@@ -62,7 +62,8 @@ class Checker {
     }
 
   private:
-    // In a deep zoom each quarter of the window gets a prefix of its own, so that the map's prefix is checked too.
+    // In a deep zoom each quarter of the window gets a more accurate prefix of its own, so that the map's prefix is
+    // checked too.
     Results precise_values(const Plan& plan, const Control& control) const {
         const int parts = plan.shared_prefix ? 2 : 1;  // along each side
         const auto [width, height] = plan.window.size();
@@ -84,7 +85,7 @@ class Checker {
             const Control share = control.part(1.0 * part / (parts * parts), 1.0 / (parts * parts));
             Plan precise = plan;
             precise.window = part_of(plan.window, rect);
-            precise = with_steps(precise, plan.job.schedule.t_max, precise_dt_, share.part(0, 0));
+            precise = with_steps(precise, plan.job.schedule.t_max, precise_dt_, 1, share.part(0, 0));
             precise.job.precision = Precision::f64;
             const Results found = render_pixels(precise, engine_, inside, share);
             for (std::size_t i = 0; i < found.count(); ++i) values.copy(indices[i], found, i, 1);
@@ -97,7 +98,7 @@ class Checker {
         Plan as_planned = plan_;
         as_planned.job.settings.transient *= t_max / plan_.job.schedule.t_max;
         if (t_max != plan_.job.schedule.t_max)
-            as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, control.part(0, 0));
+            as_planned = with_steps(as_planned, t_max, plan_.job.schedule.dt, 0, control.part(0, 0));
 
         return {render_pixels(as_planned, engine_, pixels_, control.part(0, 0.1)),
                 precise_values(as_planned, control.part(0.1, 0.9))};
@@ -114,12 +115,8 @@ class Checker {
 }  // namespace
 
 std::string CheckReport::summary(double t_max) const {
-    const std::string verdict =
-        horizon >= t_max
-            ? fmt::format("values can be taken one by one up to t_max ({:g} s)", t_max)
-            : fmt::format("values can be taken one by one up to {:.3g} s, and statistically beyond", horizon);
     return fmt::format("{:.1f} % of {} sampled pixels agree within {} with f64 at dt {:.3g} s; {}", 100 * agreeing,
-                       pixels, tolerance, precise_dt, verdict);
+                       pixels, tolerance, precise_dt, horizon_text(horizon, t_max));
 }
 
 CheckReport check_map(const Plan& plan, Engine& engine, const Control& control) {

@@ -1,16 +1,72 @@
 #include "host/tune/planner.hpp"
 
+#include "host/base/error.hpp"
+#include "host/tune/pilot/pilot.hpp"
 #include "host/tune/zoom/deep_plan.hpp"
 
 namespace pendula {
 
-Plan make_plan(const Recipe& recipe, const Control& control) {
-    const Draft draft = draft_plan(recipe);
-    const Resolved& resolved = *draft.recipe.resolved;
-    if (resolved.has_whole_plan()) return Plan(draft);
-    Plan plan = with_shared_prefix(draft, resolved.numerics, control);
-    plan.recipe.resolved->numerics = plan.numerics();
+// A recipe of format 1 records the step and the precision of a narrow window, but not its prefix.
+Planner::Planner(const Recipe& recipe, const Control& control)
+    : draft_(draft_plan(recipe)), requirements_(draft_.requirements()) {
+    const Resolved& resolved = *draft_.recipe.resolved;
+    if (!resolved.has_whole_plan() && draft_.wants_prefix()) {
+        requirements_ = after_growth(requirements_, 1 / requirements_.span);
+        if (!nothing_can_flip(draft_)) prefixes_ = std::make_shared<WindowPrefixes>(draft_, control);
+    }
+    if (prefixes_) {
+        requirements_ = prefixes_->requirements_left();
+        if (const std::string problem = prefixes_->problem(); !problem.empty()) {
+            if (!resolved.numerics) throw InputError("{}", problem);
+            draft_.warnings.push_back(problem);  // what a user has stored must open
+        }
+    }
+    guess_ = pendula::first_guess(requirements_);
+    if (prefixes_ && prefixes_->needs_f64()) guess_.precision = Precision::f64;
+}
+
+Plan Planner::with_numerics(const Numerics& numerics, int prefix_level, const Control& control) const {
+    Plan plan(draft_);
+    if (!draft_.settings.dt) {
+        std::vector<std::string> warnings = plan.warnings;  // the draft has given any that are due
+        plan.set_numerics(requirements_, numerics, draft_.recipe.resolved->numerics);
+        plan.warnings = std::move(warnings);
+    }
+    if (prefixes_) attach(plan, prefixes_->prefix(prefix_level, plan.job.schedule, control));
     return plan;
+}
+
+Plan Planner::first_guess() const {
+    return draft_.recipe.resolved->has_whole_plan() ? Plan(draft_) : with_numerics(guess_, 0, {});
+}
+
+Plan Planner::finished(const Control& control) const {
+    Plan plan = first_guess();
+    const Resolved& stored = *draft_.recipe.resolved;
+    if (!stored.has_whole_plan()) {
+        Course course{plan.settings,  plan.setup, requirements_, plan.job, coarsest_step(requirements_),
+                      prefixes_.get()};
+        if (plan.settings.dt || stored.numerics) course.settings.dt = plan.job.schedule.dt;
+        if (course.settings.dt || (prefixes_ && prefixes_->needs_f64())) course.settings.precision = plan.job.precision;
+
+        // A given step is tried only where it is in doubt.
+        const bool is_in_doubt =
+            !plan.settings.dt || (plan.job.schedule.dt > 1.05 * guess_.dt && plan.warnings.empty());
+        if (const int size = pilot_size(plan.job, plan.window.size().pixels()); size > 0 && is_in_doubt) {
+            const auto [numerics, report] =
+                run_pilot(course, sample_of(plan.sampled_window(), plan.setup, size), control);
+            plan = with_numerics({numerics.dt, numerics.precision, ""}, numerics.prefix_level, control);
+            plan.recipe.resolved->pilot = report;
+        }
+        plan.recipe.resolved->numerics = plan.numerics();
+    }
+    if (const std::optional<PilotReport> report = plan.recipe.resolved->pilot)
+        warn_if_broken(*report, plan.settings, plan.warnings);
+    return plan;
+}
+
+Plan make_plan(const Recipe& recipe, const Control& control) {
+    return Planner(recipe, control.part(0, 0.3)).finished(control.part(0.3, 0.7));
 }
 
 }  // namespace pendula

@@ -54,6 +54,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
     // It keeps the whole map's plan, and so its values.
     Resolved resolved = resolved_of(draft.recipe);
     resolved.map = identity_of(result);
+    resolved.pilot.reset();  // it tells of the whole
     if (resolved.numerics) resolved.numerics->portions = {window.x.portion, window.y.portion};
     result.resolved = resolved;
     return result;

@@ -91,7 +91,10 @@ Recipe resuming(Recipe recipe, const fs::path& path) {
     Resolved resolved = resolved_of(recipe);
     if (resolved.numerics || !fs::exists(path / ".zattrs")) return recipe;
     const Resolved stored = resolved_of(ZarrStore(path).recipe());
-    if (stored.map == resolved.map) resolved.numerics = stored.numerics;
+    if (stored.map == resolved.map) {
+        resolved.numerics = stored.numerics;
+        resolved.pilot = stored.pilot;
+    }
     recipe.resolved = resolved;
     return recipe;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/base/precise.hpp"
+#include "host/base/threads.hpp"
 #include "host/tune/zoom/node.hpp"
 #include "kernels/interface/prefix.hpp"
 #include "kernels/numbers/logarithm.hpp"
@@ -38,7 +39,8 @@ class Patch {
     }
 
     void advance(double time, double tolerance) {
-        for (Node<Number>& node : nodes) node.advance(time, tolerance);
+        constexpr int grain = std::is_same_v<Number, Double> ? 32 : 2;  // nodes that are worth a thread
+        parallel_for(std::ssize(nodes), grain, [&](int node) { nodes[node].advance(time, tolerance); });
     }
 
     // `value_at(i)` belongs to node i. Only differences between nodes are rounded to double.

@@ -23,6 +23,9 @@ constexpr double curving_error = most_error / 4;
 // more is allowed then; and later, that same noise with a margin.
 constexpr double most_flat_error = 25 * most_error;
 constexpr double noise_margin = 1.5;
+// In radians. No level asks for less at the start, where it would be taken for the window's curving.
+constexpr double double_double_noise = 1e-26;
+
 // An exponent is the logarithm of the tangent's length, over the run's, so the tangent may err this many times as much.
 constexpr double tangent_allowance = 250;
 
@@ -71,15 +74,20 @@ struct PrefixSearch::Progress {
     double noise = 0;     // the error then, as a share of the spread
 };
 
-// Four nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
-PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, const Control& control)
-    : spec_at_(std::move(spec_at)), pace_(pace), center_(spec_at_(0, 0)), span_(span) {
-    Patch<Double> grid(surface_order, spec_at_, pace_);
+// A few nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
+PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, int level, const Control& control)
+    : spec_at_(std::move(spec_at)),
+      pace_(pace),
+      center_(spec_at_(0, 0)),
+      span_(span),
+      strictness_(std::array{1.0, 1e-2, 1e-4}.at(level)),
+      grid_(surface_order, spec_at_, pace_) {
+    Patch<Double> grid = grid_;
     const int triggers = grid.nodes[0].flow().trigger_count;
     Progress progress;
     EventWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
-    if (span_ < least_spread_for_double) {
-        if (!follow(Patch<DoubleDouble>(2, spec_at_, pace_), early_watch, progress, control)) return;
+    if (span_ < least_spread_for_double / strictness_) {
+        if (!follow(Patch<DoubleDouble>(2 + level, spec_at_, pace_), early_watch, progress, control)) return;
         grid.set_states(progress.snapshot.surfaces);
     }
     EventWatch<Double> watch(early_watch);
@@ -92,6 +100,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
     const double unit = center_.unit;
     const double end = center_.job.schedule.t_max / unit;
     const double transient = center_.job.settings.transient / unit;
+    const double early_strictness = std::max(strictness_, double_double_noise / span_ / curving_error);
     auto& [time, halvings, snapshot, is_flat, noise] = progress;
 
     Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
@@ -100,7 +109,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         control.report(std::max(time / end, std::log(end_.growth) / std::log(widest_spread / span_)));
         const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
         Patch<Number> next = patch;
-        next.advance(next_time - time, stride_error * snapshot.spread);
+        next.advance(next_time - time, strictness_ * stride_error * snapshot.spread);
         outlook = watch.watch(patch, next, time, snapshot.spread);
         if (outlook != Outlook::clear) break;
         patch = std::move(next);
@@ -112,7 +121,8 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
 
         is_flat = is_flat && snapshot.spread < flat_spread;
         if (is_flat) noise = error;
-        const double allowed = is_flat ? most_flat_error : most_error + noise_margin * noise;
+        const double allowed =
+            is_flat ? early_strictness * most_flat_error : strictness_ * most_error + noise_margin * noise;
         if (!(error <= allowed) || snapshot.tangent_error > tangent_allowance * allowed ||
             snapshot.spread > widest_spread)
             return false;
@@ -124,21 +134,14 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
                     static_cast<int>(watch.surfaces.size()) / surfaces_per_event,
                     halvings};
             end_.surfaces.append_range(watch.surfaces);
-            if (is_flat) last_flat_ = end_;
         }
-        const bool is_curving = error > curving_error;
-        if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread_for_double || is_curving))
+        const bool is_curving = error > early_strictness * curving_error;
+        if (std::is_same_v<Number, DoubleDouble> &&
+            (snapshot.spread > least_spread_for_double / strictness_ || is_curving))
             return true;
     }
     if (outlook != Outlook::unclear && end_.time == time) end_.growth = infinity;
     return false;
-}
-
-std::optional<PrefixSearch> PrefixSearch::shortened() const {
-    if (last_flat_.time == end_.time || std::isinf(end_.growth)) return std::nullopt;
-    PrefixSearch shorter = *this;
-    shorter.end_ = last_flat_;
-    return shorter;
 }
 
 // The end is moved back to the last whole step, and put in its unit of time.
@@ -149,7 +152,7 @@ SharedPrefix PrefixSearch::handed_over(const Schedule& schedule) const {
     SharedPrefix prefix{steps, end_.surfaces, end_.numbers, end_.events, end_.halvings};
     if (steps == 0) return prefix;
 
-    Patch<Double> grid(surface_order, spec_at_, pace_);
+    Patch<Double> grid = grid_;
     grid.set_states({end_.surfaces.begin(), end_.surfaces.begin() + end_.numbers});
     grid.advance(steps * schedule.dt / center_.unit - end_.time, 0);
     for (int i = 0; i < end_.numbers; ++i) {

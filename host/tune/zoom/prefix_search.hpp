@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "host/recipe/resolved.hpp"
@@ -14,14 +13,12 @@ namespace pendula {
 class PrefixSearch {
   public:
     // `span` is the window's, in radians or their like. The specs' schedule gives t_max.
-    PrefixSearch(SpecAt spec_at, Pace pace, double span, const Control& control);
+    // Each level allows errors a hundredth of the last one's.
+    PrefixSearch(SpecAt spec_at, Pace pace, double span, int level, const Control& control);
 
     // How much farther apart the pendulums are at the end than at the start. Infinite when nothing is left to tell
     // apart: they are all about to finish.
     double growth() const { return end_.growth; }
-
-    // The same, but ending while the window is still nearly flat; nothing if it ends there anyway.
-    std::optional<PrefixSearch> shortened() const;
 
     // Ends the prefix on a whole number of the engines' steps, which may be 0.
     SharedPrefix handed_over(const Schedule& schedule) const;
@@ -36,6 +33,8 @@ class PrefixSearch {
     Pace pace_;
     FlowSpec center_;
     double span_;
+    double strictness_;   // by which the errors that level 0 allows are multiplied
+    Patch<Double> grid_;  // at the start
 
     // A moment at which the engines could take over.
     struct Moment {
@@ -45,7 +44,7 @@ class PrefixSearch {
         int numbers = 0, events = 0;
         std::int64_t halvings = 0;
     };
-    Moment end_, last_flat_;
+    Moment end_;
 };
 
 }  // namespace pendula

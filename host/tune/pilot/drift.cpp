@@ -1,0 +1,56 @@
+#include "host/tune/pilot/drift.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace pendula {
+namespace {
+
+constexpr std::size_t hardest_count = 48;
+
+// The worst of a million pixels drifts up to about half as much again as the worst of these.
+constexpr double margin = 0.6;
+
+const MeasureEntry& energy_error() {
+    return *std::ranges::find(measures(), ValueKind::step_error, &MeasureEntry::kind);
+}
+
+}  // namespace
+
+// A short run ranks the starts.
+DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control& control) : course_(&course) {
+    if (course.requirements.most_drift >= 1 || !course.settings.model->offers(energy_error())) return;
+    std::vector<Setup> starts = sample.starts;
+    std::erase_if(starts, [](const Setup& each) { return each[slot::g] == 0; });  // the drift's unit would be 0
+    const double dt = course.coarsest / 2;
+    const Results early =
+        run_on_cpu(job_for({dt, course.job.precision}, std::min(course.settings.t_max, 256 * dt)), starts, control);
+    std::vector<std::size_t> order(starts.size());
+    std::ranges::iota(order, 0);
+    std::ranges::stable_sort(order, std::greater{},
+                             [&](std::size_t i) { return early.status(i) == Status::ok ? early.value(i) : infinity; });
+    order.resize(std::min(order.size(), hardest_count));
+    for (const std::size_t i : order) hardest_.push_back(starts[i]);
+}
+
+Job DriftTrial::job_for(const Attempt& attempt, double t_max) const {
+    Job job{.model = course_->job.model, .measure = energy_error().index, .precision = attempt.precision};
+    reschedule(job, t_max, attempt.dt);
+    return job;
+}
+
+bool DriftTrial::passes(const Attempt& attempt, const Control& control) const {
+    const Requirements& requirements = course_->requirements;
+    if (requirements.most_drift >= 1) return true;
+    if (hardest_.empty()) return attempt.dt <= 1.01 * first_guess(requirements).dt;
+    const Results drifts = run_on_cpu(job_for(attempt, course_->settings.t_max), hardest_, control);
+    const double most =
+        margin * requirements.most_drift * requirements.scales.energy / requirements.scales.potential_range;
+    for (std::size_t i = 0; i < drifts.count(); ++i) {
+        if (!(drifts.value(i) <= most)) return false;
+    }
+    return true;
+}
+
+}  // namespace pendula

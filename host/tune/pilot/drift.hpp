@@ -1,0 +1,24 @@
+// Holds a step to the bound on the energy's drift, by running the starts that drift the most for the whole of t_max.
+// Steady values cannot show a drift, yet it would bias the statistics of all the others.
+#pragma once
+
+#include <vector>
+
+#include "host/tune/pilot/course.hpp"
+
+namespace pendula {
+
+class DriftTrial {
+  public:
+    DriftTrial(const Course& course, const Sample& sample, const Control& control);
+
+    bool passes(const Attempt& attempt, const Control& control) const;
+
+  private:
+    Job job_for(const Attempt& attempt, double t_max) const;
+
+    const Course* course_;
+    std::vector<Setup> hardest_;  // empty where the drift cannot be measured
+};
+
+}  // namespace pendula

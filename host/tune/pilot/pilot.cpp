@@ -1,0 +1,238 @@
+#include "host/tune/pilot/pilot.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+
+#include "host/base/error.hpp"
+#include "host/base/number.hpp"
+#include "host/base/text.hpp"
+#include "host/tune/pilot/drift.hpp"
+#include "host/tune/pilot/reference.hpp"
+
+namespace pendula {
+namespace {
+double E(const char* n, double d) {
+    auto* v = getenv(n);
+    return v ? atof(v) : d;
+}
+
+constexpr double promised_share = 0.98;
+
+// With fewer starts it cannot vouch for a longer step than the first guess.
+constexpr int fewest_to_coarsen = 256;
+
+// The dearest numerics that it tries, against the cheapest that hold the energy.
+constexpr double most_cost = 32;
+
+// Steps are 0.005 × 2^(k/4) s, to three digits, so that a summary shows them whole.
+double step_of_rung(int rung) {
+    constexpr std::array quarters{0.005, 0.005946, 0.007071, 0.008409};
+    return rounded(std::ldexp(quarters.at(rung & 3), rung >> 2), 3);
+}
+
+// All that the course allows, cheapest first.
+std::vector<Attempt> ladder_of(const Course& course, double coarsest) {
+    const Settings& settings = course.settings;
+    std::vector<double> steps;
+    for (int rung = 4 * std::ilogb(coarsest / 0.005) + 4; !settings.dt && steps.size() < 64; --rung) {
+        if (const double dt = step_of_rung(rung); dt <= 1.001 * coarsest && settings.t_max / dt <= most_steps / 8)
+            steps.push_back(dt);
+        if (settings.t_max / step_of_rung(rung) > most_steps / 8) break;
+    }
+    if (steps.empty()) steps = {course.job.schedule.dt};
+
+    std::vector<Attempt> ladder;
+    for (const double dt : steps) {
+        const bool may_be_f32 =
+            settings.precision ? settings.precision == Precision::f32 : f32_tells_starts_apart(course.requirements, dt);
+        if (may_be_f32) ladder.push_back({dt, Precision::f32});
+        if (settings.precision != Precision::f32) ladder.push_back({dt, Precision::f64});
+    }
+    std::ranges::stable_sort(ladder, {}, &Attempt::cost);
+    return ladder;
+}
+
+class Pilot {
+  public:
+    Pilot(const Course& course, const Sample& sample, const Control& control)
+        : course_(course), sample_(sample), control_(control) {}
+
+    Verdict decide() {
+        const bool has_evidence = std::ssize(sample_.starts) >= fewest_to_coarsen;
+        const double coarsest = has_evidence ? course_.coarsest : std::min(course_.coarsest, course_.job.schedule.dt);
+        const std::vector<Attempt> ladder = ladder_of(course_, std::min(coarsest, course_.settings.t_max));
+        const DriftTrial drift(course_, sample_, control_);
+        auto next = std::ranges::find_if(ladder.begin(), ladder.end() - 1,
+                                         [&](const Attempt& each) { return drift.passes(each, control_); });
+        if (course_.settings.measure->kind == ValueKind::step_error) return {*next};
+
+        const double first_cost = next->cost();
+        finest_step_ = std::max(1 / (most_cost * first_cost), course_.settings.t_max / most_steps);
+        set_reference(
+            {next->dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
+        Attempt attempt = *next;
+        while (!keeps_promise(attempt)) {
+            if (improve_reference() || improve_prefix(attempt)) continue;
+
+            // After a smaller change it would pass only by luck.
+            next = std::find_if(next, ladder.end(), [&](const Attempt& each) {
+                return each.cost() >= 1.4 * attempt.cost() && drift.passes(each, control_);
+            });
+            if (next == ladder.end() || next->cost() > most_cost * first_cost) {
+                values_ = course_.run(sample_.starts, attempt, course_.settings.t_max, control_);
+                break;
+            }
+            attempt = {next->dt, next->precision, attempt.prefix_level};
+            control_.report(attempt.cost() / (most_cost * first_cost));
+        }
+        return {attempt, report_of(attempt)};
+    }
+
+  private:
+    struct Stage {
+        Reference reference;
+        std::optional<int> wrong_at_best;  // once a trial has failed
+    };
+
+    // Where too few averages or states are steady to tell, those of shorter runs tell instead.
+    void set_reference(const Attempt& numerics) {
+        const double t_max = course_.settings.t_max;
+        const double start = course_.prefix_seconds({numerics.dt, numerics.precision}, control_);
+        const bool has_events = course_.settings.measure->kind == ValueKind::event_time;
+        stages_.clear();
+        for (double length = t_max - start;; length /= 2) {
+            stages_.push_back(
+                {Reference(course_, sample_, numerics, stages_.empty() ? t_max : start + length, control_)});
+            if (has_events || stages_.back().reference.steady_share() >= E("STEADY", 0.15) ||
+                length < 128 * numerics.dt)
+                return;
+        }
+    }
+
+    // A trial that agrees with half its step, where RK4 errs a sixteenth as much, vouches for both. When they differ,
+    // either may be at fault, so the reference's step is halved until that changes nothing. False if it has been.
+    bool improve_reference() {
+        if (std::exchange(has_converged_, true)) return false;
+        for (Attempt coarser = reference(); coarser.dt > finest_step_; coarser = reference()) {
+            set_reference({coarser.dt / 2, Precision::f64, coarser.prefix_level});
+            if (keeps_promise(coarser)) break;
+        }
+        return true;
+    }
+
+    // A prefix that fails even under the reference's steps gives way to the reference's own, which is then tried
+    // against a better one still. False if it is not at fault.
+    bool improve_prefix(Attempt& attempt) {
+        if (attempt.prefix_level == reference().prefix_level || std::exchange(has_checked_prefix_, true)) return false;
+        if (keeps_promise({reference().dt, Precision::f64, attempt.prefix_level})) return false;
+        attempt.prefix_level = reference().prefix_level;
+        if (attempt.prefix_level < course_.prefixes->most()) {
+            set_reference({reference().dt, Precision::f64, attempt.prefix_level + 1});
+            has_converged_ = has_checked_prefix_ = false;
+        }
+        return true;
+    }
+
+    const Attempt& reference() const { return stages_.front().reference.numerics(); }
+
+    bool keeps_promise(const Attempt& attempt) {
+        return std::ranges::all_of(stages_, [&](Stage& stage) {
+            Results trial = course_.run(sample_.starts, attempt, stage.reference.t_max(), control_);
+            const Score score = stage.reference.score(trial);
+            if (getenv("SHOW"))
+                fmt::print("  {} {} L{} t {} ref {} L{}: steady {} wrong {} nearly {} fail {} bias {} best {}\n",
+                           attempt.dt, (int)attempt.precision, attempt.prefix_level, stage.reference.t_max(),
+                           reference().dt, reference().prefix_level, score.steady, score.wrong, score.nearly_wrong,
+                           score.has_failures, score.is_biased, stage.reference.wrong_at_best(control_));
+            if (&stage == &stages_.front()) values_ = std::move(trial);
+            return is_good(score, stage);
+        });
+    }
+
+    // The promise allows 2 % to be wrong. The margin is for the luck of the sample, and of a small map.
+    bool is_good(const Score& score, Stage& stage) const {
+        if (score.has_failures || score.is_biased) return false;
+        if (&stage != &stages_.front()) return score.wrong <= score.steady * E("SW", 0.02);
+        const auto is_within = [&](double spare) {
+            return score.wrong <= score.steady * E("W", 0.0075) + spare &&
+                   score.nearly_wrong <= score.steady * E("NW", 0.03) + spare;
+        };
+        if (is_within(0)) return true;
+        if (!stage.wrong_at_best) stage.wrong_at_best = stage.reference.wrong_at_best(control_);
+        return is_within(*stage.wrong_at_best + E("K", 1.5) * std::sqrt(*stage.wrong_at_best));
+    }
+
+    PilotReport report_of(const Attempt& attempt) const {
+        const Results& values = values_;
+        const Reference& reference = stages_.front().reference;
+        const Score score = reference.score(values);
+        return {.starts = static_cast<int>(values.count()),
+                .steady = rounded(reference.steady_share(), 3),
+                .right = rounded(1 - 1.0 * score.wrong / std::max(score.steady, 1), 3),
+                .horizon = horizon_of(attempt, values)};
+    }
+
+    double horizon_of(const Attempt& attempt, const Results& values) const {
+        const Reference& reference = stages_.front().reference;
+        const Agreement agreement(course_.settings, course_.setup);
+        const double t_max = course_.settings.t_max;
+        double horizon = t_max;
+        if (course_.settings.measure->kind == ValueKind::event_time) {
+            horizon = agreement.horizon_of_events(values, reference.values(), t_max);
+        } else if (agreement.share(values, reference.values()) < trusted_share) {
+            std::vector<Setup> few;
+            for (std::size_t i = 0; i < sample_.starts.size(); i += 1 + sample_.starts.size() / 100)
+                few.push_back(sample_.starts[i]);
+            horizon = horizon_of_runs(course_.prefix_seconds(attempt, control_), t_max, [&](double time) {
+                return agreement.share(course_.run(few, attempt, time, control_),
+                                       course_.run(few, reference.numerics(), time, control_));
+            });
+        }
+        return horizon < t_max ? std::min(rounded(horizon, 3), t_max) : t_max;
+    }
+
+    const Course& course_;
+    const Sample& sample_;
+    const Control& control_;
+    double finest_step_ = 0;                                   // s, of the reference
+    bool has_converged_ = false, has_checked_prefix_ = false;  // for this level of prefix
+    Results values_;                                           // of the latest trial, at t_max
+    std::vector<Stage> stages_;                                // at t_max, and then any shorter
+};
+
+}  // namespace
+
+int pilot_size(const Job& first_guess, double samples) {
+    constexpr double runs_a_start = 5;         // of the first guess's cost, for the reference, its shifts and a trial
+    constexpr double always_affordable = 1e8;  // steps: a few tenths of a second
+    const double affordable = std::max(always_affordable / first_guess.schedule.steps, samples / 10) / runs_a_start;
+    return affordable < 32 ? 0 : static_cast<int>(std::min<double>(affordable, most_pilot_starts));
+}
+
+Verdict run_pilot(const Course& course, const Sample& sample, const Control& control) {
+    return Pilot(course, sample, control).decide();
+}
+
+std::string summary_of(const PilotReport& report, double t_max) {
+    const std::string right = report.steady > 0 ? fmt::format(", and {:g} % of those right", 100 * report.right) : "";
+    return fmt::format("{:.0f} % of {} are steady{}; {}", 100 * report.steady, counted(report.starts, "start"), right,
+                       horizon_text(report.horizon, t_max));
+}
+
+void warn_if_broken(const PilotReport& report, const Settings& settings, std::vector<std::string>& warnings) {
+    if (report.right >= promised_share) return;
+    const std::string seen = fmt::format("only {:g} % of the steady values are right, against a promise of {:g} %",
+                                         100 * report.right, 100 * promised_share);
+    if (settings.dt) {
+        warnings.push_back(message("@dt {:g} is too coarse: {}", *settings.dt, seen));
+    } else if (settings.precision == Precision::f32) {
+        warnings.push_back(message("@precision f32 is too coarse: {}", seen));
+    } else {
+        warnings.push_back(message("{}, and no affordable step does better in so long a run; @t-max {:g} would", seen,
+                                   report.horizon));
+    }
+}
+
+}  // namespace pendula
