@@ -8,9 +8,9 @@
 #include "host/base/text.hpp"
 #include "host/files/load_recipe.hpp"
 #include "host/files/map_files.hpp"
-#include "host/plan/start_list.hpp"
 #include "host/recipe/toml.hpp"
 #include "host/tune/check.hpp"
+#include "host/tune/list_plan.hpp"
 #include "host/tune/planner.hpp"
 
 namespace pendula::api {
@@ -36,8 +36,10 @@ void append(Results& all, const pendula::Results& more) {
     }
 }
 
-Results with_room_for(std::size_t samples, const Settings& settings, const std::vector<std::string>& warnings) {
+Results with_room_for(std::size_t samples, const Settings& settings, const std::vector<std::string>& warnings,
+                      const std::optional<PilotReport>& pilot) {
     Results results{.channels = columns_of(settings.channels), .warnings = public_warnings(warnings)};
+    if (pilot) results.pilot = {pilot->starts, pilot->steady, pilot->right, pilot->horizon};
     results.values.reserve(samples * settings.channels.size());
     results.status.reserve(samples);
     return results;
@@ -136,8 +138,9 @@ double Field::at(int col, int row, int channel) const {
 Field render_field(const Plan& plan, Engine& engine, const Control& control) {
     return with_public_errors([&] {
         const pendula::Field computed = pendula::render_field(plan.inner(), *engine.engine, inside(control));
-        Field field{with_room_for(computed.count(), plan.inner().settings, plan.inner().warnings), computed.size.width,
-                    computed.size.height};
+        Field field{with_room_for(computed.count(), plan.inner().settings, plan.inner().warnings,
+                                  plan.inner().recipe.resolved->pilot),
+                    computed.size.width, computed.size.height};
         append(field, computed);
         return field;
     });
@@ -172,15 +175,14 @@ Results run(const Recipe& recipe, const std::vector<Column>& starts, Engine& eng
 
         StartList list(settings_of(given), columns);
         for_each_batch(starts, [&](std::span<const double> batch, double, double) { list.survey(batch); });
-        std::vector<std::string> warnings;
-        const Job job = list.plan(warnings);
-        Results all = with_room_for(list.rows(), list.settings(), warnings);
+        const ListPlan plan = plan_list(list, {control.stop});
+        Results all = with_room_for(list.rows(), list.settings(), plan.warnings, plan.pilot);
         pendula::Results results;
-        for_each_batch(starts,
-                       [&, whole = inside(control)](std::span<const double> batch, double before, double share) {
-                           engine.engine->run(job, list.starts_of(batch).source(), results, whole.part(before, share));
-                           append(all, results);
-                       });
+        for_each_batch(
+            starts, [&, whole = inside(control)](std::span<const double> batch, double before, double share) {
+                engine.engine->run(plan.job, list.starts_of(batch).source(), results, whole.part(before, share));
+                append(all, results);
+            });
         return all;
     });
 }

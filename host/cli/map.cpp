@@ -49,7 +49,7 @@ std::string numerics(const Plan& plan) {
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {
     const auto& [x, y] = plan.window;
-    return engine_fields(engine) + job_fields(plan.job) +
+    return engine_fields(engine) + job_fields(plan.job) + pilot_fields(plan.recipe.resolved->pilot) +
            JsonFields{{"measure", std::string(plan.settings.measure->name)},
                       {"width", static_cast<std::uint64_t>(plan.window.x.pixels)},
                       {"height", static_cast<std::uint64_t>(plan.window.y.pixels)},
@@ -88,6 +88,8 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
         plan.job.schedule.steps, plan.job.schedule.t_max, plan.mirror.holds() ? ", mirrored" : "", engine.description(),
         cost.is_upper_bound ? "at most" : "about", duration_text(cost.seconds), count_text(cost.steps),
         bytes_text(memory), join(files.names(), ", ")));
+    if (const std::optional<PilotReport> report = plan.recipe.resolved->pilot)
+        print(fmt::format("pilot     {}\n", summary_of(*report, plan.job.schedule.t_max)));
     if (arguments.has("--check")) print("check     follows the map, and takes time of its own\n");
 }
 
@@ -136,8 +138,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     const RenderStats stats = files.write(*engine.engine, progress.control(), &ranks);
     const double elapsed = progress.stop();
     remark_on(plan, stats);
-    if (const std::optional<PilotReport> report = plan.recipe.resolved->pilot)
-        note("pilot: " + summary_of(*report, plan.job.schedule.t_max));
+    note_pilot(plan.recipe.resolved->pilot, plan.job.schedule.t_max);
     const std::string heading =
         fmt::format("{} of {}, {}", title(plan), axis_text(plan.window.x), axis_text(plan.window.y));
     note(stats.pixels == 0 ? fmt::format("{}, {} -> {}", heading, numerics(plan), join(files.names(), ", "))

@@ -53,6 +53,7 @@ void run_movie(const Arguments& arguments) {
     Progress progress("movie");
     const MovieStats stats = film(journey, footage, key_folder, *engine.engine, video, progress.control());
     const std::string written = video.finish();
+    warn(stats.warnings);
     progress.finish(fmt::format("movie {} of {}x{} from {} in {} on {} -> {}", counted(frames, "frame"),
                                 footage.size.width, footage.size.height, counted(stats.maps_computed, "new map"),
                                 duration_text(progress.elapsed()), engine.description(), written));

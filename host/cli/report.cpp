@@ -10,6 +10,7 @@
 #include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
 #include "host/recipe/recipe.hpp"
+#include "host/tune/pilot/pilot.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -32,6 +33,10 @@ void warn(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) note(fmt::format("{}warning: {}", over_any_bar, warning));
 }
 
+void note_pilot(const std::optional<PilotReport>& report, double t_max) {
+    if (report) note("pilot: " + summary_of(*report, t_max));
+}
+
 void print_json(const JsonFields& fields) {
     nlohmann::ordered_json object;
     for (const auto& field : fields) {
@@ -49,6 +54,14 @@ JsonFields job_fields(const Job& job) {
     return {{"precision", std::string(precision_name(job.precision))},
             {"dt", job.schedule.dt},
             {"t_max", job.schedule.t_max}};
+}
+
+JsonFields pilot_fields(const std::optional<PilotReport>& report) {
+    const PilotReport seen = report.value_or(PilotReport{0, not_a_number, not_a_number, not_a_number});
+    return {{"pilot_starts", static_cast<std::uint64_t>(seen.starts)},
+            {"pilot_steady", seen.steady},
+            {"pilot_right", seen.right},
+            {"pilot_horizon_seconds", seen.horizon}};
 }
 
 JsonFields single_run_fields(const Job& job, double seconds) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "host/base/stopwatch.hpp"
+#include "host/recipe/resolved.hpp"
 #include "kernels/interface/engine.hpp"
 
 namespace pendula::cli {
@@ -20,6 +22,8 @@ void print(std::string_view text);
 void note(std::string_view line);  // to stderr, with any settings spelt as options
 void warn(const std::vector<std::string>& warnings);
 
+void note_pilot(const std::optional<PilotReport>& report, double t_max);
+
 // Numbers that are not finite become null.
 using JsonValue = std::variant<std::string, double, std::uint64_t, bool, std::vector<std::string>, std::vector<double>>;
 using JsonFields = std::vector<std::pair<std::string, JsonValue>>;
@@ -28,6 +32,7 @@ void print_json(const JsonFields& fields);
 // What several commands report alike. The last is for one pendulum on the CPU, which took so many seconds.
 JsonFields engine_fields(const Engine& engine);
 JsonFields job_fields(const Job& job);
+JsonFields pilot_fields(const std::optional<PilotReport>& report);
 JsonFields single_run_fields(const Job& job, double seconds);
 
 inline JsonFields operator+(JsonFields first, const JsonFields& second) {

@@ -44,7 +44,7 @@ void run_table(const Arguments& arguments) {
 
     const Stopwatch stopwatch;
     TableRun run(table, settings, Progress("reading").control());
-    warn(run.warnings);
+    warn(run.plan.warnings);
     Progress progress("run");
     const auto sink = [&](std::string_view text) { files.empty() ? print(text) : files.append(text); };
     const RunStats stats = run.write(*engine.engine, sink, files.empty() ? Control{} : progress.control());
@@ -53,13 +53,16 @@ void run_table(const Arguments& arguments) {
         warn({fmt::format("the integration failed in {}; leave --dt and --precision automatic",
                           counted(rows_that(Status::failed), "row"))});
 
-    const Schedule& schedule = run.job.schedule;
+    const Schedule& schedule = run.plan.job.schedule;
+    progress.stop();
+    note_pilot(run.plan.pilot, schedule.t_max);
     progress.finish(fmt::format("{} of {} in {}, {}, dt {:.3g} s, {} steps in {} on {}{}", settings.measure->name,
-                                counted(run.rows(), "start"), columns_text(table), precision_name(run.job.precision),
-                                schedule.dt, count_text(static_cast<double>(stats.steps)),
-                                duration_text(stopwatch.seconds()), engine.description(), files.commit()));
+                                counted(run.rows(), "start"), columns_text(table),
+                                precision_name(run.plan.job.precision), schedule.dt,
+                                count_text(static_cast<double>(stats.steps)), duration_text(stopwatch.seconds()),
+                                engine.description(), files.commit()));
     if (!as_json) return;
-    print_json(engine_fields(*engine.engine) + job_fields(run.job) +
+    print_json(engine_fields(*engine.engine) + job_fields(run.plan.job) + pilot_fields(run.plan.pilot) +
                JsonFields{{"measure", std::string(settings.measure->name)},
                           {"rows", run.rows()},
                           {"channels", columns_of(settings.channels)},

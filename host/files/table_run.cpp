@@ -39,7 +39,7 @@ TableRun::TableRun(StartsTable& table, const Settings& settings, const Control& 
         list_.survey(batch.values);
     });
     if (rows() == 0) throw InputError("the table of starts has a header, and no rows");
-    job = list_.plan(warnings);
+    plan = plan_list(list_, {control.stop});
 }
 
 // A new column whose name is taken, as by an earlier run's, gets a number.
@@ -72,7 +72,7 @@ RunStats TableRun::write(Engine& engine, const std::function<void(std::string_vi
     table_->read(most_batch_rows, [&](const StartsTable::Batch& batch) {
         const Starts starts = list_.starts_of(batch.values);
         const Stopwatch stopwatch;
-        stats.steps += engine.run(job, starts.source(), results, control.part(batch.share_before, batch.share));
+        stats.steps += engine.run(plan.job, starts.source(), results, control.part(batch.share_before, batch.share));
         stats.seconds += stopwatch.seconds();
         for (const Status status : results.statuses()) ++stats.rows_by_status.at(std::to_underlying(status));
 

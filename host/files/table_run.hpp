@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/files/starts_table.hpp"
-#include "host/plan/start_list.hpp"
+#include "host/tune/list_plan.hpp"
 #include "kernels/interface/engine.hpp"
 
 namespace pendula {
@@ -29,8 +29,7 @@ class TableRun {
 
     std::uint64_t rows() const { return list_.rows(); }
 
-    Job job;
-    std::vector<std::string> warnings;
+    ListPlan plan;
 
   private:
     std::string header() const;

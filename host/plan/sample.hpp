@@ -19,6 +19,8 @@ struct Shift {
     Setup applied(Setup setup, double times) const;
 };
 
+inline constexpr int most_sample_starts = 610;
+
 struct Sample {
     std::vector<Setup> starts;
     std::vector<Shift> shifts;

@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
+#include <utility>
 
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"
 
 namespace pendula {
 namespace {
-
-// A table that takes no more steps than these under this shift, in radians, gets it, and with it f64. That costs well
-// under a second, and a row's value then hardly depends on the rows around it.
-constexpr double fine_shift = 1e-9;
-constexpr double affordable_steps = 2e8;
 
 bool is_angle(const StartColumn& column) {
     return column.row->kind == Kind::angle;
@@ -62,6 +59,10 @@ void StartList::survey(std::span<const double> batch) {
             scales = requirements_of_pendulum(*settings_.model, setup, settings_.t_max).scales;
             if (!(scales.conditioning > 0)) throw InputError("start {} has an arm without inertia", rows_ + 1);
             hardest_ = rows_ == 0 ? scales : harder(hardest_, scales);
+            if (scales.fastest_rate / scales.conditioning > hardest_rate_) {
+                hardest_rate_ = scales.fastest_rate / scales.conditioning;
+                hardest_row_.assign_range(row);
+            }
             extreme_[slot::damping] = std::max(extreme_[slot::damping], setup[slot::damping]);
             extreme_[slot::g] = std::min(extreme_[slot::g], setup[slot::g]);
             all_are_damped_ = all_are_damped_ && setup[slot::damping] > 0;
@@ -70,26 +71,44 @@ void StartList::survey(std::span<const double> batch) {
         if (const double gap = distance(row, last_row_, scales.fastest_rate); gap > 0)
             least_gap_ = std::min(least_gap_, gap);
         std::ranges::copy(row, last_row_.begin());
+        draw(row);
     }
 }
 
+// Multiples of the golden ratio spread evenly, even over a table that is a grid.
+void StartList::draw(std::span<const double> row) {
+    const std::uint64_t lot = rows_ * 0x9e3779b97f4a7c15;
+    if (drawn_.size() == most_sample_starts) {
+        if (lot > drawn_.rbegin()->first) return;
+        drawn_.erase(std::prev(drawn_.end()));
+    }
+    drawn_[lot].assign_range(row);
+}
+
 // As in a map, errors must stay under a small part of the whole, and under half the way to a neighbour.
-Job StartList::plan(std::vector<std::string>& warnings) const {
+Requirements StartList::requirements() const {
     if (rows_ == 0) throw InputError("there are no starts");
     check_energy_is_kept(settings_, extreme_);
-    const double shift = extent_ == 0 ? 1 : std::min(2 * extent_ / promised_parts, least_gap_ / 2);
-    if (shift < finest_shift)
-        warnings.emplace_back("some starts are so close together that rounding decides how they part");
-    const Requirements requirements =
-        with_measure({.scales = hardest_, .t_max = settings_.t_max, .shift = shift}, settings_, all_are_damped_);
-    Numerics automatic = first_guess(requirements);
-    Requirements fine = requirements;
-    fine.shift = std::min(shift, fine_shift);
-    const Numerics best = first_guess(fine);
-    if (!settings_.dt && !settings_.precision &&
-        static_cast<double>(rows_) * settings_.t_max / best.dt <= affordable_steps)
-        automatic = best;
-    return make_job(settings_, extreme_, requirements, automatic, warnings);
+    const double shift = std::min(2 * (extent_ > 0 ? extent_ : std::numbers::pi) / promised_parts, least_gap_ / 2);
+    return with_measure({.scales = hardest_, .t_max = settings_.t_max, .shift = shift}, settings_, all_are_damped_);
+}
+
+Sample StartList::sample(int most_starts) const {
+    std::vector<double> batch;
+    if (std::cmp_greater(rows_, most_starts)) batch = hardest_row_;
+    for (const std::vector<double>& row :
+         drawn_ | std::views::values | std::views::take(most_starts - (batch.empty() ? 0 : 1)))
+        batch.append_range(row);
+
+    Sample result;
+    const Starts starts = starts_of(batch);
+    const Source source = starts.source();
+    for (std::uint32_t i = 0; i < source.size(); ++i) result.starts.push_back(pendula::sample(source, i));
+    for (const QuantityValue& each : settings_.quantities) {
+        if (each.row->group == Group::start && each.row->kind == Kind::angle)
+            result.shifts.push_back({each.row, std::max(requirements().shift, finest_shift)});
+    }
+    return result;
 }
 
 Starts StartList::starts_of(std::span<const double> batch) const {

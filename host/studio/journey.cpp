@@ -221,7 +221,12 @@ void Journey::survey(int stages, Engine& engine, const Control& control) {
         std::optional<ValueRange> range = station == 0       ? from_.picture.range
                                           : station == count ? to_.picture.range
                                                              : std::nullopt;
-        if (!range) range = survey_range(make_plan(at(1.0 * station / count), {control.stop}), engine, {control.stop});
+        if (!range) {
+            // The ends get the very colours of their maps.
+            const Planner planner(at(1.0 * station / count), {control.stop});
+            range = survey_range(station % count == 0 ? planner.finished({control.stop}) : planner.first_guess(),
+                                 engine, {control.stop});
+        }
         ranges_.push_back(is_log_ ? ValueRange{std::log(range->low), std::log(range->high)} : *range);
     }
     for (int pass = 0; pass < 4; ++pass) {

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "host/studio/journey.hpp"
 #include "host/studio/video.hpp"
@@ -14,6 +16,7 @@ struct MovieStats {
     int maps_computed = 0;
     int keys_reused = 0;
     bool uses_keys = false;
+    std::vector<std::string> warnings;  // of the first map whose pilot saw the accuracy promise broken
 };
 
 // Before the journey's survey this may still say yes in vain.

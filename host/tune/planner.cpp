@@ -49,14 +49,13 @@ Plan Planner::finished(const Control& control) const {
         if (plan.settings.dt || stored.numerics) course.settings.dt = plan.job.schedule.dt;
         if (course.settings.dt || (prefixes_ && prefixes_->needs_f64())) course.settings.precision = plan.job.precision;
 
-        // A given step is tried only where it is in doubt.
-        const bool is_in_doubt =
-            !plan.settings.dt || (plan.job.schedule.dt > 1.05 * guess_.dt && plan.warnings.empty());
-        if (const int size = pilot_size(plan.job, plan.window.size().pixels()); size > 0 && is_in_doubt) {
-            const auto [numerics, report] =
-                run_pilot(course, sample_of(plan.sampled_window(), plan.setup, size), control);
-            plan = with_numerics({numerics.dt, numerics.precision, ""}, numerics.prefix_level, control);
-            plan.recipe.resolved->pilot = report;
+        const auto sampler = [&](int count) { return sample_of(plan.sampled_window(), plan.setup, count); };
+        if (const auto verdict = needs_pilot(plan.settings, requirements_)
+                                     ? run_pilot(course, plan.window.size().pixels(), sampler, control)
+                                     : std::nullopt) {
+            const auto [dt, precision, prefix_level] = verdict->numerics;
+            plan = with_numerics({dt, precision, ""}, prefix_level, control);
+            plan.recipe.resolved->pilot = verdict->report;
         }
         plan.recipe.resolved->numerics = plan.numerics();
     }

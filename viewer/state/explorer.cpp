@@ -136,7 +136,12 @@ void Explorer::tell(const std::string& text, bool is_error) {
 
 void Explorer::update(double seconds) {
     notice.seconds_left -= seconds;
+    const PicturePtr shown = map.current();
     map.update();
+    if (const PicturePtr picture = map.current(); picture && picture->plan &&
+                                                  (!shown || shown->plan != picture->plan) &&
+                                                  picture->plan->warnings.size() > draft_.warnings.size())
+        tell(picture->plan->warnings.back(), true);  // the pilot's
     const Scene* earlier = playback.scene();
     playback.update(seconds);
     if (const Scene* scene = playback.scene(); scene != earlier && !scene->warning.empty()) tell(scene->warning, true);

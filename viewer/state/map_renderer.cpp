@@ -14,6 +14,8 @@
 namespace pendula::viewer {
 namespace {
 
+constexpr int glimpse_side = 20;  // pixels
+
 // Where the old picture's pixels lie in the plan's, if they are the very same pendulums under the very same steps.
 std::optional<Rect> reusable_part(const Plan& plan, int samples, const PicturePtr& old) {
     if (!old || old->tile.samples != samples || plan.shared_prefix || old->plan->shared_prefix) return std::nullopt;
@@ -80,10 +82,9 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
     const auto [width, height] = last_plan_->window.size();
     const Box known{-0.25 * width, -0.25 * height, 1.5 * width, 1.5 * height};
     const bool is_known = !last_plan_->shared_prefix || (known.holds(place.at(0, 0)) && known.holds(place.at(1, 1)));
-    const bool is_plain_pan = !last_plan_->shared_prefix && std::fabs(place.width - width) < 0.01;
-    if (!is_known || is_plain_pan || place.width < width / 1000.0) return nullptr;
+    if (!is_known || place.width < width / 1000.0) return nullptr;
 
-    const int side = draft->wants_prefix() ? 32 : 20;
+    const int side = draft->wants_prefix() ? 32 : glimpse_side;
     Window coarse = draft->window.at_size({side, side});
     coarse.x.portion = coarse.y.portion = {};
     Tile tile{{0, 0, side, side}, 1, Field(format_of(last_plan_->job), coarse.size())};
@@ -97,10 +98,20 @@ PicturePtr MapRenderer::preview(const Recipe& recipe, const Control& control) {
         Picture{draft, nullptr, view_key(recipe), last_range_, Sharpness::coarse, false, std::move(tile)});
 }
 
+PicturePtr MapRenderer::glimpse(const Recipe& recipe, const Plan& guess, const Control& control) {
+    Tile tile = compute(guess.at_size({glimpse_side, glimpse_side}), 1, nullptr, control);
+    const ValueRange range = fitting_range(guess, tile.values);
+    return std::make_shared<const Picture>(Picture{std::make_shared<const Draft>(guess), nullptr, view_key(recipe),
+                                                   range, Sharpness::coarse, false, std::move(tile)});
+}
+
 void MapRenderer::render_view(const Recipe& recipe, const Control& control,
                               const std::function<void(PicturePtr)>& publish) {
-    if (const PicturePtr early = preview(recipe, control)) publish(early);
-    const auto plan = std::make_shared<const Plan>(make_plan(recipe, control));
+    const PicturePtr early = preview(recipe, control);
+    if (early) publish(early);
+    const Planner planner(recipe, control.part(0, 0.3));
+    if (!early) publish(glimpse(recipe, planner.first_guess(), control));
+    const auto plan = std::make_shared<const Plan>(planner.finished(control.part(0.3, 0.7)));
     const int samples = std::min(plan->picture.samples, most_screen_samples);
     const bool is_pan = reusable_part(*plan, 1, sharp_).has_value();
     ValueRange range;

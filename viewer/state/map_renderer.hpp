@@ -15,7 +15,7 @@ enum class Sharpness : std::uint8_t { coarse, sharp, smooth };
 
 struct Picture {
     std::shared_ptr<const Draft> draft;  // at the view's size, whatever the picture's
-    std::shared_ptr<const Plan> plan;    // the same; null for a preview, which has an earlier view's numerics
+    std::shared_ptr<const Plan> plan;    // the same; null for a picture from before the pilot has run
     std::string view;                    // the `view_key` of its recipe
     ValueRange fitting_range;            // of colours, when the recipe leaves that open
     Sharpness sharpness;
@@ -40,8 +40,9 @@ class MapRenderer {
     void render_view(const Recipe& recipe, const Control& control, const std::function<void(PicturePtr)>& publish);
 
   private:
-    // A first glimpse after a zoom, under the last view's plan: a deep one takes a moment to plan for itself.
+    // Something to show while a view is planned. The first is under the last view's plan, and null if that will not do.
     PicturePtr preview(const Recipe& recipe, const Control& control);
+    PicturePtr glimpse(const Recipe& recipe, const Plan& guess, const Control& control);
 
     // `old` may supply some of the pixels.
     Tile compute(const Plan& plan, int samples, const PicturePtr& old, const Control& control);

@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <stop_token>
@@ -79,11 +80,20 @@ OpenEngine open_engine(const EngineChoice& choice = {});
 
 enum class Status : std::uint8_t { ok, not_by_t_max, cannot_flip, failed };
 
+// What the trials that chose the step saw, on a sample of the starts.
+struct Pilot {
+    int starts;
+    double steady;   // their share whose value hardly moves under a tiny shift of the start
+    double right;    // the share of those that agree with a far more precise run
+    double horizon;  // s, up to which values can be taken one by one
+};
+
 struct Results {
     std::vector<std::string> channels;  // such as "flip_s", or "theta1_rad" and the rest of a state
     std::vector<double> values;         // each sample's channels in turn; +inf or NaN unless its status is ok
     std::vector<Status> status;
     std::vector<std::string> warnings;
+    std::optional<Pilot> pilot;  // if one has run
 
     double value(std::size_t sample, std::size_t channel = 0) const {
         return values[sample * channels.size() + channel];

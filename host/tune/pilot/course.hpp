@@ -1,9 +1,6 @@
 // What a pilot is to decide for, and how it runs a trial.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <optional>
 #include <span>
 
 #include "host/plan/job.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdlib>
+#include <utility>
 
 #include "host/base/error.hpp"
 #include "host/base/number.hpp"
@@ -13,12 +13,15 @@
 
 namespace pendula {
 namespace {
-double E(const char* n, double d) {
-    auto* v = getenv(n);
-    return v ? atof(v) : d;
-}
 
 constexpr double promised_share = 0.98;
+
+// Shares of the steady values that a trial may get wrong, and nearly wrong. The margin under the promise is for the
+// luck of the sample, and of a small map. The second share is larger, so its count is the surer guide.
+constexpr double most_wrong = 0.0075, most_nearly_wrong = 0.03;
+
+// With a smaller share of steady averages or states, a shorter run is tried too.
+constexpr double least_steady = 0.15;
 
 // With fewer starts it cannot vouch for a longer step than the first guess.
 constexpr int fewest_to_coarsen = 256;
@@ -36,10 +39,9 @@ double step_of_rung(int rung) {
 std::vector<Attempt> ladder_of(const Course& course, double coarsest) {
     const Settings& settings = course.settings;
     std::vector<double> steps;
-    for (int rung = 4 * std::ilogb(coarsest / 0.005) + 4; !settings.dt && steps.size() < 64; --rung) {
-        if (const double dt = step_of_rung(rung); dt <= 1.001 * coarsest && settings.t_max / dt <= most_steps / 8)
-            steps.push_back(dt);
-        if (settings.t_max / step_of_rung(rung) > most_steps / 8) break;
+    const double finest = std::max(coarsest / 65536, 8 * settings.t_max / most_steps);  // leaves room for a reference
+    for (int rung = 4 * std::ilogb(coarsest / 0.005) + 4; !settings.dt && step_of_rung(rung) >= finest; --rung) {
+        if (step_of_rung(rung) <= 1.001 * coarsest) steps.push_back(step_of_rung(rung));
     }
     if (steps.empty()) steps = {course.job.schedule.dt};
 
@@ -105,8 +107,7 @@ class Pilot {
         for (double length = t_max - start;; length /= 2) {
             stages_.push_back(
                 {Reference(course_, sample_, numerics, stages_.empty() ? t_max : start + length, control_)});
-            if (has_events || stages_.back().reference.steady_share() >= E("STEADY", 0.15) ||
-                length < 128 * numerics.dt)
+            if (has_events || stages_.back().reference.steady_share() >= least_steady || length < 128 * numerics.dt)
                 return;
         }
     }
@@ -141,47 +142,41 @@ class Pilot {
         return std::ranges::all_of(stages_, [&](Stage& stage) {
             Results trial = course_.run(sample_.starts, attempt, stage.reference.t_max(), control_);
             const Score score = stage.reference.score(trial);
-            if (getenv("SHOW"))
-                fmt::print("  {} {} L{} t {} ref {} L{}: steady {} wrong {} nearly {} fail {} bias {} best {}\n",
-                           attempt.dt, (int)attempt.precision, attempt.prefix_level, stage.reference.t_max(),
-                           reference().dt, reference().prefix_level, score.steady, score.wrong, score.nearly_wrong,
-                           score.has_failures, score.is_biased, stage.reference.wrong_at_best(control_));
             if (&stage == &stages_.front()) values_ = std::move(trial);
             return is_good(score, stage);
         });
     }
 
-    // The promise allows 2 % to be wrong. The margin is for the luck of the sample, and of a small map.
+    // Values that no numerics could get right are not held against a trial, give or take their own scatter.
     bool is_good(const Score& score, Stage& stage) const {
         if (score.has_failures || score.is_biased) return false;
-        if (&stage != &stages_.front()) return score.wrong <= score.steady * E("SW", 0.02);
+        if (&stage != &stages_.front()) return score.wrong <= score.steady * (1 - promised_share);
         const auto is_within = [&](double spare) {
-            return score.wrong <= score.steady * E("W", 0.0075) + spare &&
-                   score.nearly_wrong <= score.steady * E("NW", 0.03) + spare;
+            return score.wrong <= score.steady * most_wrong + spare &&
+                   score.nearly_wrong <= score.steady * most_nearly_wrong + spare;
         };
         if (is_within(0)) return true;
         if (!stage.wrong_at_best) stage.wrong_at_best = stage.reference.wrong_at_best(control_);
-        return is_within(*stage.wrong_at_best + E("K", 1.5) * std::sqrt(*stage.wrong_at_best));
+        return is_within(*stage.wrong_at_best + 1.5 * std::sqrt(*stage.wrong_at_best));
     }
 
     PilotReport report_of(const Attempt& attempt) const {
-        const Results& values = values_;
         const Reference& reference = stages_.front().reference;
-        const Score score = reference.score(values);
-        return {.starts = static_cast<int>(values.count()),
+        const Score score = reference.score(values_);
+        return {.starts = static_cast<int>(values_.count()),
                 .steady = rounded(reference.steady_share(), 3),
                 .right = rounded(1 - 1.0 * score.wrong / std::max(score.steady, 1), 3),
-                .horizon = horizon_of(attempt, values)};
+                .horizon = horizon_of(attempt)};
     }
 
-    double horizon_of(const Attempt& attempt, const Results& values) const {
+    double horizon_of(const Attempt& attempt) const {
         const Reference& reference = stages_.front().reference;
         const Agreement agreement(course_.settings, course_.setup);
         const double t_max = course_.settings.t_max;
         double horizon = t_max;
         if (course_.settings.measure->kind == ValueKind::event_time) {
-            horizon = agreement.horizon_of_events(values, reference.values(), t_max);
-        } else if (agreement.share(values, reference.values()) < trusted_share) {
+            horizon = agreement.horizon_of_events(values_, reference.values(), t_max);
+        } else if (agreement.share(values_, reference.values()) < trusted_share) {
             std::vector<Setup> few;
             for (std::size_t i = 0; i < sample_.starts.size(); i += 1 + sample_.starts.size() / 100)
                 few.push_back(sample_.starts[i]);
@@ -202,16 +197,28 @@ class Pilot {
     std::vector<Stage> stages_;                                // at t_max, and then any shorter
 };
 
-}  // namespace
-
-int pilot_size(const Job& first_guess, double samples) {
+// How many starts a pilot can afford for a run of so many: fewer than the most when a few pendulums run very long.
+int affordable_starts(const Job& first_guess, double samples) {
     constexpr double runs_a_start = 5;         // of the first guess's cost, for the reference, its shifts and a trial
     constexpr double always_affordable = 1e8;  // steps: a few tenths of a second
     const double affordable = std::max(always_affordable / first_guess.schedule.steps, samples / 10) / runs_a_start;
-    return affordable < 32 ? 0 : static_cast<int>(std::min<double>(affordable, most_pilot_starts));
+    return static_cast<int>(std::min<double>(affordable, most_sample_starts));
 }
 
-Verdict run_pilot(const Course& course, const Sample& sample, const Control& control) {
+}  // namespace
+
+bool needs_pilot(const Settings& settings, const Requirements& requirements) {
+    if (!settings.dt) return true;
+    const double dt = std::min(*settings.dt, settings.t_max);
+    return settings.model->has_step_rule && dt > 1.05 * first_guess(requirements).dt &&
+           dt <= 1.05 * coarsest_step(requirements);
+}
+
+std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler, const Control& control) {
+    constexpr int fewest_starts = 32;
+    const int starts = affordable_starts(course.job, samples);
+    if (starts < fewest_starts) return std::nullopt;
+    const Sample sample = sampler(starts);
     return Pilot(course, sample, control).decide();
 }
 

@@ -3,6 +3,7 @@
 // bits everywhere, so a recipe has one plan on every machine.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,20 +12,20 @@
 
 namespace pendula {
 
-inline constexpr int most_pilot_starts = 610;
-
-// How many starts a pilot can afford for a run of so many. Fewer than the most when a few pendulums run very long;
-// and 0 when not even a few trials are affordable, which leaves the first guess.
-int pilot_size(const Job& first_guess, double samples);
-
 struct Verdict {
     Attempt numerics;
     std::optional<PilotReport> report;  // nothing for a measure of the step's own error
 };
 
-Verdict run_pilot(const Course& course, const Sample& sample, const Control& control);
+// A given step is tried only where the rules leave it in doubt.
+bool needs_pilot(const Settings& settings, const Requirements& requirements);
 
-// Such as "pilot: 76 % of 610 starts are steady, and 99.8 % of those right; …".
+using Sampler = std::function<Sample(int most_starts)>;
+
+// For a run of so many samples. Nothing when it is of a few pendulums, and so long that no trial can be afforded.
+std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler, const Control& control);
+
+// Such as "76 % of 610 starts are steady, and 99.8 % of those right; …".
 std::string summary_of(const PilotReport& report, double t_max);
 
 // Adds one if the promise is not kept, with what would keep it.

@@ -1,0 +1,47 @@
+#include "host/tune/list_plan.hpp"
+
+#include <algorithm>
+
+#include "host/tune/pilot/pilot.hpp"
+
+namespace pendula {
+namespace {
+
+// A small table gets at least the numerics that the rules give for a shift of 1e-9 rad. That costs well under a second,
+// and a row's value then hardly depends on the rows around it.
+std::optional<Numerics> fine_numerics(const StartList& list, Requirements requirements) {
+    constexpr double affordable_steps = 2e8;
+    if (list.settings().dt || list.settings().precision) return std::nullopt;
+    requirements.shift = std::min(requirements.shift, 1e-9);
+    const Numerics fine = first_guess(requirements);
+    if (static_cast<double>(list.rows()) * requirements.t_max / fine.dt > affordable_steps) return std::nullopt;
+    return fine;
+}
+
+}  // namespace
+
+ListPlan plan_list(const StartList& list, const Control& control) {
+    const Settings& settings = list.settings();
+    const Requirements requirements = list.requirements();
+    ListPlan plan;
+    if (requirements.shift < finest_shift)
+        plan.warnings.emplace_back("some starts are so close together that rounding decides how they part");
+
+    const std::optional<Numerics> fine = fine_numerics(list, requirements);
+    Numerics guess = fine.value_or(first_guess(requirements));
+    if (settings.dt) guess.dt = coarsest_step(requirements);  // of any shorter one, only the pilot can tell
+    plan.job = make_job(settings, list.extreme(), requirements, guess, plan.warnings);
+    if (!needs_pilot(settings, requirements)) return plan;
+
+    Course course{settings, list.extreme(), requirements, plan.job, fine ? fine->dt : coarsest_step(requirements)};
+    if (fine || settings.dt) course.settings.precision = plan.job.precision;
+    const auto sampler = [&](int count) { return list.sample(count); };
+    if (const auto verdict = run_pilot(course, static_cast<double>(list.rows()), sampler, control)) {
+        plan.job = course.job_for(verdict->numerics, settings.t_max);
+        plan.pilot = verdict->report;
+    }
+    if (plan.pilot) warn_if_broken(*plan.pilot, settings, plan.warnings);
+    return plan;
+}
+
+}  // namespace pendula
