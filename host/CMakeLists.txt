@@ -8,9 +8,9 @@ foreach(room IN LISTS rooms)
 endforeach()
 add_library(pendula STATIC ${sources} ${font_source})
 target_include_directories(pendula SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${TOML_INCLUDE_DIR} ${STB_INCLUDE_DIR}
-    ${DEFLATE_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+    ${ISAL_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
 target_link_libraries(pendula PUBLIC pendula_kernels pendula_cuda fmt::fmt
-    PRIVATE nlohmann_json::nlohmann_json ${DEFLATE_LIBRARY} ${MINIZIP_LIBRARY} ${CSV_LIBRARY})
+    PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB ${ISAL_LIBRARY} ${MINIZIP_LIBRARY} ${CSV_LIBRARY})
 
 # What other projects link, as pendula::pendula. It holds the CUDA runtime, so they need no toolkit, and it exports only
 # what its one header declares.

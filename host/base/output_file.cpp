@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "host/base/error.hpp"
+#include "host/base/stopwatch.hpp"
 #include "host/base/text.hpp"
 
 namespace pendula {
@@ -112,17 +113,22 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::append(std::string_view bytes) {
-    write_at(size_, bytes);
+    write_at(appended_, bytes);
+    appended_ += bytes.size();
 }
 
-void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
+void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) const {
     while (!bytes.empty()) {
         const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
         if (written < 0) fail();
+#ifdef __linux__
+        // The disk works meanwhile, and `flush` finds little left.
+        if (written >= 1 << 16)
+            sync_file_range(descriptor_, static_cast<off_t>(offset), written, SYNC_FILE_RANGE_WRITE);
+#endif
         bytes.remove_prefix(written);
         offset += written;
     }
-    size_ = std::max(size_, offset);
 }
 
 void OutputFile::commit(std::list<OutputFile>& files) {
@@ -163,6 +169,18 @@ void OutputFile::claim_new_name() {
     }
     close(placeholder);
     path_ = destination_;
+}
+
+double seconds_to_write(double bytes, const fs::path& beside) {
+    constexpr int pieces = 64;
+    const std::string piece(1 << 19, '?');
+    const auto trial_bytes = static_cast<double>(pieces * piece.size());
+    if (bytes < trial_bytes) return 0;
+    OutputFile file(beside, OutputFile::IfExists::pick_new_name);
+    const Stopwatch stopwatch;
+    for (int i = 0; i < pieces; ++i) file.append(piece);
+    file.flush();
+    return stopwatch.seconds() * bytes / trial_bytes;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -28,9 +28,10 @@ class OutputFile {
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
-    // These throw `std::system_error`, as on a full disk.
+    // These throw `std::system_error`, as on a full disk. Several threads may call `write_at` at once.
     void append(std::string_view bytes);
-    void write_at(std::uint64_t offset, std::string_view bytes);
+    void write_at(std::uint64_t offset, std::string_view bytes) const;
+    void flush() const;  // waits for the disk
 
     // Gives every file its name, once all of them are safely on disk.
     static void commit(std::list<OutputFile>& files);
@@ -49,7 +50,6 @@ class OutputFile {
   private:
     void begin();
     [[noreturn]] void fail() const { throw_file_error("write", path_); }
-    void flush() const;
     void publish();
     void claim_new_name();
 
@@ -59,11 +59,14 @@ class OutputFile {
     std::filesystem::path temporary_;
     IfExists if_exists_;
     int descriptor_ = -1;
-    std::uint64_t size_ = 0;
+    std::uint64_t appended_ = 0;  // bytes
 };
 
 // As `openat`, but never giving the number of a closed standard stream, whose text would then land in the file.
 int open_descriptor(int folder, const std::filesystem::path& name, int flags);
+
+// An estimate, from a trial that leaves nothing behind; 0 for so few bytes that they are not worth one.
+double seconds_to_write(double bytes, const std::filesystem::path& beside);
 
 // Writes a whole file in one go.
 void write_file(const std::filesystem::path& path, std::string_view bytes);

@@ -7,7 +7,7 @@
 #include <boost/asio/post.hpp>
 
 #include <algorithm>
-#include <future>
+#include <cstdint>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -28,8 +28,8 @@ class ThreadPool {
         return *pool;
     }
 
-    std::future<void> start(const std::function<void(int)>& work, int index) {
-        std::packaged_task<void()> task([&work, index] { work(index); });
+    std::future<void> start(std::function<void()> work) {
+        std::packaged_task<void()> task(std::move(work));
         std::future<void> done = task.get_future();
         const std::scoped_lock lock(mutex_);
         if (tasks_ == threads_) {
@@ -60,7 +60,8 @@ void with_tasks(int first, int count, const std::function<void(int)>& work, cons
     std::vector<std::future<void>> tasks;
     tasks.reserve(count);
     try {
-        for (int index = first; index < count; ++index) tasks.push_back(ThreadPool::shared().start(work, index));
+        for (int index = first; index < count; ++index)
+            tasks.push_back(ThreadPool::shared().start([&work, index] { work(index); }));
         meanwhile(tasks);
     } catch (...) {
         abandon();
@@ -86,16 +87,34 @@ int worker_threads() {
 
 void parallel_for(int count, int grain, const std::function<void(int)>& body) {
     const int threads = std::clamp(count / std::max(grain, 1), 1, worker_threads());
-    const std::function<void(int)> run_share = [&](long long share) {
-        const auto end = static_cast<int>((share + 1) * count / threads);
-        for (auto i = static_cast<int>(share * count / threads); i < end; ++i) body(i);
+    const int stride =
+        std::max(1, count / (16 * threads));  // calls differ in cost, so they are claimed a few at a time
+    std::atomic<std::int64_t> next = 0;
+    const std::function<void(int)> run_share = [&](int /*thread*/) {
+        for (std::int64_t first = 0; (first = next.fetch_add(stride)) < count;) {
+            for (auto i = static_cast<int>(first); i < std::min<std::int64_t>(first + stride, count); ++i) body(i);
+        }
     };
     with_tasks(
-        1, threads, run_share, [] {},
+        1, threads, run_share, [&] { next = count; },
         [&](auto& others) {
             run_share(0);
             for (std::future<void>& other : others) other.get();
         });
+}
+
+SecondStage::~SecondStage() {
+    if (running_.valid()) running_.wait();
+}
+
+void SecondStage::start(std::function<void()> task) {
+    wait();
+    if (worker_threads() == 1) return task();
+    running_ = ThreadPool::shared().start(std::move(task));
+}
+
+void SecondStage::wait() {
+    if (running_.valid()) running_.get();
 }
 
 void run_together(int count, const std::function<void(int)>& work, const std::function<void()>& report,

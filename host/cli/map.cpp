@@ -63,18 +63,11 @@ JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& f
                       {"files", files.names()}};
 }
 
-CostEstimate cost_of(const Plan& plan, Engine& engine, const MapFiles& files) {
-    CostEstimate cost;
-    for (const int samples : files.passes()) {
-        const CostEstimate pass = estimate_cost(plan, engine, samples);
-        cost = {cost.steps + pass.steps, cost.seconds + pass.seconds, pass.is_upper_bound};
-    }
-    return cost;
-}
-
-void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, const Arguments& arguments) {
-    CostEstimate cost = cost_of(plan, *engine.engine, files);
-    while (engine.engine->warm_up(plan.job, cost.seconds)) cost = cost_of(plan, *engine.engine, files);
+void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files, const Arguments& arguments,
+              double seconds_so_far) {
+    CostEstimate cost = files.estimate(*engine.engine);
+    while (engine.engine->warm_up(plan.job, cost.seconds)) cost = files.estimate(*engine.engine);
+    cost.seconds += seconds_so_far;
     const double memory = files.memory_needed(*engine.engine);
     if (arguments.has("--json")) {
         return print_json(plan_fields(plan, *engine.engine, files) + JsonFields{{"estimated_steps", cost.steps},
@@ -119,6 +112,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     }
     const Recipe recipe =
         store ? resuming(arguments.with_measure().recipe(), *store) : arguments.with_measure().recipe();
+    const Stopwatch stopwatch;
     const Plan plan = make_plan(recipe, Progress("planning").control());
     MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
                                    : MapFiles(plan, paths);
@@ -132,7 +126,7 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     const OpenEngine engine = open_engine(choice);
     warn(plan.warnings);
     remark_on_shape(plan);
-    if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments);
+    if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments, stopwatch.seconds());
 
     Progress progress(title(plan));
     const RenderStats stats = files.write(*engine.engine, progress.control(), &ranks);

@@ -1,10 +1,11 @@
 // pendula paint
 #include "host/base/error.hpp"
-#include "host/base/reserved_memory.hpp"
+#include "host/base/free_memory.hpp"
 #include "host/base/text.hpp"
 #include "host/cli/commands.hpp"
 #include "host/cli/report.hpp"
 #include "host/files/map_files.hpp"
+#include "host/files/map_picture.hpp"
 #include "host/files/store/paint_store.hpp"
 #include "host/tune/planner.hpp"
 #include "host/tune/survey.hpp"
@@ -35,7 +36,8 @@ void run_paint(const Arguments& arguments) {
         recipe, crop, arguments.changes.is_set("size") ? std::optional(arguments.changes.text("size")) : std::nullopt));
     check_picture_size(plan);
     OutputFile file(path);
-    auto for_encoding = std::make_unique<ReservedMemory>(map_encoding_bytes(plan), "a PNG of this size");
+    check_memory_is_free(plan.window.size().pixels() * sizeof(Rgb) + MapPicture::memory_needed(plan),
+                         "a PNG of this size");
 
     Progress progress("paint");
     if (!picture_of(recipe).palette->has_bands &&
@@ -48,7 +50,6 @@ void run_paint(const Arguments& arguments) {
         paint_store(store, {crop.col * samples, crop.row * samples, crop.width * samples, crop.height * samples}, size,
                     colours, progress.control());
     if (has_failures) warn({"the integration failed in some of these pixels"});
-    for_encoding.reset();
     file.append(encode_map(image, plan, colours, has_failures));
     file.commit();
     progress.finish(

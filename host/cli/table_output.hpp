@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/free_memory.hpp"
 #include "host/base/output_file.hpp"
-#include "host/base/reserved_memory.hpp"
 #include "host/base/text.hpp"
 #include "host/cli/arguments.hpp"
 #include "host/files/png.hpp"
@@ -36,7 +36,8 @@ class TableFiles {
         if (!wants_figure()) arguments.refuse({width_option.name}, "no -o names a .png figure");
         const Size largest{width, width};
         if (wants_figure())
-            for_figure_.emplace(largest.pixels() * sizeof(Rgb) + png_encoding_bytes(largest), "a figure of this width");
+            check_memory_is_free(largest.pixels() * sizeof(Rgb) + png_encoding_bytes(largest),
+                                 "a figure of this width");
     }
 
     bool empty() const { return files_.empty(); }
@@ -50,7 +51,6 @@ class TableFiles {
     // Draws the figure, if one is wanted. `recipe` is that of its pendulum.
     void set_figure(Recipe recipe, const std::function<Image()>& draw) {
         if (!wants_figure()) return;
-        for_figure_.reset();
         recipe.made_by = made_by_;
         const std::string png = encode_png(draw(), to_toml(recipe));
         for (OutputFile* file : figures_) file->append(png);
@@ -67,7 +67,6 @@ class TableFiles {
   private:
     std::vector<std::string> names_;
     Invocation made_by_;
-    std::optional<ReservedMemory> for_figure_;
     std::list<OutputFile> files_;
     std::vector<OutputFile*> tables_, figures_;
 };

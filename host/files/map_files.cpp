@@ -1,20 +1,22 @@
 #include "host/files/map_files.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <ctime>
 #include <optional>
 #include <utility>
 
 #include "host/base/error.hpp"
-#include "host/base/reserved_memory.hpp"
+#include "host/base/free_memory.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
+#include "host/files/deflate.hpp"
+#include "host/files/map_picture.hpp"
 #include "host/files/npy.hpp"
 #include "host/files/npz.hpp"
-#include "host/files/png.hpp"
 #include "host/files/store/fill.hpp"
 #include "host/files/store/resume.hpp"
 #include "host/files/store/zarr.hpp"
-#include "host/picture/figure.hpp"
-#include "host/picture/paint.hpp"
 #include "host/recipe/toml.hpp"
 #include "host/tune/survey.hpp"
 
@@ -29,12 +31,15 @@ bool lies_in(const std::filesystem::path& file, const std::filesystem::path& fol
 }
 
 void read_tiles(const ZarrStore& store, const Plan& plan, int samples, const TileSink& sink) {
-    const int side = 2 * store.chunk_side() / samples;  // pixels
-    for (int row = 0; row < plan.window.y.pixels; row += side) {
-        for (int col = 0; col < plan.window.x.pixels; col += side) {
-            const Rect rect = intersection({col, row, side, side}, whole(plan));
-            sink({rect, samples,
-                  store.read({col * samples, row * samples, rect.width * samples, rect.height * samples})});
+    const int height = 2 * store.chunk_side() / samples,
+              width = height * std::clamp(worker_threads() / 4, 1, 4);  // pixels
+    Tile tile{.samples = samples};
+    for (int row = 0; row < plan.window.y.pixels; row += height) {
+        for (int col = 0; col < plan.window.x.pixels; col += width) {
+            tile.rect = intersection({col, row, width, height}, whole(plan));
+            store.read({col * samples, row * samples, tile.rect.width * samples, tile.rect.height * samples},
+                       tile.values);
+            deliver(tile, plan, false, sink);
         }
     }
 }
@@ -72,10 +77,9 @@ double MapFiles::memory_needed(const Engine& engine) const {
     if (passes().empty()) return 0;
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
-    const double tiles =
-        tile_samples * (store_ ? 4 : 2) *
-        static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));  // each with its mirror image
-    return tiles + (pictures_.empty() ? 0 : pixels * sizeof(Rgb) + map_encoding_bytes(plan_));
+    const double tiles = tile_samples * (store_ ? 4 + 2 * worker_threads() : 2) *
+                         static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));
+    return tiles + (pictures_.empty() ? 0 : MapPicture::memory_needed(plan_));
 }
 
 // With a store, the other files take their values from it.
@@ -120,37 +124,72 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
 
 RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks) {
     if (std::exchange(is_used_, true)) throw std::logic_error("a MapFiles writes once; make another to write again");
-    Image image;
-    std::optional<ReservedMemory> for_encoding;
-    if (!pictures_.empty()) {
-        for_encoding.emplace(map_encoding_bytes(plan_), "a PNG of this size");
-        image = Image(plan_.window.size());
-    }
+    if (!pictures_.empty()) check_memory_is_free(MapPicture::memory_needed(plan_), "a PNG of this size");
     if (!plan_.picture.range && (store_ || (!pictures_.empty() && !plan_.picture.palette->has_bands))) {
         plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
     }
-    std::optional<ColourScale> colours;
+    std::optional<MapPicture> picture;
     TileSink paint;
     if (!pictures_.empty()) {
-        colours.emplace(plan_);
-        paint = [&](const Tile& tile) { colours->paint(tile, image); };
+        picture.emplace(plan_);
+        paint = [&](const Tile& tile) { picture->add(tile); };
     }
 
     Ranks alone;
     const RenderStats stats = run_passes(engine, ranks != nullptr ? *ranks : alone, paint, control);
     stats.check_shows_something(plan_);
-    for_encoding.reset();
 
     const std::string recipe = to_toml(plan_.recipe);
     for (OutputFile* file : recipes_) file->append(recipe);
-    if (colours) {
-        const std::string png = encode_map(image, plan_, *colours, stats.failed > 0);
-        for (OutputFile* file : pictures_) file->append(png);
+    if (picture) {
+        picture->write(plan_, stats.failed > 0, [&](std::string_view bytes) {
+            for (OutputFile* file : pictures_) file->append(bytes);
+        });
     }
 
     control.report(1);
     OutputFile::commit(files_);
     return stats;
+}
+
+// The files are made in memory from the survey's values, to time that too.
+CostEstimate MapFiles::estimate(Engine& engine) const {
+    CostEstimate total;
+    double disk_bytes = 0;
+    for (const int samples : passes()) {
+        const CostEstimate cost = estimate_cost(plan_, engine, samples);
+        const Tile& survey = cost.survey;
+        const double pixel_scale = plan_.window.size().pixels() / survey.values.size.pixels();
+        const bool is_last = samples == passes().back();
+        Plan small = plan_.at_size(survey.values.size);
+        small.set_range(fitting_range(small, survey.values));
+        small.picture.is_figure = false;
+        const auto processor_seconds_of = [&](const TileSink& sink) {
+            const std::clock_t before = std::clock();
+            deliver(survey, small, false, sink);
+            return static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
+        };
+
+        std::atomic<std::size_t> stored = 0;
+        double seconds = samples * samples * processor_seconds_of([&](const Tile& tile) {
+                             if (store_ && is_last)
+                                 stored += zlib_compressed(as_text(tile.values.value_bytes())).size();
+                         });
+        if (!pictures_.empty() && is_last) {
+            MapPicture picture(small);
+            seconds += processor_seconds_of([&](const Tile& tile) { picture.add(tile); });
+        }
+        const std::size_t arrays = samples == 1 ? arrays_.size() + 2 * archives_.size() : 0;
+        disk_bytes +=
+            pixel_scale * static_cast<double>(stored * samples * samples + arrays * survey.values.value_bytes().size());
+
+        seconds *= pixel_scale / worker_threads();
+        total.seconds += engine.backend() == "cpu" ? cost.seconds + seconds : std::max(cost.seconds, seconds);
+        total.steps += cost.steps;
+        total.is_upper_bound = cost.is_upper_bound;
+    }
+    if (disk_bytes > 0) total.seconds = std::max(total.seconds, seconds_to_write(disk_bytes, names().front()));
+    return total;
 }
 
 std::vector<std::string> MapFiles::names() const {
@@ -169,23 +208,6 @@ std::optional<std::filesystem::path> store_among(const std::vector<std::filesyst
         store = path;
     }
     return store;
-}
-
-void check_picture_size(const Draft& plan) {
-    check_png_size(plan.window.size());
-    if (plan.picture.is_figure) check_png_size(figure_size(plan.window.size()));
-}
-
-double map_encoding_bytes(const Draft& plan) {
-    if (!plan.picture.is_figure) return png_encoding_bytes(plan.window.size());
-    const Size figure = figure_size(plan.window.size());
-    return figure.pixels() * sizeof(Rgb) + png_encoding_bytes(figure);
-}
-
-std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures) {
-    const double dpi = plan.picture.dpi;
-    if (!plan.picture.is_figure) return encode_png(map, to_toml(plan.recipe), dpi);
-    return encode_png(map_figure(map, plan, colours, has_failures), to_toml(plan.recipe), dpi);
 }
 
 std::string descriptive_name(const Draft& plan) {

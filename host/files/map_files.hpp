@@ -9,7 +9,7 @@
 
 #include "host/base/output_file.hpp"
 #include "host/files/store/ranks.hpp"
-#include "host/picture/paint.hpp"
+#include "host/tune/survey.hpp"
 
 namespace pendula {
 
@@ -20,8 +20,8 @@ class MapFiles {
     MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths,
              OutputFile::IfExists if_exists = OutputFile::IfExists::replace);
 
-    // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
-    std::vector<int> passes() const;
+    // Of `write`, with painting, compressing and the disk. It takes a fraction of a second.
+    CostEstimate estimate(Engine& engine) const;
     double memory_needed(const Engine& engine) const;  // bytes
 
     // Computes the map and commits all files, or none; a store keeps what is done. The counts are of the last pass.
@@ -35,6 +35,8 @@ class MapFiles {
     std::function<void(const std::string&)> warn = [](const std::string&) {};  // is told before a store is begun again
 
   private:
+    // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
+    std::vector<int> passes() const;
     bool wants_arrays() const { return !arrays_.empty() || !archives_.empty(); }
     RenderStats run_passes(Engine& engine, Ranks& ranks, const TileSink& paint, const Control& control);
 
@@ -47,15 +49,6 @@ class MapFiles {
 
 // Throws `InputError` when there are several.
 std::optional<std::filesystem::path> store_among(const std::vector<std::filesystem::path>& paths);
-
-// Throws `InputError` when the picture, with any figure around it, is too large for a PNG.
-void check_picture_size(const Draft& plan);
-
-// The most memory that `encode_map` takes, besides the painted map.
-double map_encoding_bytes(const Draft& plan);
-
-// The PNG file of a painted map: with its recipe, and as a figure if that asks for one.
-std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures);
 
 // A file name that says what the map shows, such as "flip-point-1024x1024.png".
 std::string descriptive_name(const Draft& plan);

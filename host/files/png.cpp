@@ -1,6 +1,7 @@
 #include "host/files/png.hpp"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <array>
@@ -12,32 +13,8 @@
 #include <optional>
 
 #include "host/base/error.hpp"
+#include "host/base/threads.hpp"
 #include "host/files/deflate.hpp"
-
-namespace {
-
-// Takes the place of stb's own compressor, at a fifth of the time and half the size. stb frees the result.
-unsigned char* deflate_for_stb(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
-    const std::size_t room = pendula::zlib_bound(size);
-    auto* compressed = static_cast<char*>(std::malloc(room));
-    if (compressed == nullptr) return nullptr;
-    *compressed_size = static_cast<int>(
-        pendula::zlib_compress({reinterpret_cast<char*>(data), static_cast<std::size_t>(size)}, 2, {compressed, room}));
-    return reinterpret_cast<unsigned char*>(compressed);
-}
-
-unsigned crc_for_stb(const unsigned char* data, int size) {
-    return libdeflate_crc32(0, data, size);
-}
-
-}  // namespace
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS deflate_for_stb
-#define STBIW_CRC32 crc_for_stb
-#include <stb_image_write.h>
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -50,7 +27,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
-constexpr std::size_t header_end = signature.size() + 25;  // after the IHDR chunk
 constexpr std::string_view recipe_keyword = "Pendula recipe\0"sv;
 
 std::string big_endian(std::uint32_t value) {
@@ -58,9 +34,13 @@ std::string big_endian(std::uint32_t value) {
             static_cast<char>(value)};
 }
 
+std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far = 0) {
+    return crc32_gzip_refl(so_far, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
 std::string chunk(std::string_view type, std::string_view data) {
     const std::string body = std::string(type).append(data);
-    return big_endian(data.size()) + body + big_endian(libdeflate_crc32(0, body.data(), body.size()));
+    return big_endian(data.size()) + body + big_endian(crc_of(body));
 }
 
 // tEXt is Latin-1, so any other letter needs iTXt, here with no compression, no language and no translated keyword.
@@ -84,10 +64,10 @@ Chunk read_chunk(std::istream& file) {
     std::size_t length = 0;
     for (const unsigned char byte : read_exactly(file, 4)) length = length << 8 | byte;
     Chunk result{read_exactly(file, 4), {}};
-    std::uint32_t crc = libdeflate_crc32(0, result.type.data(), result.type.size());
+    std::uint32_t crc = crc_of(result.type);
     for (std::size_t left = length; left > 0;) {
         std::string piece = read_exactly(file, std::min(left, longest_recipe));
-        crc = libdeflate_crc32(crc, piece.data(), piece.size());
+        crc = crc_of(piece, crc);
         left -= piece.size();
         if (piece.size() == length) result.data = std::move(piece);
     }
@@ -113,13 +93,13 @@ std::optional<std::string> recipe_in(const Chunk& chunk) {
 
 }  // namespace
 
-// The encoder holds a copy of the picture, and room for one that does not compress.
+// A picture that does not compress, and each thread's buffers.
 double png_encoding_bytes(Size size) {
-    return 2.01 * (3.0 * size.width + 1) * size.height + 4e6;
+    return 1.01 * (3.0 * size.width + 1) * size.height + 4e6 * worker_threads();
 }
 
 void check_png_size(Size size) {
-    // stb counts bytes in an int, and compression can add a little to them.
+    // Many readers count its bytes in an int, as stb does.
     constexpr double most_bytes = INT_MAX * 0.998;
     if ((3.0 * size.width + 1) * size.height <= most_bytes) return;
     throw InputError(
@@ -128,25 +108,76 @@ void check_png_size(Size size) {
         size.width, size.height);
 }
 
-std::string encode_png(const Image& image, std::string_view recipe, double dpi) {
-    check_png_size(image.size);
-    // Filters do not help on a fractal. The setting is global, so it is made once.
-    [[maybe_unused]] static const int unfiltered = stbi_write_force_png_filter = 0;
-    int length = 0;
-    const std::unique_ptr<unsigned char, decltype(&std::free)> encoded(
-        stbi_write_png_to_mem(&image.cells.front().r, 0, image.size.width, image.size.height, 3, &length), std::free);
-    if (!encoded) throw std::bad_alloc();
-    const std::string_view plain(reinterpret_cast<const char*>(encoded.get()), length);
+// A band starts with nothing to match against, which costs about 1 % at this size.
+PngEncoder::PngEncoder(Size size)
+    : size_(size),
+      band_rows_(std::max(1, (1 << 18) / size.width)),
+      bands_((size.height + band_rows_ - 1) / band_rows_) {
+    check_png_size(size);
+}
 
-    std::string png(plain.substr(0, header_end));
-    png += chunk("sRGB", "\0"sv);
+void PngEncoder::add(Rect part, const RowPainter& paint) {
+    for (int index = part.row / band_rows_; index * band_rows_ < part.row + part.height; ++index) {
+        Band& band = bands_.at(index);
+        const Rect whole =
+            intersection({0, index * band_rows_, size_.width, band_rows_}, {0, 0, size_.width, size_.height});
+        const Rect shared = intersection(part, whole);
+        std::call_once(band.is_begun, [&] { band.image = take_image({whole.width, whole.height}); });
+        for (int row = shared.row; row < shared.row + shared.height; ++row)
+            paint(row - part.row, std::span(&band.image.at(part.col, row - whole.row), part.width));
+        if ((band.pixels += shared.width * shared.height) < whole.width * whole.height) continue;
+
+        band.encoded = encode_band(band.image.cells.data(), band.image.size);
+        const std::scoped_lock lock(mutex_);
+        spare_images_.push_back(std::move(band.image));
+    }
+}
+
+Image PngEncoder::take_image(Size size) {
+    std::unique_lock lock(mutex_);
+    if (spare_images_.empty() || spare_images_.back().size != size) {
+        lock.unlock();
+        return Image(size);
+    }
+    Image image = std::move(spare_images_.back());
+    spare_images_.pop_back();
+    return image;
+}
+
+void PngEncoder::add(const Image& whole) {
+    parallel_for(static_cast<int>(bands_.size()), 1, [&](int index) {
+        const int row = index * band_rows_;
+        bands_[index].encoded = encode_band(&whole.at(0, row), {size_.width, std::min(band_rows_, size_.height - row)});
+    });
+}
+
+void PngEncoder::write(const std::function<void(std::string_view)>& sink, std::string_view recipe, double dpi) const {
+    constexpr std::string_view eight_bit_rgb = "\x08\x02\0\0\0"sv, zlib_header = "\x78\x01",
+                               empty_last_block = "\x03\0"sv;
+    std::string head(signature);
+    head += chunk("IHDR", big_endian(size_.width) + big_endian(size_.height).append(eight_bit_rgb));
+    head += chunk("sRGB", "\0"sv);
     if (dpi > 0) {
         const std::string per_metre = big_endian(std::lround(dpi / 0.0254));
-        png += chunk("pHYs", per_metre + per_metre + '\1');
+        head += chunk("pHYs", per_metre + per_metre + '\1');
     }
-    if (!recipe.empty()) png += recipe_chunk(recipe);
-    png.reserve(png.size() + plain.size());
-    png += plain.substr(header_end);
+    if (!recipe.empty()) head += recipe_chunk(recipe);
+    sink(head + chunk("IDAT", zlib_header));
+
+    uLong checksum = 1;
+    for (const Band& band : bands_) {
+        if (!band.encoded) throw std::logic_error("a PNG lacks some of its pixels");
+        sink(band.encoded->chunk);
+        checksum = adler32_combine(checksum, band.encoded->checksum, band.encoded->length);
+    }
+    sink(chunk("IDAT", std::string(empty_last_block) + big_endian(checksum)) + chunk("IEND", ""));
+}
+
+std::string encode_png(const Image& image, std::string_view recipe, double dpi) {
+    PngEncoder encoder(image.size);
+    encoder.add(image);
+    std::string png;
+    encoder.write([&](std::string_view bytes) { png += bytes; }, recipe, dpi);
     return png;
 }
 

@@ -73,13 +73,18 @@ Rgb ColourScale::colour_of(const Field& values, Rect part) const {
     return sum(values, part).mean();
 }
 
-void ColourScale::paint(const Tile& tile, Image& image) const {
+void ColourScale::paint_row(const Tile& tile, int row, std::span<Rgb> pixels) const {
     const int samples = tile.samples;
-    parallel_for(tile.rect.height, 50000 / (tile.values.size.width * samples), [&](int row) {
-        for (int col = 0; col < tile.rect.width; ++col) {
-            image.at(tile.rect.col + col, tile.rect.row + row) =
-                colour_of(tile.values, {col * samples, row * samples, samples, samples});
-        }
+    const std::size_t first = tile.values.index(0, row);
+    for (int col = 0; col < tile.rect.width; ++col) {
+        pixels[col] = samples == 1 ? entry_of(tile.values, first + col).rgb
+                                   : sum(tile.values, {col * samples, row * samples, samples, samples}).mean();
+    }
+}
+
+void ColourScale::paint(const Tile& tile, Image& image) const {
+    parallel_for(tile.rect.height, 50000 / (tile.values.size.width * tile.samples), [&](int row) {
+        paint_row(tile, row, std::span(&image.at(tile.rect.col, tile.rect.row + row), tile.rect.width));
     });
 }
 

@@ -1,6 +1,7 @@
 // Turns values into colours. Files and the viewer both paint with this, so they agree.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "host/base/image.hpp"
@@ -40,6 +41,10 @@ class ColourScale {
     Rgb colour_of(const Field& values, Rect part) const;
     LightSum sum(const Field& values, Rect part) const;
 
+    // A row of the tile, counted from its top.
+    void paint_row(const Tile& tile, int row, std::span<Rgb> pixels) const;
+
+    // Into its place in a picture of the whole map.
     void paint(const Tile& tile, Image& image) const;
 
   private:

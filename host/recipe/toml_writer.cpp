@@ -1,6 +1,6 @@
 #include "host/recipe/toml.hpp"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 
 #include <ranges>
 #include <sstream>
@@ -89,7 +89,7 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
 std::string checksum_of(const std::map<std::string_view, std::string>& settings) {
     std::string text;
     for (const auto& [name, value] : settings) text += fmt::format("{}={}\n", name, value);
-    return fmt::format("{:08x}", libdeflate_crc32(0, text.data(), text.size()));
+    return fmt::format("{:08x}", crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(text.data()), text.size()));
 }
 
 std::string to_toml(const Recipe& recipe) {

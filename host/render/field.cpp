@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <type_traits>
 
 #include "kernels/state/angles.hpp"
 
@@ -11,12 +12,11 @@ namespace {
 // Copies a row of samples backwards, each of which is `words` words long.
 template <class Word>
 void copy_reversed(const std::byte* from, std::byte* to, std::size_t samples, std::size_t words) {
-    for (std::size_t word = 0; word < words; ++word) {
-        for (std::size_t i = 0; i < samples; ++i) {
-            std::memcpy(to + (i * words + word) * sizeof(Word),
-                        from + ((samples - 1 - i) * words + word) * sizeof(Word), sizeof(Word));
-        }
-    }
+    const auto copy = [=](auto bytes) {
+        for (std::size_t i = 0; i < samples; ++i) std::memcpy(to + i * bytes, from + (samples - 1 - i) * bytes, bytes);
+    };
+    // With a constant size the loop is vectorised.
+    words == 1 ? copy(std::integral_constant<std::size_t, sizeof(Word)>()) : copy(words * sizeof(Word));
 }
 
 void copy_row_reversed(const Field& part, std::size_t from, Field& image, std::size_t to) {
@@ -52,8 +52,7 @@ Rect mirror_image(Rect rect, Mirror mirror, Size map) {
 }
 
 void mirror_image(const Field& part, Size kept, const Draft& plan, Field& image) {
-    image.size = kept;
-    image.reshape(part.format(), static_cast<std::size_t>(kept.pixels()));
+    image.reshape(part.format(), kept);
     for (int row = 0; row < kept.height; ++row) {
         const std::size_t from = part.index(0, plan.mirror.y ? kept.height - 1 - row : row), to = image.index(0, row);
         plan.mirror.x ? copy_row_reversed(part, from, image, to) : image.copy(to, part, from, kept.width);

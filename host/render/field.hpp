@@ -13,6 +13,12 @@ struct Field : Results {
     Field() = default;
     Field(ResultFormat format, Size size) : Results(format, static_cast<std::size_t>(size.pixels())), size(size) {}
 
+    // Keeps the memory, and leaves the contents unspecified.
+    void reshape(ResultFormat format, Size new_size) {
+        size = new_size;
+        Results::reshape(format, static_cast<std::size_t>(size.pixels()));
+    }
+
     std::size_t index(int col, int row) const { return static_cast<std::size_t>(row) * size.width + col; }
     Outcome at(int col, int row) const { return outcome(index(col, row)); }
 };

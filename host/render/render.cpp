@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <mutex>
 #include <queue>
 #include <utility>
 
 #include "host/base/error.hpp"
 #include "host/base/stopwatch.hpp"
+#include "host/base/threads.hpp"
 
 namespace pendula {
 namespace {
@@ -54,7 +57,7 @@ class Tiler {
 
 // The mirror image of a tile from the first half of the map, less the middle row or column, which is its own image.
 // False if nothing is left.
-bool reflect(const Tile& tile, const Plan& plan, Tile& image) {
+bool reflect(const Tile& tile, const Draft& plan, Tile& image) {
     const Size map = plan.window.size();
     Rect kept = tile.rect;
     if (plan.mirror.y) {
@@ -63,6 +66,7 @@ bool reflect(const Tile& tile, const Plan& plan, Tile& image) {
         kept.width = std::min(kept.width, map.width / 2 - kept.col);
     }
     if (kept.width <= 0 || kept.height <= 0) return false;
+    image.samples = tile.samples;
     image.rect = mirror_image(kept, plan.mirror, map);
     mirror_image(tile.values, {kept.width * tile.samples, kept.height * tile.samples}, plan, image.values);
     return true;
@@ -72,9 +76,8 @@ constexpr unsigned bit_of(Status status) {
     return 1U << std::to_underlying(status);
 }
 
-}  // namespace
-
-void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats) {
+// Several samples a pixel.
+void count_mixed_pixels(const Tile& tile, RenderStats& stats) {
     const Field& field = tile.values;
     const int samples = tile.samples;
     for (int row = 0; row < tile.rect.height; ++row) {
@@ -90,7 +93,34 @@ void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats) {
             stats.not_by_t_max += (seen & ~bit_of(Status::cannot_flip)) == bit_of(Status::not_by_t_max) ? 1 : 0;
         }
     }
-    double lowest = stats.lowest, highest = stats.highest;
+}
+
+// Sums in bytes, of which a vector holds the most.
+std::uint64_t count_of(Status wanted, std::span<const Status> statuses) {
+    constexpr std::size_t run = 128;
+    std::uint64_t total = 0;
+    for (; statuses.size() >= run; statuses = statuses.subspan(run)) {
+        std::uint8_t count = 0;
+        for (const Status status : statuses.first<run>()) count += status == wanted ? 1 : 0;
+        total += count;
+    }
+    return total + std::ranges::count(statuses, wanted);
+}
+
+}  // namespace
+
+RenderStats count_pixels(const Tile& tile, const Draft& plan) {
+    const Field& field = tile.values;
+    RenderStats stats{.pixels = static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height};
+    if (tile.samples > 1) {
+        count_mixed_pixels(tile, stats);
+    } else {
+        stats.failed = count_of(Status::failed, field.statuses());
+        stats.cannot_flip = count_of(Status::cannot_flip, field.statuses());
+        stats.not_by_t_max = count_of(Status::not_by_t_max, field.statuses());
+    }
+    if (stats.failed + stats.cannot_flip + stats.not_by_t_max > 0) return stats;
+    double lowest = infinity, highest = -infinity;
     for (std::size_t i = 0; i < field.count(); ++i) {
         if (field.status(i) != Status::ok) continue;
         lowest = std::min(lowest, field.value(i, plan.picture.channel));
@@ -98,7 +128,19 @@ void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats) {
     }
     stats.lowest = lowest;
     stats.highest = highest;
-    stats.pixels += static_cast<std::uint64_t>(tile.rect.width) * tile.rect.height;
+    return stats;
+}
+
+RenderStats& RenderStats::operator+=(const RenderStats& other) {
+    steps += other.steps;
+    seconds += other.seconds;
+    pixels += other.pixels;
+    failed += other.failed;
+    cannot_flip += other.cannot_flip;
+    not_by_t_max += other.not_by_t_max;
+    lowest = std::min(lowest, other.lowest);
+    highest = std::max(highest, other.highest);
+    return *this;
 }
 
 std::string RenderStats::remark(const Draft& plan) const {
@@ -127,6 +169,44 @@ Rect whole(const Draft& plan) {
     return {0, 0, plan.window.x.pixels, plan.window.y.pixels};
 }
 
+RenderStats compute_tile(const Plan& plan, Engine& engine, const Starts& starts, Rect region, Tile& tile,
+                         const Control& control) {
+    const auto [col, row, width, height] = tile.rect;
+    const int samples = tile.samples;
+    tile.values.size = {width * samples, height * samples};
+    const Source source =
+        starts.source(plan.prefix())
+            .part((col - region.col) * samples, (row - region.row) * samples, width * samples, height * samples);
+    const Stopwatch stopwatch;
+    const std::uint64_t steps = engine.run(plan.job, source, tile.values, control);
+    return {steps, stopwatch.seconds()};
+}
+
+RenderStats deliver(const Tile& tile, const Draft& plan, bool with_mirror, const TileSink& sink) {
+    constexpr int piece_samples = 1 << 16;  // a piece and its image stay in a core's cache
+    const Field& values = tile.values;
+    const int rows = std::max(1, piece_samples / values.size.width / tile.samples);
+    std::mutex mutex;
+    RenderStats stats;
+    parallel_for((tile.rect.height + rows - 1) / rows, 1, [&](int index) {
+        thread_local Tile piece, image;
+        piece.samples = tile.samples;
+        piece.rect = intersection(tile.rect, {tile.rect.col, tile.rect.row + index * rows, tile.rect.width, rows});
+        piece.values.reshape(values.format(), {values.size.width, piece.rect.height * tile.samples});
+        paste(values, piece.values, 0, -index * rows * tile.samples);
+
+        RenderStats counts = count_pixels(piece, plan);
+        sink(piece);
+        if (with_mirror && reflect(piece, plan, image)) {
+            counts += count_pixels(image, plan);
+            sink(image);
+        }
+        const std::scoped_lock lock(mutex);
+        stats += counts;
+    });
+    return stats;
+}
+
 RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
                    const Control& control) {
     if (region.width < 1 || region.height < 1 || intersection(region, whole(plan)) != region || samples < 1)
@@ -138,41 +218,35 @@ RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, c
     } else if (mirror.x) {
         region.width = (region.width + 1) / 2;
     }
-    const Window& window = plan.window;
-    const Starts starts = window.starts(plan.setup, region, samples);
+    const Starts starts = plan.window.starts(plan.setup, region, samples);
 
-    RenderStats stats;
-    const auto deliver = [&](const Tile& tile) {
-        count_pixels(tile, plan, stats);
-        sink(tile);
-    };
-
+    RenderStats computed, delivered;
+    std::array<Tile, 2> tiles;  // one for each stage, by turns
+    SecondStage delivery;
     double done = 0;
-    Tile tile{.samples = samples}, image{.samples = samples};  // their memory is used again
-    for (Tiler tiler(region); !tiler.is_done();) {
-        const Rect rect = tiler.next(std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
-        const double share = pixels_in(rect) / pixels_in(region);
-        tile.rect = rect;
-        tile.values.size = {rect.width * samples, rect.height * samples};
-        const Source source = starts.source(plan.prefix())
-                                  .part((rect.col - region.col) * samples, (rect.row - region.row) * samples,
-                                        rect.width * samples, rect.height * samples);
-
-        const Stopwatch stopwatch;
-        stats.steps += engine.run(plan.job, source, tile.values, control.part(done, share));
-        stats.seconds += stopwatch.seconds();
-
+    Tiler tiler(region);
+    for (int turn = 0; !tiler.is_done(); turn = 1 - turn) {
+        Tile& tile = tiles.at(turn);
+        tile.samples = samples;
+        tile.rect = tiler.next(std::max(1, static_cast<int>(engine.batch_size()) / (samples * samples)));
+        const double share = pixels_in(tile.rect) / pixels_in(region);
+        computed += compute_tile(plan, engine, starts, region, tile, control.part(done, share));
         done += share;
-        deliver(tile);
-        if (mirror.holds() && reflect(tile, plan, image)) deliver(image);
+        delivery.start([&] { delivered += deliver(tile, plan, mirror.holds(), sink); });
     }
-    return stats;
+    delivery.wait();
+    return computed += delivered;
+}
+
+TileSink pasting_into(Field& field) {
+    return [&field](const Tile& tile) {
+        paste(tile.values, field, tile.rect.col * tile.samples, tile.rect.row * tile.samples);
+    };
 }
 
 Field render_field(const Plan& plan, Engine& engine, const Control& control) {
     Field field(format_of(plan.job), plan.window.size());
-    const auto store = [&](const Tile& tile) { paste(tile.values, field, tile.rect.col, tile.rect.row); };
-    render(plan, engine, whole(plan), 1, store, control);
+    render(plan, engine, whole(plan), 1, pasting_into(field), control);
     return field;
 }
 

@@ -17,6 +17,7 @@ struct Tile {
     Field values;     // one a sample
 };
 
+// Several threads call it at once, for tiles that do not overlap.
 using TileSink = std::function<void(const Tile&)>;
 
 struct RenderStats {
@@ -28,7 +29,9 @@ struct RenderStats {
     std::uint64_t failed = 0;
     std::uint64_t cannot_flip = 0, not_by_t_max = 0;
 
-    double lowest = infinity, highest = -infinity;  // in the channel shown
+    double lowest = infinity, highest = -infinity;  // in the channel shown; only of use while those three are 0
+
+    RenderStats& operator+=(const RenderStats& other);
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
     std::string remark(const Draft& plan) const;
@@ -37,14 +40,24 @@ struct RenderStats {
     void check_shows_something(const Draft& plan) const;
 };
 
-// Hands every pixel of `region` to the sink once, in no particular order. Throws `Cancelled` when stopped.
+// Hands every pixel of `region` to the sink once, in no particular order. The engine computes a tile while the pool
+// deals with the last. Throws `Cancelled` when stopped.
 RenderStats render(const Plan& plan, Engine& engine, Rect region, int samples, const TileSink& sink,
                    const Control& control = {});
 
 Rect whole(const Draft& plan);
 
-// Adds the tile's pixels to the counts.
-void count_pixels(const Tile& tile, const Draft& plan, RenderStats& stats);
+// The first stage of that: fills a tile whose `rect` and `samples` are set, from the starts of a region that holds it.
+RenderStats compute_tile(const Plan& plan, Engine& engine, const Starts& starts, Rect region, Tile& tile,
+                         const Control& control);
+
+// The second: hands a tile to the sink in parallel pieces, each with its mirror image if that is wanted.
+RenderStats deliver(const Tile& tile, const Draft& plan, bool with_mirror, const TileSink& sink);
+
+RenderStats count_pixels(const Tile& tile, const Draft& plan);
+
+// For a field of the whole map.
+TileSink pasting_into(Field& field);
 
 // The whole map, one sample a pixel.
 Field render_field(const Plan& plan, Engine& engine, const Control& control = {});

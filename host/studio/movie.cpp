@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "host/base/error.hpp"
-#include "host/base/reserved_memory.hpp"
+#include "host/base/free_memory.hpp"
 #include "host/files/png.hpp"
 #include "host/picture/paint.hpp"
 #include "host/recipe/toml.hpp"
@@ -74,12 +74,13 @@ class Filming {
 
         key.paintings.clear();
         const Size size = key.window.size();
-        std::optional<ReservedMemory> for_encoding(std::in_place, png_encoding_bytes(size), "a key frame");
+        check_memory_is_free(
+            size.pixels() * sizeof(Rgb) * static_cast<double>(recipes.size()) + png_encoding_bytes(size),
+            "a key frame");
         if (stage.runs == 1) key.paintings = paint(recipes, control);
         for (int run = 0; stage.runs > 1 && run < stage.runs; ++run)
             key.paintings.push_back(
                 std::move(paint({recipes[run]}, control.part(1.0 * run / stage.runs, 1.0 / stage.runs))[0]));
-        for_encoding.reset();
         for (std::size_t i = 0; i < recipes.size(); ++i)
             write_file(path_of(recipes[i]), encode_png(key.paintings[i], to_toml(recipes[i])));
         return key;

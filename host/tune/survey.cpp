@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "host/render/render.hpp"
-
 namespace pendula {
 namespace {
 
@@ -86,11 +84,13 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
 
     // Grow the survey until it keeps the engine busy for long enough to time.
     RenderStats stats;
+    Tile values;
     for (int side = 32;
          stats.seconds < 0.04 && static_cast<double>(stats.pixels) < plan.window.size().pixels() && side <= 4096;
          side *= 2) {
         const Plan survey = coarsened(shortened, side);
-        stats = render(survey, engine, whole(survey), 1, [](const Tile&) {});
+        values = {whole(survey), 1, Field(format_of(survey.job), survey.window.size())};
+        stats = render(survey, engine, values.rect, 1, pasting_into(values.values));
     }
 
     const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
@@ -100,7 +100,7 @@ CostEstimate estimate_cost(const Plan& plan, Engine& engine, int samples) {
     const double scale = plan.window.size().pixels() * samples * samples / static_cast<double>(stats.pixels);
     const double steps = (survey_steps + running * steps_left) * scale;
     return {steps, stats.seconds * (survey_steps > 0 ? steps / survey_steps : scale),
-            has_events && steps_left * running > 0};
+            has_events && steps_left * running > 0, std::move(values)};
 }
 
 }  // namespace pendula

@@ -1,8 +1,7 @@
 // What a quick, coarse render tells about a map before it is computed.
 #pragma once
 
-#include "host/plan/plan.hpp"
-#include "kernels/interface/engine.hpp"
+#include "host/render/render.hpp"
 
 namespace pendula {
 
@@ -19,6 +18,7 @@ struct CostEstimate {
     double steps = 0;
     double seconds = 0;
     bool is_upper_bound = false;  // the survey stopped early, and counts whatever was still running to t_max
+    Tile survey;                  // the coarse map that it goes by
 };
 
 // The cost of `samples` × `samples` pendulums in every pixel. Takes a fraction of a second.

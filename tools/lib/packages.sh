@@ -7,7 +7,7 @@ build=${PENDULA_BUILD_DIR:-$root/build}
 
 # shellcheck disable=SC2034  # each script uses some of them
 {
-    build_packages=(ninja-build libhwy-dev libstb-dev libdeflate-dev libcli11-dev libtomlplusplus-dev
+    build_packages=(ninja-build libhwy-dev libstb-dev libisal-dev libcli11-dev libtomlplusplus-dev
         nlohmann-json3-dev libfmt-dev libboost-dev libqd-dev libminizip-dev zlib1g-dev libcsv-dev fonts-inter libopenmpi-dev)
     viewer_packages=(libglfw3-dev libimgui-dev python3-glad)
     test_packages=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-pil

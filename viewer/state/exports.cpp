@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "host/files/map_files.hpp"
+#include "host/files/map_picture.hpp"
 #include "host/files/png.hpp"
 #include "host/files/store/zarr.hpp"
 #include "host/picture/figure.hpp"

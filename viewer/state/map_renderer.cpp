@@ -64,11 +64,9 @@ Tile MapRenderer::compute(const Plan& plan, int samples, const PicturePtr& old, 
         missing = {{0, kept->row > 0 ? 0 : height - rows, width, rows},
                    {kept->col > 0 ? 0 : width - cols, std::max(kept->row, 0), cols, height - rows}};
     }
-    const auto store = [&](const Tile& tile) {
-        paste(tile.values, result.values, tile.rect.col * samples, tile.rect.row * samples);
-    };
     for (const Rect& rect : missing) {
-        if (rect.width > 0 && rect.height > 0) render(plan, *engine_, rect, samples, store, control);
+        if (rect.width > 0 && rect.height > 0)
+            render(plan, *engine_, rect, samples, pasting_into(result.values), control);
     }
     return result;
 }
@@ -117,8 +115,7 @@ void MapRenderer::render_view(const Recipe& recipe, const Control& control,
     ValueRange range;
     const auto show = [&](Tile tile, Sharpness sharpness) {
         const bool is_final = sharpness != Sharpness::coarse && tile.samples == samples;
-        RenderStats counts;
-        count_pixels(tile, *plan, counts);
+        const RenderStats counts = count_pixels(tile, *plan);
         auto picture = std::make_shared<const Picture>(
             Picture{plan, plan, view_key(recipe), range, sharpness, is_final, std::move(tile), counts});
         publish(picture);

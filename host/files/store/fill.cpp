@@ -1,6 +1,10 @@
 #include "host/files/store/fill.hpp"
 
 #include <algorithm>
+#include <array>
+#include <mutex>
+#include <optional>
+#include <vector>
 
 #include "host/base/threads.hpp"
 #include "host/tune/planner.hpp"
@@ -34,18 +38,17 @@ class StoreFiller {
         while (store_.size().pixels() / ranks_.size > 3e7 && engine_.warm_up(plan_.job, infinity)) {
         }
 
-        // A block is a run of chunks that keeps an engine busy, but leaves each rank many to take.
+        // A block is a run of chunks that keeps an engine and the pool busy, but leaves each rank many to take.
         std::array batch{std::uint64_t{engine_.batch_size()}};
         ranks_.sum(batch);
         const double chunks_a_batch =
             static_cast<double>(batch[0]) / ranks_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();
         const double fair_share = 1.0 * computed.width * computed.height / (ranks_.size == 1 ? 8 : 32 * ranks_.size);
-        const int run = std::clamp(static_cast<int>(std::min(chunks_a_batch, fair_share)), 1, cols);
+        const int run = std::clamp(
+            static_cast<int>(std::min(std::max<double>(chunks_a_batch, worker_threads()), fair_share)), 1, cols);
 
-        in_blocks(computed, run, control.part(0, 0.98),
-                  [&](Rect rect, const Control& part) { return compute(rect, part); });
-        in_blocks(copied, ranks_.size == 1 ? run : 1, control.part(0.98, 0.02),
-                  [&](Rect rect, const Control&) { return reflect(rect); });
+        in_blocks(computed, run, false, control.part(0, 0.98));
+        in_blocks(copied, ranks_.size == 1 ? run : 1, true, control.part(0.98, 0.02));
 
         store_.folder().check_is_ours();
 
@@ -55,59 +58,81 @@ class StoreFiller {
     }
 
   private:
-    template <class Produce>
-    void in_blocks(Rect chunks, int run, const Control& control, const Produce& produce) {
+    // A block is computed, or read for its mirror image, while the pool writes the last.
+    void in_blocks(Rect chunks, int run, bool is_mirrored, const Control& control) {
         const int across = (chunks.width + run - 1) / run;
         const std::uint64_t count = static_cast<std::uint64_t>(across) * chunks.height;
         const std::uint64_t stride = count == 0 ? 0 : scattering_stride(count);
+        SecondStage writing;
+        int side = 0;
         ranks_.share(count, [&](std::uint64_t turn) {
             const std::uint64_t index = turn * stride % count;
-            const int row = chunks.row + static_cast<int>(index / across);
-            int first = chunks.col + static_cast<int>(index % across) * run;
-            int end = std::min(first + run, chunks.col + chunks.width);
-            while (first < end && counts_as_done(first, row)) ++first;
-            while (first < end && counts_as_done(end - 1, row)) --end;
+            const Rect block = intersection(chunks, {chunks.col + static_cast<int>(index % across) * run,
+                                                     chunks.row + static_cast<int>(index / across), run, 1});
             const double share = 1 / static_cast<double>(count);
-            if (first == end) return control.report(static_cast<double>(turn) * share);
+            control.report(static_cast<double>(turn) * share);
+            const Rect missing = missing_part(block);
+            if (missing.width == 0) return;
 
-            const Rect rect = store_.samples_of({first, row, end - first, 1});
-            const Tile tile{rect, 1, produce(rect, control.part(static_cast<double>(turn) * share, share))};
-            count_pixels(tile, plan_, stats_);
-            parallel_for(end - first, 1, [&](int offset) { store_.write(first + offset, row, tile.values, rect); });
+            Tile& tile = tiles_.at(side ^= 1);
+            tile.rect = store_.samples_of(missing);
+            if (is_mirrored) {
+                tile.rect = mirror_image(tile.rect, plan_.mirror, store_.size());
+                store_.folder().check_is_ours();
+            } else {
+                add(compute_tile(plan_, engine_, plan_.window.starts(plan_.setup, tile.rect), tile.rect, tile,
+                                 control.part(static_cast<double>(turn) * share, share)));
+            }
+            writing.start([this, &tile, missing, is_mirrored] {
+                if (is_mirrored) store_.read(tile.rect, tile.values);
+                parallel_for(missing.width, 1,
+                             [&](int offset) { write_chunk(missing.col + offset, missing.row, tile, is_mirrored); });
+            });
         });
+        writing.wait();
+        std::array<std::uint64_t, 1> nothing{};
+        ranks_.sum(nothing);  // waits until the other ranks have written theirs too
     }
 
-    // Reads a chunk that an earlier run may have left, and counts its pixels if it is sound.
-    bool counts_as_done(int col, int row) {
-        std::optional<Field> values = store_.sound_chunk(col, row);
-        if (!values) return false;
-        count_pixels({store_.samples_of({col, row, 1, 1}), 1, std::move(*values)}, plan_, stats_);
-        return true;
+    // A block, less the sound chunks that an earlier run has left at its ends. Their pixels are counted.
+    Rect missing_part(Rect block) {
+        std::vector<std::optional<RenderStats>> sound(block.width);
+        parallel_for(block.width, 1, [&](int offset) {
+            if (std::optional<Field> values = store_.sound_chunk(block.col + offset, block.row))
+                sound[offset] = count_pixels(
+                    {store_.samples_of({block.col + offset, block.row, 1, 1}), 1, std::move(*values)}, plan_);
+        });
+        int first = 0, end = block.width;
+        while (first < end && sound[first]) add(*sound[first++]);
+        while (first < end && sound[end - 1]) add(*sound[--end]);
+        return {block.col + first, block.row, end - first, 1};
     }
 
-    Field compute(Rect rect, const Control& control) {
-        Field values(format_of(plan_.job), {rect.width, rect.height});
-        const auto keep = [&](const Tile& tile) {
-            paste(tile.values, values, tile.rect.col - rect.col, tile.rect.row - rect.row);
-        };
-        const RenderStats stats = render(plan_, engine_, rect, 1, keep, control);
-        stats_.steps += stats.steps;
-        stats_.seconds += stats.seconds;
-        return values;
+    // From a tile that holds its samples, or their mirror image.
+    void write_chunk(int col, int row, const Tile& tile, bool is_mirrored) {
+        thread_local Tile chunk;
+        thread_local Field original;
+        chunk.rect = store_.samples_of({col, row, 1, 1});
+        const Rect source = is_mirrored ? mirror_image(chunk.rect, plan_.mirror, store_.size()) : chunk.rect;
+        Field& copy = is_mirrored ? original : chunk.values;
+        copy.reshape(tile.values.format(), {source.width, source.height});
+        paste(tile.values, copy, tile.rect.col - source.col, tile.rect.row - source.row);
+        if (is_mirrored) mirror_image(original, original.size, plan_, chunk.values);
+        add(count_pixels(chunk, plan_));
+        store_.write(col, row, chunk.values);
     }
 
-    Field reflect(Rect rect) const {
-        const Rect source = mirror_image(rect, plan_.mirror, store_.size());
-        store_.folder().check_is_ours();
-        Field image;
-        mirror_image(store_.read(source), {rect.width, rect.height}, plan_, image);
-        return image;
+    void add(const RenderStats& more) {
+        const std::scoped_lock lock(mutex_);
+        stats_ += more;
     }
 
     const ZarrStore& store_;
     Plan plan_;  // with one pixel a sample
     Engine& engine_;
     Ranks& ranks_;
+    std::array<Tile, 2> tiles_;  // one for each stage, by turns
+    std::mutex mutex_;           // guards the next
     RenderStats stats_;
 };
 

@@ -61,6 +61,10 @@ std::optional<std::string> StoreFolder::read(const std::string& name) const {
     return bytes;
 }
 
+bool StoreFolder::holds(const std::string& name) const {
+    return faccessat(descriptor_, name.c_str(), F_OK, 0) == 0;
+}
+
 std::vector<std::string> StoreFolder::names_in(const std::string& folder) const {
     const std::unique_ptr<DIR, int (*)(DIR*)> listing(
         fdopendir(open_descriptor(descriptor_, folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW)), closedir);

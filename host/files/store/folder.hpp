@@ -29,6 +29,7 @@ class StoreFolder {
 
     // Whether it holds nothing but what a killed job may leave.
     bool is_empty() const;
+    bool holds(const std::string& name) const;
 
     // Makes this job the owner, and clears what a killed one has left. Throws `InputError` when there is another.
     void claim();

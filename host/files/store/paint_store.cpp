@@ -68,7 +68,8 @@ StorePainting paint_store(const ZarrStore& store, Rect samples, Size size, const
     std::map<std::pair<int, int>, LightSum> unfinished;  // pixels that lie in more than one chunk
 
     const auto paint_chunk = [&](Rect rect) {
-        const Field values = store.read(rect);
+        thread_local Field values;
+        store.read(rect, values);
         if (std::ranges::contains(values.statuses(), Status::failed)) {
             const std::scoped_lock lock(mutex);
             painting.has_failures = true;

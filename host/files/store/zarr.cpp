@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "host/base/error.hpp"
 #include "host/base/output_file.hpp"
 #include "host/base/text.hpp"
+#include "host/base/threads.hpp"
 #include "host/files/deflate.hpp"
 #include "host/files/npy.hpp"
 #include "host/recipe/identity.hpp"
@@ -211,54 +213,60 @@ std::string ZarrStore::chunk_name(int col, int row) const {
     return fmt::format("{}.{}{}", row, col, format_.channels == 1 ? "" : ".0");
 }
 
-void ZarrStore::write(int chunk_col, int chunk_row, const Field& values, Rect rect) const {
-    Field chunk(format_, {side_, side_});
-    if (samples_of({chunk_col, chunk_row, 1, 1}) != Rect{chunk_col * side_, chunk_row * side_, side_, side_}) {
-        for (std::size_t i = 0; i < chunk.count(); ++i) chunk.set_status(i, Status::failed);  // NaN beyond the edge
+void ZarrStore::write(int chunk_col, int chunk_row, const Field& values) const {
+    Field padded;
+    if (values.size != Size{side_, side_}) {
+        padded.reshape(format_, {side_, side_});
+        for (std::size_t i = 0; i < padded.count(); ++i) padded.set_status(i, Status::failed);  // NaN beyond the edge
+        paste(values, padded, 0, 0);
     }
-    paste(values, chunk, rect.col - chunk_col * side_, rect.row - chunk_row * side_);
+    const Field& chunk = padded.count() > 0 ? padded : values;
     const std::string name = chunk_name(chunk_col, chunk_row);
     if (has_mask_) {
         std::string mask(chunk.count(), 0);
         std::ranges::transform(chunk.statuses(), mask.begin(),
                                [](Status status) { return static_cast<char>(status == Status::cannot_flip); });
-        folder_->write(mask_name(name), zlib_compressed(mask, 1));
+        folder_->write(mask_name(name), zlib_compressed(mask));
     }
-    folder_->write(name, zlib_compressed(as_text(chunk.value_bytes()), 1));
+    folder_->write(name, zlib_compressed(as_text(chunk.value_bytes())));
 }
 
 // The status follows from the first value and the mask.
-Field ZarrStore::read_chunk(int chunk_col, int chunk_row) const {
+void ZarrStore::read_chunk(int chunk_col, int chunk_row, Field& chunk) const {
     const std::string name = chunk_name(chunk_col, chunk_row);
-    Field chunk(format_, {side_, side_});
+    chunk.reshape(format_, {side_, side_});
     decode(*folder_, name, chunk.value_bytes());
-    std::vector<std::byte> mask(chunk.count());
-    if (has_mask_) decode(*folder_, mask_name(name), mask);
-    for (std::size_t i = 0; i < chunk.count(); ++i) {
+    const std::span<Status> statuses = chunk.statuses();
+    if (has_mask_) decode(*folder_, mask_name(name), std::as_writable_bytes(statuses));
+    for (std::size_t i = 0; i < statuses.size(); ++i) {
         const double value = chunk.value(i);
-        if (std::isfinite(value)) continue;
-        const Status endless = mask[i] != std::byte{0} ? Status::cannot_flip : Status::not_by_t_max;
-        chunk.set_status(i, std::isnan(value) ? Status::failed : endless);
+        const bool is_masked = has_mask_ && std::to_underlying(statuses[i]) != 0;
+        const Status endless = is_masked ? Status::cannot_flip : Status::not_by_t_max;
+        statuses[i] = std::isfinite(value) ? Status::ok : std::isnan(value) ? Status::failed : endless;
     }
-    return chunk;
 }
 
 std::optional<Field> ZarrStore::sound_chunk(int chunk_col, int chunk_row) const {
+    if (!folder_->holds(chunk_name(chunk_col, chunk_row))) return std::nullopt;
     try {
-        return read(samples_of({chunk_col, chunk_row, 1, 1}));
+        Field values;
+        read(samples_of({chunk_col, chunk_row, 1, 1}), values);
+        return values;
     } catch (const InputError&) {
         return std::nullopt;
     }
 }
 
-Field ZarrStore::read(Rect samples) const {
-    Field values(format_, {samples.width, samples.height});
-    for (int row = samples.row / side_; row * side_ < samples.row + samples.height; ++row) {
-        for (int col = samples.col / side_; col * side_ < samples.col + samples.width; ++col) {
-            paste(read_chunk(col, row), values, col * side_ - samples.col, row * side_ - samples.row);
-        }
-    }
-    return values;
+void ZarrStore::read(Rect samples, Field& values) const {
+    values.reshape(format_, {samples.width, samples.height});
+    const int first_col = samples.col / side_, cols = (samples.col + samples.width - 1) / side_ - first_col + 1;
+    const int first_row = samples.row / side_, rows = (samples.row + samples.height - 1) / side_ - first_row + 1;
+    parallel_for(cols * rows, 1, [&](int index) {
+        thread_local Field chunk;
+        const int col = first_col + index % cols, row = first_row + index / cols;
+        read_chunk(col, row, chunk);
+        paste(chunk, values, col * side_ - samples.col, row * side_ - samples.row);
+    });
 }
 
 }  // namespace pendula

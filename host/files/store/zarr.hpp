@@ -47,11 +47,11 @@ class ZarrStore {
     // The samples of a block of chunks.
     Rect samples_of(Rect chunks) const;
 
-    // `values` hold the samples of `rect`, which covers the chunk.
-    void write(int chunk_col, int chunk_row, const Field& values, Rect rect) const;
+    // Takes the chunk's samples. Several threads may call it at once.
+    void write(int chunk_col, int chunk_row, const Field& values) const;
 
-    // Throws `InputError` when a chunk is missing or damaged.
-    Field read(Rect samples) const;
+    // Replaces the values. Throws `InputError` when a chunk is missing or damaged.
+    void read(Rect samples, Field& values) const;
 
     // Its samples, unless it is missing or damaged.
     std::optional<Field> sound_chunk(int chunk_col, int chunk_row) const;
@@ -61,7 +61,7 @@ class ZarrStore {
 
     void check_holds(const Draft& plan) const;
     std::string chunk_name(int col, int row) const;
-    Field read_chunk(int chunk_col, int chunk_row) const;
+    void read_chunk(int chunk_col, int chunk_row, Field& chunk) const;
 
     std::shared_ptr<const StoreFolder> folder_;
     Recipe recipe_;

@@ -1,0 +1,90 @@
+#include "host/files/png_band.hpp"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "host/base/text.hpp"
+#include "host/files/deflate.hpp"
+
+namespace pendula {
+namespace {
+
+// What passes between `encode_band` and its compressor, for which stb has no argument.
+thread_local struct {
+    std::size_t row_bytes;  // with the byte that names the row's filter
+    std::uint32_t checksum;
+} band_at_work;
+
+// PNG's filter Sub: each pixel less the one on its left.
+void subtract_neighbours(std::span<std::byte> rows) {
+    const std::size_t row_bytes = band_at_work.row_bytes;
+    std::vector<unsigned char> plain(row_bytes);
+    for (std::size_t first = 0; first < rows.size(); first += row_bytes) {
+        auto* const row = reinterpret_cast<unsigned char*>(&rows[first]);
+        std::copy_n(row, row_bytes, plain.begin());
+        row[0] = 1;
+        for (std::size_t i = 1 + sizeof(Rgb); i < row_bytes; ++i) row[i] -= plain[i - sizeof(Rgb)];
+    }
+}
+
+// A filter spoils the repeats of a palette's colours, and a thorough search finds those and the row above. In a very
+// wide picture the row above is out of reach, and the quick search with a filter does nearly as well. A few rows tell.
+bool quick_search_will_do(std::span<const std::byte> rows) {
+    constexpr double most_growth = 1.15;
+    if (rows.size() < 1 << 18) return false;  // too few to tell by
+    const std::size_t row_bytes = band_at_work.row_bytes, count = rows.size() / row_bytes;
+    std::vector sample(std::from_range, rows.subspan(count / 2 * row_bytes, std::max(count / 16, 1UZ) * row_bytes));
+    const auto size_after = [&](Search search) {
+        return static_cast<double>(deflate_part(as_text(sample), search).size());
+    };
+    const double smallest = size_after(Search::thorough);
+    subtract_neighbours(sample);
+    return size_after(Search::quick) <= most_growth * smallest;
+}
+
+// Takes the place of stb's own compressor. stb frees the result.
+unsigned char* deflate_for_stb(unsigned char* data, int size, int* compressed_size, int /*quality*/) {
+    const std::span rows = std::as_writable_bytes(std::span(data, size));
+    const bool is_quick = quick_search_will_do(rows);
+    if (is_quick) subtract_neighbours(rows);
+    band_at_work.checksum = isal_adler32(1, data, size);
+    const std::string part = deflate_part(as_text(rows), is_quick ? Search::quick : Search::thorough);
+    auto* const result = static_cast<unsigned char*>(std::malloc(part.size()));
+    if (result != nullptr) std::ranges::copy(part, result);
+    *compressed_size = static_cast<int>(part.size());
+    return result;
+}
+
+}  // namespace
+}  // namespace pendula
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS pendula::deflate_for_stb
+#define STBIW_CRC32(data, size) crc32_gzip_refl(0, data, size)
+#include <stb_image_write.h>
+
+namespace pendula {
+
+// stb makes a whole PNG of the rows, of which the one IDAT chunk is kept.
+PngBand encode_band(const Rgb* pixels, Size size) {
+    constexpr std::size_t before_chunk = 33, after_chunk = 12;  // bytes: the signature and IHDR; IEND
+    [[maybe_unused]] static const int unfiltered = stbi_write_force_png_filter = 0;  // global, so it is set once
+    band_at_work.row_bytes = 1 + size.width * sizeof(Rgb);
+    int length = 0;
+    const std::unique_ptr<unsigned char, decltype(&std::free)> png(
+        stbi_write_png_to_mem(&pixels->r, 0, size.width, size.height, sizeof(Rgb), &length), std::free);
+    if (!png) throw std::bad_alloc();
+    return {{reinterpret_cast<const char*>(png.get()) + before_chunk, length - before_chunk - after_chunk},
+            band_at_work.checksum,
+            static_cast<std::int64_t>(band_at_work.row_bytes) * size.height};
+}
+
+}  // namespace pendula
