@@ -53,7 +53,7 @@ std::string thoroughly_compressed(std::string_view bytes) {
     if (deflateInit2(&stream, 1, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK) throw std::bad_alloc();
 
     // Level 1 does not index what lies inside a long match, which makes a flat colour three times as large.
-    constexpr int longest_match = 258, long_enough = 32, most_tries = 8;
+    constexpr int longest_match = 258, long_enough = 32, most_tries = 16;
     deflateTune(&stream, longest_match, longest_match, long_enough, most_tries);
     deflate(&stream, Z_SYNC_FLUSH);
     deflateEnd(&stream);

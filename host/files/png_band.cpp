@@ -4,7 +4,10 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <cstring>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -21,25 +24,32 @@ thread_local struct {
     std::uint32_t checksum;
 } band_at_work;
 
-// PNG's filter Sub: each pixel less the one on its left.
+// PNG's filter Sub: each pixel less the one on its left. From the right it can work in place, a vector at a time.
 void subtract_neighbours(std::span<std::byte> rows) {
-    const std::size_t row_bytes = band_at_work.row_bytes;
-    std::vector<unsigned char> plain(row_bytes);
-    for (std::size_t first = 0; first < rows.size(); first += row_bytes) {
+    constexpr std::size_t first_pixel_end = 1 + sizeof(Rgb);
+    using Run = std::array<unsigned char, 16>;
+    for (std::size_t first = 0; first < rows.size(); first += band_at_work.row_bytes) {
         auto* const row = reinterpret_cast<unsigned char*>(&rows[first]);
-        std::copy_n(row, row_bytes, plain.begin());
+        std::size_t end = band_at_work.row_bytes;
+        for (Run left; end >= first_pixel_end + left.size(); end -= left.size()) {
+            unsigned char* const run = row + end - left.size();
+            std::memcpy(left.data(), run - sizeof(Rgb), left.size());
+            std::transform(run, run + left.size(), left.begin(), run, std::minus{});
+        }
+        while (end-- > first_pixel_end) row[end] -= row[end - sizeof(Rgb)];
         row[0] = 1;
-        for (std::size_t i = 1 + sizeof(Rgb); i < row_bytes; ++i) row[i] -= plain[i - sizeof(Rgb)];
     }
 }
 
-// A filter spoils the repeats of a palette's colours, and a thorough search finds those and the row above. In a very
-// wide picture the row above is out of reach, and the quick search with a filter does nearly as well. A few rows tell.
+// A thorough search finds the row above, and the repeats of a palette's colours, which a filter would spoil. In a very
+// wide picture the row above is out of reach, and a filter with a quick search often does nearly as well. One row
+// tells.
 bool quick_search_will_do(std::span<const std::byte> rows) {
-    constexpr double most_growth = 1.15;
-    if (rows.size() < 1 << 18) return false;  // too few to tell by
-    const std::size_t row_bytes = band_at_work.row_bytes, count = rows.size() / row_bytes;
-    std::vector sample(std::from_range, rows.subspan(count / 2 * row_bytes, std::max(count / 16, 1UZ) * row_bytes));
+    constexpr std::size_t reach = 1 << 15;  // bytes
+    constexpr double most_growth = 1.2;
+    const std::size_t row_bytes = band_at_work.row_bytes;
+    if (row_bytes < reach) return false;
+    std::vector sample(std::from_range, rows.subspan(rows.size() / row_bytes / 2 * row_bytes, row_bytes));
     const auto size_after = [&](Search search) {
         return static_cast<double>(deflate_part(as_text(sample), search).size());
     };

@@ -1,7 +1,9 @@
 #include "host/picture/paint.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "host/base/threads.hpp"
 #include "host/recipe/identity.hpp"
@@ -35,6 +37,23 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
     const double margin = palette_->stops.front() == palette_->stops.back() && !is_whole_turn ? 0.1 : 0;
     for (int i = 0; i < entry_count; ++i)
         entries_.emplace_back(blend(*palette_, margin + (1 - 2 * margin) * (i + 0.5) / entry_count));
+    if (is_log_) fill_bins();
+}
+
+void ColourScale::fill_bins() {
+    const auto bits_of = [&](double shown) { return std::bit_cast<std::uint64_t>(shown / shown_per_value_); };
+    const std::uint64_t low = bits_of(std::min(range_.low, range_.high)),
+                        high = bits_of(std::max(range_.low, range_.high));
+    bin_shift_ = std::bit_width((high - low) / (32 * entry_count));
+    first_bin_ = low >> bin_shift_;
+    const auto index_of = [&](std::uint64_t bin) {
+        return index_at(position(std::bit_cast<double>(bin << bin_shift_) * shown_per_value_));
+    };
+    int index = index_of(first_bin_);
+    for (std::uint64_t bin = first_bin_; bin <= high >> bin_shift_; ++bin) {
+        const int before = std::exchange(index, index_of(bin + 1));
+        bins_.push_back(static_cast<std::int16_t>(index == before ? index : -1));
+    }
 }
 
 double ColourScale::scaled(double value) const {
@@ -45,15 +64,20 @@ double ColourScale::position(double value) const {
     return (scaled(value) - origin_) * slope_;
 }
 
-const ColourScale::Entry& ColourScale::entry_at(double position) const {
+int ColourScale::index_at(double position) {
     const double entry = position * entry_count;
-    return entries_[entry > 0 ? static_cast<int>(std::min(entry, entry_count - 1.0)) : 0];
+    return entry > 0 ? static_cast<int>(std::min(entry, entry_count - 1.0)) : 0;
 }
 
-const ColourScale::Entry& ColourScale::entry_of(const Results& results, std::size_t index) const {
+[[gnu::always_inline]] inline const ColourScale::Entry& ColourScale::entry_of(const Results& results,
+                                                                              std::size_t index) const {
     const Status status = results.status(index);
     const double value = results.value(index, channel_);
-    if (status == Status::ok && value <= latest_) return entry_at(position(value * shown_per_value_));
+    if (status == Status::ok && value <= latest_) {
+        const std::uint64_t bin = (std::bit_cast<std::uint64_t>(value) >> bin_shift_) - first_bin_;
+        return bin < bins_.size() && bins_[bin] >= 0 ? entries_[bins_[bin]]
+                                                     : entry_at(position(value * shown_per_value_));
+    }
     return status == Status::failed ? failed_ : status == Status::cannot_flip ? cannot_flip_ : not_by_t_max_;
 }
 

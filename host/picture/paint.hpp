@@ -1,6 +1,7 @@
 // Turns values into colours. Files and the viewer both paint with this, so they agree.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -56,7 +57,9 @@ class ColourScale {
     };
 
     double scaled(double value) const;
-    const Entry& entry_at(double position) const;
+    static int index_at(double position);
+    const Entry& entry_at(double position) const { return entries_[index_at(position)]; }
+    void fill_bins();
     const Entry& entry_of(const Results& results, std::size_t index) const;
 
     const Palette* palette_;
@@ -68,6 +71,12 @@ class ColourScale {
     double origin_ = 0, slope_ = 0;
     std::vector<Entry> entries_;
     Entry not_by_t_max_, cannot_flip_, failed_;
+
+    // On a log scale, the leading bits of a value number a bin. All values of most bins have one entry, which spares
+    // them the logarithm; the other bins hold −1.
+    std::vector<std::int16_t> bins_;
+    std::uint64_t first_bin_ = 0;
+    int bin_shift_ = 0;
 };
 
 }  // namespace pendula

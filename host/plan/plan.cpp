@@ -105,10 +105,6 @@ std::string too_narrow(const Draft& draft, double shortfall, std::string_view re
                    axis.parameter->name, grain * std::ceil(least / grain));
 }
 
-double Draft::flat_share() const {
-    return settings.measure->kind == ValueKind::state && job.precision == Precision::f64 ? 1e-12 : 1e-4;
-}
-
 bool Draft::wants_prefix() const {
     return can_share_prefix(settings, requirements());
 }

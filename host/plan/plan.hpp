@@ -37,7 +37,9 @@ struct Draft {
 
     // Values that differ by less than this share of themselves are one flat colour, since rounding may be all that
     // parts them.
-    double flat_share() const;
+    double flat_share() const {
+        return settings.measure->kind == ValueKind::state && job.precision == Precision::f64 ? 1e-12 : 1e-4;
+    }
 
     // Whether the window is narrow enough for one, and its settings allow it.
     bool wants_prefix() const;

@@ -119,16 +119,16 @@ RenderStats count_pixels(const Tile& tile, const Draft& plan) {
         stats.cannot_flip = count_of(Status::cannot_flip, field.statuses());
         stats.not_by_t_max = count_of(Status::not_by_t_max, field.statuses());
     }
-    if (stats.failed + stats.cannot_flip + stats.not_by_t_max > 0) return stats;
-    double lowest = infinity, highest = -infinity;
-    for (std::size_t i = 0; i < field.count(); ++i) {
+    for (std::size_t i = 0; i < field.count() && stats.is_flat(plan); ++i) {
         if (field.status(i) != Status::ok) continue;
-        lowest = std::min(lowest, field.value(i, plan.picture.channel));
-        highest = std::max(highest, field.value(i, plan.picture.channel));
+        stats.lowest = std::min(stats.lowest, field.value(i, plan.picture.channel));
+        stats.highest = std::max(stats.highest, field.value(i, plan.picture.channel));
     }
-    stats.lowest = lowest;
-    stats.highest = highest;
     return stats;
+}
+
+bool RenderStats::is_flat(const Draft& plan) const {
+    return failed + cannot_flip + not_by_t_max == 0 && highest - lowest <= plan.flat_share() * std::fabs(highest);
 }
 
 RenderStats& RenderStats::operator+=(const RenderStats& other) {
@@ -150,9 +150,7 @@ std::string RenderStats::remark(const Draft& plan) const {
                        100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),
                        plan.job.schedule.t_max);
     }
-    if (pixels < 2 || failed + cannot_flip + not_by_t_max > 0 ||
-        highest - lowest > plan.flat_share() * std::fabs(highest))
-        return "";
+    if (pixels < 2 || !is_flat(plan)) return "";
     const bool has_events = plan.settings.measure->kind == ValueKind::event_time;
     return fmt::format("the map is flat, at {:.5g}; {}", plan.shown_channel().shown(highest),
                        has_events ? "a narrow window shows detail only when it is centred on some"

@@ -29,9 +29,10 @@ struct RenderStats {
     std::uint64_t failed = 0;
     std::uint64_t cannot_flip = 0, not_by_t_max = 0;
 
-    double lowest = infinity, highest = -infinity;  // in the channel shown; only of use while those three are 0
+    double lowest = infinity, highest = -infinity;  // in the channel shown; followed only while the map is flat
 
     RenderStats& operator+=(const RenderStats& other);
+    bool is_flat(const Draft& plan) const;
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
     std::string remark(const Draft& plan) const;

@@ -18,20 +18,20 @@ class StoreFiller {
     StoreFiller(const ZarrStore& store, const Plan& plan, Engine& engine, Ranks& ranks)
         : store_(store), plan_(plan.at_size(store.size())), engine_(engine), ranks_(ranks) {}
 
-    // Chunks that lie wholly in the mirrored half are copied from the other half, once that is done.
+    // Chunks that lie wholly in the mirrored half are copied from the other half: at once where chunks mirror onto
+    // chunks, and otherwise once that half is done.
     RenderStats fill(const Control& control) {
         const auto [cols, rows] = store_.chunks();
         const auto first_half = [&](int samples) {
             return ((samples + 1) / 2 + store_.chunk_side() - 1) / store_.chunk_side();
         };
         Rect computed{0, 0, cols, rows};
-        Rect copied;
         if (plan_.mirror.y) {
             computed.height = first_half(store_.size().height);
-            copied = {0, computed.height, cols, rows - computed.height};
+            copied_ = {0, computed.height, cols, rows - computed.height};
         } else if (plan_.mirror.x) {
             computed.width = first_half(store_.size().width);
-            copied = {computed.width, 0, cols - computed.width, rows};
+            copied_ = {computed.width, 0, cols - computed.width, rows};
         }
 
         // Blocks are sized once, so any GPUs must have started. No map of so many samples is quick.
@@ -47,13 +47,14 @@ class StoreFiller {
         const int run = std::clamp(
             static_cast<int>(std::min(std::max<double>(chunks_a_batch, worker_threads()), fair_share)), 1, cols);
 
+        is_copied_.resize(static_cast<std::size_t>(cols) * rows);
         in_blocks(computed, run, false, control.part(0, 0.98));
-        in_blocks(copied, ranks_.size == 1 ? run : 1, true, control.part(0.98, 0.02));
-
-        store_.folder().check_is_ours();
+        ranks_.sum(is_copied_);  // which also waits until every rank has written its chunks
+        in_blocks(copied_, ranks_.size == 1 ? run : 1, true, control.part(0.98, 0.02));
 
         std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.cannot_flip, stats_.not_by_t_max};
         ranks_.sum(counts);
+        store_.folder().check_is_ours();
         return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
     }
 
@@ -90,15 +91,15 @@ class StoreFiller {
             });
         });
         writing.wait();
-        std::array<std::uint64_t, 1> nothing{};
-        ranks_.sum(nothing);  // waits until the other ranks have written theirs too
     }
 
     // A block, less the sound chunks that an earlier run has left at its ends. Their pixels are counted.
     Rect missing_part(Rect block) {
         std::vector<std::optional<RenderStats>> sound(block.width);
         parallel_for(block.width, 1, [&](int offset) {
-            if (std::optional<Field> values = store_.sound_chunk(block.col + offset, block.row))
+            if (is_copied(block.col + offset, block.row) != 0)
+                sound[offset].emplace();
+            else if (std::optional<Field> values = store_.sound_chunk(block.col + offset, block.row))
                 sound[offset] = count_pixels(
                     {store_.samples_of({block.col + offset, block.row, 1, 1}), 1, std::move(*values)}, plan_);
         });
@@ -110,16 +111,32 @@ class StoreFiller {
 
     // From a tile that holds its samples, or their mirror image.
     void write_chunk(int col, int row, const Tile& tile, bool is_mirrored) {
-        thread_local Tile chunk;
-        thread_local Field original;
-        chunk.rect = store_.samples_of({col, row, 1, 1});
-        const Rect source = is_mirrored ? mirror_image(chunk.rect, plan_.mirror, store_.size()) : chunk.rect;
-        Field& copy = is_mirrored ? original : chunk.values;
-        copy.reshape(tile.values.format(), {source.width, source.height});
-        paste(tile.values, copy, tile.rect.col - source.col, tile.rect.row - source.row);
-        if (is_mirrored) mirror_image(original, original.size, plan_, chunk.values);
-        add(count_pixels(chunk, plan_));
-        store_.write(col, row, chunk.values);
+        if (is_copied(col, row) != 0) return;
+        thread_local Tile part, image;
+        const Rect samples = store_.samples_of({col, row, 1, 1});
+        part.rect = is_mirrored ? mirror_image(samples, plan_.mirror, store_.size()) : samples;
+        part.values.reshape(tile.values.format(), {samples.width, samples.height});
+        paste(tile.values, part.values, tile.rect.col - part.rect.col, tile.rect.row - part.rect.row);
+        if (!is_mirrored) write(part);
+
+        image.rect = mirror_image(part.rect, plan_.mirror, store_.size());
+        const Pixel chunk = chunk_of(image);
+        if (!copied_.contains(chunk) || image.rect != store_.samples_of({chunk.col, chunk.row, 1, 1})) return;
+        mirror_image(part.values, part.values.size, plan_, image.values);
+        write(image);
+        is_copied(chunk.col, chunk.row) = 1;
+    }
+
+    void write(const Tile& samples) {
+        add(count_pixels(samples, plan_));
+        store_.write(chunk_of(samples).col, chunk_of(samples).row, samples.values);
+    }
+
+    Pixel chunk_of(const Tile& samples) const {
+        return {samples.rect.col / store_.chunk_side(), samples.rect.row / store_.chunk_side()};
+    }
+    std::uint64_t& is_copied(int col, int row) {
+        return is_copied_[static_cast<std::size_t>(row) * store_.chunks().width + col];
     }
 
     void add(const RenderStats& more) {
@@ -131,8 +148,10 @@ class StoreFiller {
     Plan plan_;  // with one pixel a sample
     Engine& engine_;
     Ranks& ranks_;
-    std::array<Tile, 2> tiles_;  // one for each stage, by turns
-    std::mutex mutex_;           // guards the next
+    Rect copied_;                           // the chunks of the mirrored half
+    std::vector<std::uint64_t> is_copied_;  // for each chunk: 1 once this run has written it as an image
+    std::array<Tile, 2> tiles_;             // one for each stage, by turns
+    std::mutex mutex_;                      // guards the next
     RenderStats stats_;
 };
 

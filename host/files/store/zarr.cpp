@@ -4,8 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "host/base/error.hpp"
@@ -71,6 +73,19 @@ std::string array_metadata(Size size, int side, int channels, std::string_view t
 
 std::string mask_name(const std::string& name) {
     return fmt::format("{}/{}", mask_folder, name);
+}
+
+// Through a local array, which cannot overlap them, so that the loop is vectorised.
+std::string mask_of(std::span<const Status> statuses) {
+    std::string mask;
+    mask.reserve(statuses.size());
+    std::array<char, 4096> run{};
+    for (const auto part : statuses | std::views::chunk(run.size())) {
+        std::ranges::transform(part, run.begin(),
+                               [](Status status) { return static_cast<char>(status == Status::cannot_flip); });
+        mask.append(run.data(), part.size());
+    }
+    return mask;
 }
 
 void decode(const StoreFolder& store, const std::string& name, std::span<std::byte> into) {
@@ -222,12 +237,7 @@ void ZarrStore::write(int chunk_col, int chunk_row, const Field& values) const {
     }
     const Field& chunk = padded.count() > 0 ? padded : values;
     const std::string name = chunk_name(chunk_col, chunk_row);
-    if (has_mask_) {
-        std::string mask(chunk.count(), 0);
-        std::ranges::transform(chunk.statuses(), mask.begin(),
-                               [](Status status) { return static_cast<char>(status == Status::cannot_flip); });
-        folder_->write(mask_name(name), zlib_compressed(mask));
-    }
+    if (has_mask_) folder_->write(mask_name(name), zlib_compressed(mask_of(chunk.statuses())));
     folder_->write(name, zlib_compressed(as_text(chunk.value_bytes())));
 }
 
