@@ -1,8 +1,6 @@
 #include "host/files/map_files.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <ctime>
 #include <optional>
 #include <utility>
 
@@ -10,7 +8,6 @@
 #include "host/base/free_memory.hpp"
 #include "host/base/text.hpp"
 #include "host/base/threads.hpp"
-#include "host/files/deflate.hpp"
 #include "host/files/map_picture.hpp"
 #include "host/files/npy.hpp"
 #include "host/files/npz.hpp"
@@ -18,7 +15,6 @@
 #include "host/files/store/resume.hpp"
 #include "host/files/store/zarr.hpp"
 #include "host/recipe/toml.hpp"
-#include "host/tune/survey.hpp"
 
 namespace pendula {
 namespace {
@@ -71,15 +67,6 @@ std::vector<int> MapFiles::passes() const {
     if (wants_arrays()) passes.push_back(1);
     if ((!pictures_.empty() || store_) && (samples > 1 || !wants_arrays())) passes.push_back(samples);
     return passes;
-}
-
-double MapFiles::memory_needed(const Engine& engine) const {
-    if (passes().empty()) return 0;
-    const double pixels = plan_.window.size().pixels();
-    const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
-    const double tiles = tile_samples * (store_ ? 4 + 2 * worker_threads() : 2) *
-                         static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));
-    return tiles + (pictures_.empty() ? 0 : MapPicture::memory_needed(plan_));
 }
 
 // With a store, the other files take their values from it.
@@ -150,46 +137,6 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks
     control.report(1);
     OutputFile::commit(files_);
     return stats;
-}
-
-// The files are made in memory from the survey's values, to time that too.
-CostEstimate MapFiles::estimate(Engine& engine) const {
-    CostEstimate total;
-    double disk_bytes = 0;
-    for (const int samples : passes()) {
-        const CostEstimate cost = estimate_cost(plan_, engine, samples);
-        const Tile& survey = cost.survey;
-        const double pixel_scale = plan_.window.size().pixels() / survey.values.size.pixels();
-        const bool is_last = samples == passes().back();
-        Plan small = plan_.at_size(survey.values.size);
-        small.set_range(fitting_range(small, survey.values));
-        small.picture.is_figure = false;
-        const auto processor_seconds_of = [&](const TileSink& sink) {
-            const std::clock_t before = std::clock();
-            deliver(survey, small, false, sink);
-            return static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
-        };
-
-        std::atomic<std::size_t> stored = 0;
-        double seconds = samples * samples * processor_seconds_of([&](const Tile& tile) {
-                             if (store_ && is_last)
-                                 stored += zlib_compressed(as_text(tile.values.value_bytes())).size();
-                         });
-        if (!pictures_.empty() && is_last) {
-            MapPicture picture(small);
-            seconds += processor_seconds_of([&](const Tile& tile) { picture.add(tile); });
-        }
-        const std::size_t arrays = samples == 1 ? arrays_.size() + 2 * archives_.size() : 0;
-        disk_bytes +=
-            pixel_scale * static_cast<double>(stored * samples * samples + arrays * survey.values.value_bytes().size());
-
-        seconds *= pixel_scale / worker_threads();
-        total.seconds += engine.backend() == "cpu" ? cost.seconds + seconds : std::max(cost.seconds, seconds);
-        total.steps += cost.steps;
-        total.is_upper_bound = cost.is_upper_bound;
-    }
-    if (disk_bytes > 0) total.seconds = std::max(total.seconds, seconds_to_write(disk_bytes, names().front()));
-    return total;
 }
 
 std::vector<std::string> MapFiles::names() const {
