@@ -173,7 +173,8 @@ Numerics first_guess(const Requirements& requirements) {
 }
 
 double coarsest_step(const Requirements& requirements) {
-    return 6 * rung_below(turn_for_shift(requirements) / requirements.scales.fastest_rate);
+    const Requirements wide{.scales = requirements.scales, .step_factor = requirements.step_factor};
+    return 6 * rung_below(turn_for_shift(wide) / requirements.scales.fastest_rate);
 }
 
 }  // namespace pendula

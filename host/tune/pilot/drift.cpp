@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace pendula {
 namespace {
@@ -40,17 +41,25 @@ Job DriftTrial::job_for(const Attempt& attempt, double t_max) const {
     return job;
 }
 
-bool DriftTrial::passes(const Attempt& attempt, const Control& control) const {
+bool DriftTrial::passes(const Attempt& attempt, const Control& control) {
     const Requirements& requirements = course_->requirements;
     if (requirements.most_drift >= 1) return true;
     if (hardest_.empty()) return attempt.dt <= 1.01 * first_guess(requirements).dt;
+
+    // The drift falls no faster than dt⁶, so a failure rules out the next few steps too.
+    Failure& latest = latest_failures_.at(std::to_underlying(attempt.precision));
+    const double shrinkage = attempt.dt / latest.dt;
+    if (latest.excess * square(square(shrinkage) * shrinkage) > 1) return false;
+
     const Results drifts = run_on_cpu(job_for(attempt, course_->settings.t_max), hardest_, control);
     const double most =
         margin * requirements.most_drift * requirements.scales.energy / requirements.scales.potential_range;
-    for (std::size_t i = 0; i < drifts.count(); ++i) {
-        if (!(drifts.value(i) <= most)) return false;
-    }
-    return true;
+    constexpr double most_excess = 50;  // beyond it the motion has blown up, and no law holds
+    double excess = 0;
+    for (std::size_t i = 0; i < drifts.count(); ++i)
+        excess = std::max(excess, std::fmin(drifts.value(i) / most, most_excess));
+    if (excess > 1) latest = {attempt.dt, excess};
+    return excess <= 1;
 }
 
 }  // namespace pendula

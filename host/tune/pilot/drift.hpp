@@ -2,6 +2,7 @@
 // Steady values cannot show a drift, yet it would bias the statistics of all the others.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "host/tune/pilot/course.hpp"
@@ -12,13 +13,20 @@ class DriftTrial {
   public:
     DriftTrial(const Course& course, const Sample& sample, const Control& control);
 
-    bool passes(const Attempt& attempt, const Control& control) const;
+    // For ever shorter steps.
+    bool passes(const Attempt& attempt, const Control& control);
 
   private:
+    struct Failure {
+        double dt = 1;      // s
+        double excess = 0;  // the drift over its bound
+    };
+
     Job job_for(const Attempt& attempt, double t_max) const;
 
     const Course* course_;
-    std::vector<Setup> hardest_;  // empty where the drift cannot be measured
+    std::vector<Setup> hardest_;              // empty where the drift cannot be measured
+    std::array<Failure, 2> latest_failures_;  // by precision
 };
 
 }  // namespace pendula

@@ -26,8 +26,8 @@ constexpr double least_steady = 0.15;
 // With fewer starts it cannot vouch for a longer step than the first guess.
 constexpr int fewest_to_coarsen = 256;
 
-// The dearest numerics that it tries, against the cheapest that hold the energy.
-constexpr double most_cost = 32;
+// The dearest numerics that it tries, against the cheapest that hold the energy, or against the first guess.
+constexpr double most_over_cheapest = 32, most_over_guess = 4;
 
 // Steps are 0.005 × 2^(k/4) s, to three digits, so that a summary shows them whole.
 double step_of_rung(int rung) {
@@ -65,13 +65,14 @@ class Pilot {
         const bool has_evidence = std::ssize(sample_.starts) >= fewest_to_coarsen;
         const double coarsest = has_evidence ? course_.coarsest : std::min(course_.coarsest, course_.job.schedule.dt);
         const std::vector<Attempt> ladder = ladder_of(course_, std::min(coarsest, course_.settings.t_max));
-        const DriftTrial drift(course_, sample_, control_);
+        DriftTrial drift(course_, sample_, control_);
         auto next = std::ranges::find_if(ladder.begin(), ladder.end() - 1,
                                          [&](const Attempt& each) { return drift.passes(each, control_); });
         if (course_.settings.measure->kind == ValueKind::step_error) return {*next};
 
-        const double first_cost = next->cost();
-        finest_step_ = std::max(1 / (most_cost * first_cost), course_.settings.t_max / most_steps);
+        const double guessed_cost = Attempt{course_.job.schedule.dt, course_.job.precision}.cost();
+        const double most_cost = std::max(most_over_cheapest * next->cost(), most_over_guess * guessed_cost);
+        finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
         set_reference(
             {next->dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
         Attempt attempt = *next;
@@ -82,12 +83,12 @@ class Pilot {
             next = std::find_if(next, ladder.end(), [&](const Attempt& each) {
                 return each.cost() >= 1.4 * attempt.cost() && drift.passes(each, control_);
             });
-            if (next == ladder.end() || next->cost() > most_cost * first_cost) {
+            if (next == ladder.end() || next->cost() > most_cost) {
                 values_ = course_.run(sample_.starts, attempt, course_.settings.t_max, control_);
                 break;
             }
             attempt = {next->dt, next->precision, attempt.prefix_level};
-            control_.report(attempt.cost() / (most_cost * first_cost));
+            control_.report(attempt.cost() / most_cost);
         }
         return {attempt, report_of(attempt)};
     }

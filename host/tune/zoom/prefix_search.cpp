@@ -72,6 +72,7 @@ struct PrefixSearch::Progress {
     Snapshot snapshot;
     bool is_flat = true;  // so far
     double noise = 0;     // the error then, as a share of the spread
+    double least_spread;  // rad, for doubles
 };
 
 // A few nodes in double-doubles hold the window while it is flat, and then a full grid in doubles while it curves.
@@ -82,16 +83,28 @@ PrefixSearch::PrefixSearch(SpecAt spec_at, Pace pace, double span, int level, co
       span_(span),
       strictness_(std::array{1.0, 1e-2, 1e-4}.at(level)),
       grid_(surface_order, spec_at_, pace_) {
+    // Where the window is slow to spread, the rounding of doubles can outgrow it.
+    constexpr int most_care = 3;
+    for (int care = level; !search(care, control) && care < most_care;) ++care;
+}
+
+bool PrefixSearch::search(int care, const Control& control) {
     Patch<Double> grid = grid_;
     const int triggers = grid.nodes[0].flow().trigger_count;
-    Progress progress;
+    end_ = {};
+    Progress progress{.least_spread = least_spread_for_double * std::array{1.0, 1e2, 1e4, 1e5}.at(care)};
     EventWatch<DoubleDouble> early_watch(triggers, pace_, center_.unit);
-    if (span_ < least_spread_for_double / strictness_) {
-        if (!follow(Patch<DoubleDouble>(2 + level, spec_at_, pace_), early_watch, progress, control)) return;
+    if (span_ < progress.least_spread) {
+        if (!follow(Patch<DoubleDouble>(2 + care, spec_at_, pace_), early_watch, progress, control)) return true;
         grid.set_states(progress.snapshot.surfaces);
     }
     EventWatch<Double> watch(early_watch);
     follow(std::move(grid), watch, progress, control);
+    return !progress.is_flat || progress.noise <= early_strictness() * most_flat_error;
+}
+
+double PrefixSearch::early_strictness() const {
+    return std::max(strictness_, double_double_noise / span_ / curving_error);
 }
 
 // Returns true when the prefix goes on, but on the full grid.
@@ -100,8 +113,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
     const double unit = center_.unit;
     const double end = center_.job.schedule.t_max / unit;
     const double transient = center_.job.settings.transient / unit;
-    const double early_strictness = std::max(strictness_, double_double_noise / span_ / curving_error);
-    auto& [time, halvings, snapshot, is_flat, noise] = progress;
+    auto& [time, halvings, snapshot, is_flat, noise, least_spread] = progress;
 
     Outlook outlook = time == 0 ? watch.open(patch) : Outlook::clear;
     snapshot.spread = std::max(snapshot.spread, time == 0 ? span_ : 0);
@@ -122,7 +134,7 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         is_flat = is_flat && snapshot.spread < flat_spread;
         if (is_flat) noise = error;
         const double allowed =
-            is_flat ? early_strictness * most_flat_error : strictness_ * most_error + noise_margin * noise;
+            is_flat ? early_strictness() * most_flat_error : strictness_ * most_error + noise_margin * noise;
         if (!(error <= allowed) || snapshot.tangent_error > tangent_allowance * allowed ||
             snapshot.spread > widest_spread)
             return false;
@@ -135,10 +147,8 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
                     halvings};
             end_.surfaces.append_range(watch.surfaces);
         }
-        const bool is_curving = error > early_strictness * curving_error;
-        if (std::is_same_v<Number, DoubleDouble> &&
-            (snapshot.spread > least_spread_for_double / strictness_ || is_curving))
-            return true;
+        const bool is_curving = error > early_strictness() * curving_error;
+        if (std::is_same_v<Number, DoubleDouble> && (snapshot.spread > least_spread || is_curving)) return true;
     }
     if (outlook != Outlook::unclear && end_.time == time) end_.growth = infinity;
     return false;

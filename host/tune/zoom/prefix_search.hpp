@@ -26,6 +26,10 @@ class PrefixSearch {
   private:
     struct Progress;
 
+    // With more care, more nodes stay in double-doubles for longer. False if it has ended for the lack of that.
+    bool search(int care, const Control& control);
+    double early_strictness() const;  // while the window is flat
+
     template <class Number>
     bool follow(Patch<Number> patch, auto& watch, Progress& progress, const Control& control);
 
