@@ -35,6 +35,8 @@ def assert_holds(store, words):
     "words",
     [
         "map flip --size 401x333 --t-max 2",
+        "map state --size 384x640 --t-max 0.3",  # chunks mirror onto chunks
+        "map flip --size 512x150 --t-max 1 --axes theta1,m2",
         "map flip --size 390x150 --t-max 1 --axes theta1,m2 --precision f64",
         "map lyapunov --size 130x1 --t-max 1 --center 100,50",
         "map flip --size 200 --t-max 5 --center 113.907073430841,40 --span 1e-9",

@@ -79,7 +79,7 @@ inline std::string random_map(std::uint64_t seed) {
         return fmt::format("{}measure={}t-max={:.0f}", settings, measure, t_max);
     }
     if (kind < 6 && dice.below(5) == 0) {
-        settings += one_of({"axes=theta1,omega2", "axes=theta1,m2:log theta2=60", "axes=omega1,omega2"});
+        settings += one_of({"axes=theta1,omega2", "axes=theta1,l1:log theta2=60", "axes=omega1,omega2"});
     } else if (kind < 6 && dice.below(4) != 0) {
         const double x = dice.between(-180, 180), y = dice.between(-180, 180);
         settings += fmt::format("center={:.1f},{:.1f} span={:.3g} ", x, y, std::pow(10, dice.between(1, 2.5)));

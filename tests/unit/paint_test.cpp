@@ -24,6 +24,19 @@ TEST(Paint, SamplesAreAveragedInLinearLight) {
     EXPECT_EQ(image.at(0, 0), rgb(0xbcbcbc));
 }
 
+TEST(Paint, AValueHasTheColourOfItsPosition) {
+    Dice dice(3);
+    for (const ValueRange range : {ValueRange{0.4, 30}, {30, 0.4}, {1e-20, 90}, {7, 7.000001}}) {
+        const ColourScale colours(plan_of("size=1"), range);
+        Field field({Precision::f64}, {1, 1});
+        for (int trial = 0; trial < 5000; ++trial) {
+            const double value = std::min(100.0, range.low * std::pow(range.high / range.low, dice.between(-0.1, 1.1)));
+            field.set_value(0, 0, value);
+            ASSERT_EQ(colours.colour_of(field, {0, 0, 1, 1}), colours.colour_at(colours.position(value))) << value;
+        }
+    }
+}
+
 TEST(Paint, SpecialValuesHaveColoursOfTheirOwn) {
     for (const Palette& palette : palettes()) {
         const ColourScale colours(plan_of(fmt::format("palette={}", palette.name)), {1, 10});

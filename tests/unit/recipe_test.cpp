@@ -76,11 +76,12 @@ TEST(Recipe, StoredNumericsHoldUntilASettingChanges) {
     recipe.resolved->numerics = {0.004, Precision::f64};  // as another version might have chosen
     const std::string text = to_toml(recipe);
     EXPECT_EQ(make_plan(from_toml(text)).job.schedule.dt, 0.004);
-    EXPECT_EQ(make_plan(from_toml(text).overridden_by(recipe_of("size=9"))).job.schedule.dt, 0.005);
+    EXPECT_EQ(make_plan(from_toml(text).overridden_by(recipe_of("size=9"))).job.schedule.dt,
+              plan_of("size=9").job.schedule.dt);
 
     std::string edited = text;
     edited.replace(edited.find("size = 8"), 8, "size = 9");
-    EXPECT_EQ(make_plan(from_toml(edited)).job.schedule.dt, 0.005);
+    EXPECT_EQ(make_plan(from_toml(edited)).job.schedule.dt, plan_of("size=9").job.schedule.dt);
 }
 
 TEST(Recipe, OneNumberKeepsTheShape) {

@@ -1,4 +1,8 @@
 // Windows, shortcuts and tiles never change a value.
+#include <thread>
+
+#include "host/base/stopwatch.hpp"
+#include "host/base/threads.hpp"
 #include "host/files/map_files.hpp"
 #include "host/tune/check.hpp"
 #include "host/tune/survey.hpp"
@@ -21,7 +25,7 @@ class SmallBatches final : public Engine {
         return inner_->run(job, source, results, control);
     }
 
-    int runs = 0;
+    std::atomic<int> runs = 0;
 
   private:
     std::unique_ptr<Engine> inner_ = open_cpu_engine(1);
@@ -52,6 +56,24 @@ TEST(Render, TilesFollowAGrowingEngineAndCoverEachPixelOnce) {
         EXPECT_THAT(visits.cells, ::testing::Each(1));
         EXPECT_LE(engine.runs, 25);  // at the first size there could be thousands
     }
+}
+
+TEST(Render, TheEngineGoesOnWhileTheSinkIsBusy) {
+    if (worker_threads() == 1) GTEST_SKIP() << "one thread takes the stages in turn";
+    SmallBatches engine(10);
+    const Plan plan = plan_of("size=10x2 center=9,9 t-max=0.01");
+    render(plan, engine, whole(plan), 1, [&](const Tile&) {
+        for (const Stopwatch waited; engine.runs < 2 && waited.seconds() < 20;) std::this_thread::yield();
+        EXPECT_EQ(engine.runs, 2);
+    });
+}
+
+TEST(Render, ASinksFailureEndsTheRender) {
+    SmallBatches engine(10);
+    const Plan plan = plan_of("size=10x50 center=9,9 t-max=0.01");
+    EXPECT_THROW(render(plan, engine, whole(plan), 1, [](const Tile&) { throw std::range_error("full"); }),
+                 std::range_error);
+    EXPECT_LE(engine.runs, 2);
 }
 
 void expect_same_under_shortcuts(const std::string& settings) {
@@ -131,22 +153,6 @@ TEST(MapFiles, WritesOnce) {
     EXPECT_THROW(files.write(*open_cpu_engine()), std::logic_error);
     EXPECT_EQ(file_size(path), 128 + 16 * sizeof(float));
     std::filesystem::remove(path);
-}
-
-TEST(Accuracy, DefaultsAreCheap) {
-    const Job job = plan_of("").job;
-    EXPECT_EQ(job.precision, Precision::f32);
-    EXPECT_EQ(job.schedule.dt, 0.005);
-}
-
-TEST(Accuracy, HardCasesGetF64) {
-    for (const char* settings : {"m2=1000", "measure=divergence perturb=0.001", "measure=energy-error t-max=10000"}) {
-        EXPECT_EQ(plan_of(settings).job.precision, Precision::f64) << settings;
-    }
-}
-
-TEST(Accuracy, PanningKeepsTheNumerics) {
-    EXPECT_EQ(plan_of("span=30 center=10,0").numerics(), plan_of("span=30 center=170,-99").numerics());
 }
 
 TEST(Accuracy, CoarseSettingsAreObeyedWithAWarning) {

@@ -28,7 +28,7 @@ TEST(State, IsWhereTheTraceEnds) {
     for (const char* pendulum : {"model=point", "model=compound damping=0.2 omega2=3", "model=single", "model=spring",
                                  "model=spherical phi1=20 phidot2=1"}) {
         const Plan plan =
-            plan_of(fmt::format("measure=state size=3x2 center=20,5 t-max=1.2345 precision=f64 {}", pendulum));
+            plan_of(fmt::format("measure=state size=3x2 center=20,5 t-max=1.2345 precision=f64 dt=0.001 {}", pendulum));
         const Field field = render_field(plan, *open_cpu_engine());
         ASSERT_EQ(field.format().channels, plan.settings.model->variable_count());
         for (int col = 0; col < 3; ++col) {

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <filesystem>
 #include <numbers>
+#include <set>
 #include <thread>
 
 #include "host/files/load_recipe.hpp"
@@ -90,8 +91,23 @@ TEST(MapRenderer, APanComputesOnlyTheNewPixelsAndGetsTheSameBits) {
     renderer.render_view(first, {}, keep);
     engine.samples = 0;
     renderer.render_view(panned(first, 7, -4), {}, keep);
-    EXPECT_EQ(engine.samples, 48 * 48 + 60 * 50 - 53 * 46);  // and the survey
+    EXPECT_EQ(engine.samples, 20 * 20 + 48 * 48 + 60 * 50 - 53 * 46);  // with the preview and the survey
     EXPECT_TRUE(same_bits(last->tile.values, render_field(make_plan(panned(first, 7, -4)), engine)));
+}
+
+TEST(MapRenderer, ShowsSomethingBeforeThePilotHasRun) {
+    CountingEngine engine;
+    std::vector<PicturePtr> pictures;
+    MapRenderer(engine).render_view(recipe_of("size=30 t-max=3"), {},
+                                    [&](PicturePtr each) { pictures.push_back(std::move(each)); });
+    EXPECT_FALSE(pictures.front()->draft->recipe.resolved->pilot);
+    EXPECT_EQ(pictures.back()->plan->numerics(), plan_of("size=30 t-max=3").numerics());
+}
+
+TEST_F(Viewer, SaysWhenThePilotSeesThePromiseBroken) {
+    explorer.load(recipe_of("measure=lyapunov center=120,130 span=70 t-max=5 dt=0.028"));
+    settle();
+    EXPECT_THAT(explorer.notice.text, HasSubstr("of the steady values are right"));
 }
 
 TEST_F(Viewer, AClickedPendulumFlipsWhenItsPixelSays) {
@@ -167,7 +183,9 @@ TEST_F(Viewer, EveryModelAndPresetCanBeShown) {
         EXPECT_FALSE(explorer.notice.is_error) << name << ": " << explorer.notice.text;
         EXPECT_TRUE(layer.picture == explorer.map.current() && layer.picture->is_final) << name;
         EXPECT_EQ(layer.picture->counts.failed, 0) << name;
-        EXPECT_LT(layer.picture->counts.lowest, layer.picture->counts.highest) << name;
+        std::vector<double> values = values_of(layer.picture->tile.values);
+        std::erase(values, infinity);
+        EXPECT_GT(std::set(std::from_range, values).size(), 1) << name;
         EXPECT_EQ(explorer.playback.scene()->plan.model, &explorer.recipe().model()) << name;
     };
     explorer.resize({8, 8});

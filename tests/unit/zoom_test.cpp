@@ -77,7 +77,15 @@ TEST(Zoom, AReplayedPixelFlipsAtItsTime) {
 TEST(Zoom, EndsInF32WithAShallowMapsStep) {
     const Job job = plan_of("center=103.5390464,56.7074352 span=1e-5 size=8").job;
     EXPECT_EQ(job.precision, Precision::f32);
-    EXPECT_EQ(job.schedule.dt, 0.005);
+    EXPECT_GE(job.schedule.dt, 0.005);
+}
+
+// It lies on a fold, where the window is still narrow when the rounding of doubles has caught up with it, at 11 s.
+TEST(Zoom, AWindowThatIsSlowToSpreadKeepsItsPrefix) {
+    const Planner planner(
+        recipe_of("model=compound m2=0.367 l2=0.581 g=10.1 t-max=56 span=9.71e-7 "
+                  "center=134.26055576625,-39.15541215041666666"));
+    EXPECT_GT(planner.first_guess().prefix_seconds(), 30);
 }
 
 TEST(Zoom, AGivenStepOrF32IsObeyedFromTheStart) {

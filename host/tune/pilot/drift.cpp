@@ -10,8 +10,9 @@ namespace {
 
 constexpr std::size_t hardest_count = 48;
 
-// The worst of a million pixels drifts up to about half as much again as the worst of these.
-constexpr double margin = 0.6;
+// The share of the bound that these may reach. One start in ten thousand drifts about 1.6 times as much as the worst of
+// them, and the very worst of a map three times; a map of the drift itself would show that one.
+constexpr double usual_margin = 0.6, margin_when_shown = 0.3;
 
 const MeasureEntry& energy_error() {
     return *std::ranges::find(measures(), ValueKind::step_error, &MeasureEntry::kind);
@@ -46,12 +47,13 @@ bool DriftTrial::passes(const Attempt& attempt, const Control& control) {
     if (requirements.most_drift >= 1) return true;
     if (hardest_.empty()) return attempt.dt <= 1.01 * first_guess(requirements).dt;
 
-    // The drift falls no faster than dt⁶, so a failure rules out the next few steps too.
+    // The drift goes as dt⁵, give or take chance, so a gross failure rules out the next few steps too.
     Failure& latest = latest_failures_.at(std::to_underlying(attempt.precision));
     const double shrinkage = attempt.dt / latest.dt;
-    if (latest.excess * square(square(shrinkage) * shrinkage) > 1) return false;
+    if (latest.excess * square(square(shrinkage) * shrinkage) > 2) return false;
 
     const Results drifts = run_on_cpu(job_for(attempt, course_->settings.t_max), hardest_, control);
+    const double margin = course_->settings.measure->kind == ValueKind::step_error ? margin_when_shown : usual_margin;
     const double most =
         margin * requirements.most_drift * requirements.scales.energy / requirements.scales.potential_range;
     constexpr double most_excess = 50;  // beyond it the motion has blown up, and no law holds
