@@ -98,7 +98,7 @@ void remark_on(const Plan& plan, const RenderStats& stats) {
 
 void make_map(const Arguments& arguments, Ranks& ranks) {
     const std::vector<std::string> names = arguments.all("-o");
-    const std::vector<std::filesystem::path> paths(names.begin(), names.end());
+    std::vector<std::filesystem::path> paths(names.begin(), names.end());
     if (ranks.size > 1 && !store_among(paths))
         throw InputError("{} ranks share their work through a store; add -o NAME.zarr", ranks.size);
     EngineChoice choice = arguments.engine_choice();
@@ -113,9 +113,12 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
     const Recipe recipe =
         store ? resuming(arguments.with_measure().recipe(), *store) : arguments.with_measure().recipe();
     const Stopwatch stopwatch;
+    const auto if_exists = paths.empty() ? OutputFile::IfExists::pick_new_name : OutputFile::IfExists::replace;
+    if (paths.empty()) paths = {descriptive_name(draft_plan(recipe))};
+    MapFiles::check(recipe, paths, if_exists);
+    const OpenEngine engine = open_engine(choice);
     const Plan plan = make_plan(recipe, Progress("planning").control());
-    MapFiles files = paths.empty() ? MapFiles(plan, {descriptive_name(plan)}, OutputFile::IfExists::pick_new_name)
-                                   : MapFiles(plan, paths);
+    MapFiles files(plan, paths, if_exists);
     files.warn = choice.warn;
     if (!files.has_picture_settings()) {
         arguments.refuse({"--channel", "--palette", "--range", "--figure", "--dpi"},
@@ -123,7 +126,6 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
         if (arguments.is_typed("--samples") && recipe.number("samples") > 1)
             warn({"a NumPy file holds the pendulum at each pixel's centre; a .zarr store keeps all --samples"});
     }
-    const OpenEngine engine = open_engine(choice);
     warn(plan.warnings);
     remark_on_shape(plan);
     if (arguments.has("--dry-run")) return describe(plan, engine, files, arguments, stopwatch.seconds());

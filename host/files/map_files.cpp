@@ -61,6 +61,15 @@ MapFiles::MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths, O
     }
 }
 
+void MapFiles::check(const Recipe& recipe, const std::vector<std::filesystem::path>& paths,
+                     OutputFile::IfExists if_exists) {
+    MapFiles(Plan(draft_plan(recipe)), paths, if_exists).check_memory();
+}
+
+void MapFiles::check_memory() const {
+    if (!pictures_.empty()) check_memory_is_free(MapPicture::memory_needed(plan_), "a PNG of this size");
+}
+
 std::vector<int> MapFiles::passes() const {
     const int samples = plan_.picture.samples;
     std::vector<int> passes;
@@ -111,7 +120,7 @@ RenderStats MapFiles::run_passes(Engine& engine, Ranks& ranks, const TileSink& p
 
 RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks) {
     if (std::exchange(is_used_, true)) throw std::logic_error("a MapFiles writes once; make another to write again");
-    if (!pictures_.empty()) check_memory_is_free(MapPicture::memory_needed(plan_), "a PNG of this size");
+    check_memory();
     if (!plan_.picture.range && (store_ || (!pictures_.empty() && !plan_.picture.palette->has_bands))) {
         plan_.set_range(survey_range(plan_, engine, control.part(0, 0)));
     }

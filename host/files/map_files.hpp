@@ -20,6 +20,10 @@ class MapFiles {
     MapFiles(Plan plan, const std::vector<std::filesystem::path>& paths,
              OutputFile::IfExists if_exists = OutputFile::IfExists::replace);
 
+    // Throws as that and `write` would, at once: before planning, which can take a while.
+    static void check(const Recipe& recipe, const std::vector<std::filesystem::path>& paths,
+                      OutputFile::IfExists if_exists);
+
     // Of `write`, with painting, compressing and the disk. It takes a fraction of a second.
     CostEstimate estimate(Engine& engine) const;
     double memory_needed(const Engine& engine) const;  // bytes
@@ -37,6 +41,7 @@ class MapFiles {
   private:
     // Samples along a pixel's side in each pass that the files need; empty for a recipe alone.
     std::vector<int> passes() const;
+    void check_memory() const;
     bool wants_arrays() const { return !arrays_.empty() || !archives_.empty(); }
     RenderStats run_passes(Engine& engine, Ranks& ranks, const TileSink& paint, const Control& control);
 

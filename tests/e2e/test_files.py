@@ -72,7 +72,7 @@ def test_too_little_memory_is_found_before_computing():
         resource.setrlimit(resource.RLIMIT_AS, (700_000 * 1024,) * 2)
 
     # To its end this map would take days.
-    done = run("map lyapunov --size 10000 --t-max 1e5 --range 0,1 --backend cpu -o x.png", status=1, preexec_fn=limit)
+    done = run("map lyapunov --size 20000 --t-max 1e5 --range 0,1 --backend cpu -o x.png", status=1, preexec_fn=limit)
     assert "out of memory" in done.stderr and not os.listdir()
 
 

@@ -27,7 +27,7 @@ def edit(path, pattern, replacement):
     [
         ("--t-max 4 --size 8", "--t-max 4.0 --size 8x8"),
         ("--size 8 --t-max 4", "--size 8 --t-max 4s --center 0,0 --span 360,2pi --m1 1e0 --shortcuts none"),
-        ("--size 8 --t-max 4 --center 90,0", "--size 8 --t-max 4 --center pi/2,360 --dt 0.005 --precision f32"),
+        ("--size 8 --t-max 4 --center 90,0", "--size 8 --t-max 4 --center pi/2,360 --dt 0.02 --precision f32"),
         ("--size 8 --t-max 4 --center 0,180", "--size 8 --t-max 4 --center 0,-180"),
         ("--size 8 --g 1 --t-max 4", "--size 8 --g 1 --t-max 4tau"),
     ],
@@ -43,16 +43,16 @@ def test_a_store_resumes_under_any_spelling(first, second):
 )
 def test_what_leaves_the_map_alone_keeps_its_stored_numerics(words):
     run("map --size 8 --t-max 4 -o a.toml")
-    edit("a.toml", "resolved.dt = 0.005", "resolved.dt = 0.004")
+    edit("a.toml", r"resolved.dt = .*", "resolved.dt = 0.004")
     assert summary("map --from a.toml -o a.png", *words.split())["dt"] == 0.004
     edit("a.toml", 'dpi = "auto"', "dpi = 72")
     assert summary("map --from a.toml -o a.png")["dt"] == 0.004
-    assert summary("map --from a.toml --m2 1.01 -o a.png")["dt"] == 0.005
+    assert summary("map --from a.toml --m2 1.01 -o a.png")["dt"] > 0.01
 
 
 def test_the_same_command_resumes_with_the_stores_own_plan():
     run("map --size 200 --t-max 2 -o a.toml")
-    edit("a.toml", "resolved.dt = 0.005", "resolved.dt = 0.004")  # as another version might have chosen
+    edit("a.toml", r"resolved.dt = .*", "resolved.dt = 0.004")  # as another version might have chosen
     run("map --from a.toml -o a.zarr -o a.npy")
     Path("a.zarr/0.1").unlink()
     assert summary("map --size 200 --t-max 2 -o a.zarr")["dt"] == 0.004

@@ -142,3 +142,16 @@ def test_a_processor_without_avx_gets_the_same_bits():
     assert "lacks AVX2" in old.stderr
     run(*words, "new.npy")
     assert Path("old.npy").read_bytes() == Path("new.npy").read_bytes()
+
+
+def test_the_summary_says_what_the_pilot_saw():
+    done = run("map lyapunov --size 16 -o a.png --json")
+    seen = json.loads(done.stdout)
+    assert 0.15 < seen["pilot_steady"] < 0.35 and seen["pilot_right"] >= 0.98 and 3 < seen["pilot_horizon_seconds"] < 10
+    assert f"{100 * seen['pilot_steady']:.0f} % of {seen['pilot_starts']} starts are steady" in done.stderr
+    assert summary("map --from a.png -o b.png")["pilot_steady"] == seen["pilot_steady"]
+    assert summary("map lyapunov --size 16 --dt 0.001 -o a.png")["pilot_steady"] is None
+
+
+def test_a_bad_output_is_refused_before_a_long_pilot():
+    assert "does not exist" in refusal("map lyapunov --size 10000 --t-max 1e5 -o missing/a.png")

@@ -74,7 +74,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
 
 void Exports::export_map(const Recipe& recipe, const MapView& view, const std::filesystem::path& path,
                          OutputFile::IfExists if_exists) {
-    const MapFiles refuses_what_it_cannot_write(Plan(draft_plan(resumed(recipe, path))), {path}, if_exists);
+    MapFiles::check(resumed(recipe, path), {path}, if_exists);
     queue_map(recipe, view.current(), path, if_exists);
 }
 

@@ -160,6 +160,7 @@ void ZarrStore::check_holds(const Draft& plan) const {
                          theirs[*name], remedy);
     }
 
+    if (!resolved_of(plan.recipe).numerics) return;  // they are still to be chosen
     const Draft draft = draft_plan(recipe_);
     const StoredNumerics stored = draft.numerics(), planned = plan.numerics();
     const bool is_whole = resolved_of(draft.recipe).has_whole_plan();

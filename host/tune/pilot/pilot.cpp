@@ -238,8 +238,8 @@ void warn_if_broken(const PilotReport& report, const Settings& settings, std::ve
     } else if (settings.precision == Precision::f32) {
         warnings.push_back(message("@precision f32 is too coarse: {}", seen));
     } else {
-        warnings.push_back(message("{}, and no affordable step does better in so long a run; @t-max {:g} would", seen,
-                                   report.horizon));
+        warnings.push_back(
+            message("{}, and no affordable step keeps it for so long a run; @t-max {:g} would", seen, report.horizon));
     }
 }
 
