@@ -26,9 +26,11 @@ template <class Real, int Vectors>
 using Interleaved = Pack<Real, Vectors>;
 #endif
 
+// AVX2 has half as many registers as the others, so a third vector of any but the smallest state mostly adds spills.
 template <class Kernel>
 constexpr int vectors_for() {
-    return std::clamp(Kernel::traits.interleaved_numbers / Kernel::numbers_in_state, 1, 3);
+    constexpr bool is_cramped = InstructionSet::PENDULA_TARGET == InstructionSet::avx2 && Kernel::numbers_in_state > 5;
+    return std::clamp(Kernel::traits.interleaved_numbers / Kernel::numbers_in_state, 1, is_cramped ? 2 : 3);
 }
 
 template <class Kernel>

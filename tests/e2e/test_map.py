@@ -1,5 +1,6 @@
 """pendula map and trace, as a user meets them."""
 
+import json
 import os
 import platform
 import pty

@@ -76,12 +76,15 @@ class Pilot {
         set_reference(
             {next->dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
         Attempt attempt = *next;
+        std::array longest_step{infinity, attempt.dt};  // s, that is still worth a trial in f32 and in f64
         while (!keeps_promise(attempt)) {
             if (improve_reference() || improve_prefix(attempt)) continue;
 
-            // After a smaller change it would pass only by luck.
+            // After a smaller change of step it would pass only by luck; and f32 is no better than f64.
+            longest_step[0] = std::min(longest_step[0], attempt.dt / 1.4);
+            if (attempt.precision == Precision::f64) longest_step[1] = attempt.dt / 1.4;
             next = std::find_if(next, ladder.end(), [&](const Attempt& each) {
-                return each.cost() >= 1.4 * attempt.cost() && drift.passes(each, control_);
+                return each.dt <= longest_step.at(std::to_underlying(each.precision)) && drift.passes(each, control_);
             });
             if (next == ladder.end() || next->cost() > most_cost) {
                 values_ = course_.run(sample_.starts, attempt, course_.settings.t_max, control_);
@@ -154,7 +157,7 @@ class Pilot {
         if (&stage != &stages_.front()) return score.wrong <= score.steady * (1 - promised_share);
         const auto is_within = [&](double spare) {
             return score.wrong <= score.steady * most_wrong + spare &&
-                   score.nearly_wrong <= score.steady * most_nearly_wrong + spare;
+                   score.nearly_wrong <= std::ceil(score.steady * most_nearly_wrong) + spare;
         };
         if (is_within(0)) return true;
         if (!stage.wrong_at_best) stage.wrong_at_best = stage.reference.wrong_at_best(control_);
