@@ -53,7 +53,9 @@ void run_movie(const Arguments& arguments) {
     Progress progress("movie");
     const MovieStats stats = film(journey, footage, key_folder, *engine.engine, video, progress.control());
     const std::string written = video.finish();
+    progress.stop();
     warn(stats.warnings);
+    note_pilot(stats.pilot, stats.t_max);
     progress.finish(fmt::format("movie {} of {}x{} from {} in {} on {} -> {}", counted(frames, "frame"),
                                 footage.size.width, footage.size.height, counted(stats.maps_computed, "new map"),
                                 duration_text(progress.elapsed()), engine.description(), written));
@@ -61,7 +63,7 @@ void run_movie(const Arguments& arguments) {
         note(fmt::format("note: the files key-*.png in {} serve another run, and can be removed",
                          in_quotes(key_folder)));
     if (!arguments.has("--json")) return;
-    print_json(engine_fields(*engine.engine) +
+    print_json(engine_fields(*engine.engine) + pilot_fields(stats.pilot) +
                JsonFields{{"frames", static_cast<std::uint64_t>(frames)},
                           {"maps_computed", static_cast<std::uint64_t>(stats.maps_computed)},
                           {"keys_reused", static_cast<std::uint64_t>(stats.keys_reused)}});

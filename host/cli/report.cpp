@@ -60,7 +60,7 @@ JsonFields pilot_fields(const std::optional<PilotReport>& report) {
     const PilotReport seen = report.value_or(PilotReport{0, not_a_number, not_a_number, not_a_number});
     return {{"pilot_starts", static_cast<std::uint64_t>(seen.starts)},
             {"pilot_steady", seen.steady},
-            {"pilot_right", seen.right},
+            {"pilot_right", seen.steady > 0 ? seen.right : not_a_number},
             {"pilot_horizon_seconds", seen.horizon}};
 }
 

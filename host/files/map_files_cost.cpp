@@ -24,8 +24,8 @@ class Rehearsal {
   public:
     Rehearsal(const Plan& plan, const Tile& survey) : plan_(plan.at_size(survey.values.size)), survey_(survey) {
         plan_.set_range(fitting_range(plan_, survey.values));
-        plan_.picture.is_figure =
-            plan_.picture.is_figure && survey.values.count() > 100000;  // else its text would tell
+        // The labels of a small figure take longer than its map, and that time does not grow with it.
+        plan_.picture.is_figure = plan_.picture.is_figure && survey.values.count() > 100000;
     }
 
     double seconds_to_count() const {
@@ -97,8 +97,10 @@ double MapFiles::memory_needed(const Engine& engine) const {
     if (passes().empty()) return 0;
     const double pixels = plan_.window.size().pixels();
     const double tile_samples = std::min<double>(engine.batch_size(), pixels * passes().back() * passes().back());
-    const double tiles = tile_samples * (store_ ? 4 + 2 * worker_threads() : 2) *
-                         static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));
+    // For a store each thread holds a chunk, its image, one that it reads and one that it compresses.
+    const double chunk_samples = store_ ? 4.0 * worker_threads() * std::min(1024.0 * 1024, tile_samples) : 0;
+    const double tiles =
+        (2 * tile_samples + chunk_samples) * static_cast<double>(format_of(plan_.job).sample_bytes() + sizeof(Status));
     return tiles + (pictures_.empty() ? 0 : MapPicture::memory_needed(plan_));
 }
 

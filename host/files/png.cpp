@@ -129,7 +129,8 @@ void PngEncoder::add(Rect part, const RowPainter& paint) {
 
         band.encoded = encode_band(band.image.cells.data(), band.image.size);
         const std::scoped_lock lock(mutex_);
-        spare_images_.push_back(std::move(band.image));
+        Image done = std::move(band.image);
+        if (std::ssize(spare_images_) < 4L * worker_threads()) spare_images_.push_back(std::move(done));
     }
 }
 

@@ -26,7 +26,7 @@ void check_png_size(Size size);
 // The most memory that a `PngEncoder` takes.
 double png_encoding_bytes(Size size);
 
-// Compresses each band of rows as soon as all its pixels have come, so the picture is never held whole. The file does
+// Compresses each band of rows as soon as all its pixels have come, so a large picture is not held whole. The file does
 // not depend on their order.
 class PngEncoder {
   public:

@@ -134,8 +134,8 @@ Job make_job(const Settings& settings, const Setup& setup, const Requirements& r
     if (!settings.dt) check_automatic_steps(settings, requirements, automatic.dt);
     set_step(job, requirements, settings.dt.value_or(automatic.dt));
     if (has_rule && job.schedule.dt > 1.05 * automatic.dt) {
-        warnings.push_back(message("@dt {:g} is too coarse for the promised accuracy, which needs {:.3g} or less",
-                                   job.schedule.dt, automatic.dt));
+        warnings.push_back(message("@dt {:g} is too coarse for the promised accuracy; auto finds a step that keeps it",
+                                   settings.dt.value_or(job.schedule.dt)));
     }
 
     return job;

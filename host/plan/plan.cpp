@@ -119,7 +119,7 @@ StoredNumerics Draft::numerics() const {
 
 void Draft::set_numerics(const Requirements& required, Numerics automatic,
                          const std::optional<StoredNumerics>& stored) {
-    if (settings.dt) automatic.dt = coarsest_step(required);  // of any shorter one, only the pilot can tell
+    if (settings.dt) automatic.dt = coarsest_step(required);  // beyond it `make_job` warns with no trial
     if (stored && !settings.dt) automatic.dt = stored->dt;
     if (stored && !settings.precision) automatic = {automatic.dt, stored->precision, ""};
     job = make_job(settings, setup, required, automatic, warnings);

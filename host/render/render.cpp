@@ -7,6 +7,7 @@
 #include <cmath>
 #include <mutex>
 #include <queue>
+#include <stack>
 #include <utility>
 
 #include "host/base/error.hpp"
@@ -21,17 +22,18 @@ double pixels_in(Rect rect) {
 }
 
 // Cuts tiles from a region one at a time, since an engine asks for larger ones once a GPU has started. Each comes from
-// the largest part that is left. That scatters them, which makes the share done a fair guide to the time left.
+// the largest part that is left. That scatters them, which makes the share done a fair guide to the time left. Only
+// small parts are finished before any other, so that few bands of a picture are unfinished at once.
 class Tiler {
   public:
-    explicit Tiler(Rect region) { parts_.push(region); }
+    explicit Tiler(Rect region) : small_(pixels_in(region) / 32) { parts_.push(region); }
 
-    bool is_done() const { return parts_.empty(); }
+    bool is_done() const { return parts_.empty() && small_parts_.empty(); }
 
     // Whole rows where they fit.
     Rect next(int most_pixels) {
-        Rect tile = parts_.top();
-        parts_.pop();
+        Rect tile = small_parts_.empty() ? parts_.top() : small_parts_.top();
+        small_parts_.empty() ? parts_.pop() : small_parts_.pop();
         for (bool keeps_first = false; pixels_in(tile) > most_pixels; keeps_first = !keeps_first) {
             const bool cuts_rows = tile.height > 1;
             const auto [start, length] =
@@ -42,8 +44,9 @@ class Tiler {
             first.*length = static_cast<int>(std::int64_t{tile.*length} * (tiles / 2) / tiles);
             second.*start += first.*length;
             second.*length -= first.*length;
+            const Rect rest = keeps_first ? second : first;
+            pixels_in(tile) <= small_ ? small_parts_.push(rest) : parts_.push(rest);
             tile = keeps_first ? first : second;
-            parts_.push(keeps_first ? second : first);
         }
         return tile;
     }
@@ -53,6 +56,8 @@ class Tiler {
         bool operator()(Rect a, Rect b) const { return pixels_in(a) < pixels_in(b); }
     };
     std::priority_queue<Rect, std::vector<Rect>, IsSmaller> parts_;
+    std::stack<Rect> small_parts_;
+    double small_;  // pixels
 };
 
 // The mirror image of a tile from the first half of the map, less the middle row or column, which is its own image.

@@ -100,8 +100,9 @@ class Filming {
     std::vector<Image> paint(const std::vector<Recipe>& recipes, const Control& control) {
         const auto t_max_of = [](const Recipe& recipe) { return recipe.number("t-max"); };
         const Plan plan = make_plan(std::ranges::max(recipes, {}, t_max_of), {control.stop});
-        if (const std::optional<PilotReport> report = plan.recipe.resolved->pilot; report && stats.warnings.empty())
-            warn_if_broken(*report, plan.settings, stats.warnings);
+        stats.pilot = plan.recipe.resolved->pilot;
+        stats.t_max = plan.settings.t_max;
+        if (stats.pilot && stats.warnings.empty()) warn_if_broken(*stats.pilot, plan.settings, stats.warnings);
         const auto scale_of = [](const Recipe& recipe) { return ColourScale(draft_plan(recipe)); };
         const std::vector scales(std::from_range, recipes | std::views::transform(scale_of));
         std::vector<Image> images(recipes.size(), Image(plan.window.size()));

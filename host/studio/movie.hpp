@@ -4,6 +4,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct MovieStats {
     int maps_computed = 0;
     int keys_reused = 0;
     bool uses_keys = false;
+    std::optional<PilotReport> pilot;   // of the last map computed
+    double t_max = 0;                   // s, likewise
     std::vector<std::string> warnings;  // of the first map whose pilot saw the accuracy promise broken
 };
 

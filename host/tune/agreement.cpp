@@ -47,13 +47,18 @@ double Agreement::horizon_of_events(const Results& got, const Results& truth, do
     }
     if (events.empty()) return t_max;
     std::ranges::stable_sort(events, {}, &Event::time);
-    const std::ptrdiff_t length = std::min<std::ptrdiff_t>(30, std::ssize(events));
-    for (const auto run : events | std::views::slide(length)) {
-        if (static_cast<double>(std::ranges::count(run, true, &Event::agrees)) / static_cast<double>(length) <
-            trusted_share)
-            return std::ranges::find(run, false, &Event::agrees)->time;
+
+    // The cut before which the agreement most exceeds the trusted share. A lone early miss does not end it.
+    double surplus = 0, most_surplus = 0, horizon = 0;
+    for (const Event& event : events) {
+        surplus += (event.agrees ? 1 : 0) - trusted_share;
+        if (surplus <= most_surplus) continue;
+        most_surplus = surplus;
+        horizon = event.time;
     }
-    return t_max;
+    // Events that all agree say little of a far later one.
+    const bool covers_the_run = 2 * horizon >= t_max || !std::ranges::contains(truth.statuses(), Status::not_by_t_max);
+    return horizon == events.back().time && covers_the_run ? t_max : horizon;
 }
 
 std::string Agreement::text() const {

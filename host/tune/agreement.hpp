@@ -24,8 +24,7 @@ class Agreement {
     // The share of the samples for which it holds.
     double share(const Results& got, const Results& truth) const;
 
-    // For a measure of events: the time of the first disagreement in the first run of successive events that has too
-    // many; or else `t_max`.
+    // For a measure of events: the time up to which the trusted share of them is seen to agree.
     double horizon_of_events(const Results& got, const Results& truth, double t_max) const;
 
     Tolerance tolerance(int channel) const { return channels_.at(channel).tolerance; }

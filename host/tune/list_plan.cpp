@@ -29,14 +29,15 @@ ListPlan plan_list(const StartList& list, const Control& control) {
 
     const std::optional<Numerics> fine = fine_numerics(list, requirements);
     Numerics guess = fine.value_or(first_guess(requirements));
-    if (settings.dt) guess.dt = coarsest_step(requirements);  // of any shorter one, only the pilot can tell
+    if (settings.dt) guess.dt = coarsest_step(requirements);  // beyond it `make_job` warns with no trial
     plan.job = make_job(settings, list.extreme(), requirements, guess, plan.warnings);
     if (!needs_pilot(settings, requirements)) return plan;
 
-    Course course{settings, list.extreme(), requirements, plan.job, fine ? fine->dt : coarsest_step(requirements)};
+    Course course{settings, list.sample(1).starts.front(), requirements, plan.job,
+                  fine ? fine->dt : coarsest_step(requirements)};
     if (fine || settings.dt) course.settings.precision = plan.job.precision;
     const auto sampler = [&](int count) { return list.sample(count); };
-    if (const auto verdict = run_pilot(course, static_cast<double>(list.rows()), sampler, control)) {
+    if (const auto verdict = run_pilot(course, static_cast<double>(list.rows()), sampler, plan.warnings, control)) {
         plan.job = course.job_for(verdict->numerics, settings.t_max);
         plan.pilot = verdict->report;
     }

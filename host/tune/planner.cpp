@@ -51,10 +51,12 @@ Plan Planner::finished(const Control& control) const {
 
         const auto sampler = [&](int count) { return sample_of(plan.sampled_window(), plan.setup, count); };
         if (const auto verdict = needs_pilot(plan.settings, requirements_)
-                                     ? run_pilot(course, plan.window.size().pixels(), sampler, control)
+                                     ? run_pilot(course, plan.window.size().pixels(), sampler, plan.warnings, control)
                                      : std::nullopt) {
             const auto [dt, precision, prefix_level] = verdict->numerics;
+            std::vector<std::string> warnings = std::move(plan.warnings);
             plan = with_numerics({dt, precision, ""}, prefix_level, control);
+            plan.warnings = std::move(warnings);
             plan.recipe.resolved->pilot = verdict->report;
         }
         plan.recipe.resolved->numerics = plan.numerics();

@@ -88,10 +88,29 @@ TEST(Pilot, ItsReportIsStoredAndTellsWhatAWholeMapShows) {
     EXPECT_EQ(report_of(make_plan(from_toml(to_toml(plan.recipe)))), report_of(plan));
 }
 
+// In the first few starts flip, and those late; in the second the pilot can afford few starts.
+TEST(Pilot, FlipsBeforeTheHorizonAreRight) {
+    for (const std::string settings : {"span=152 size=128", "size=32 t-max=3000", "size=64"}) {
+        const Plan plan = plan_of(settings);
+        const double horizon = report_of(plan).horizon;
+        EXPECT_LT(horizon, 30) << settings;
+        const std::vector ours = values_of(render_field(plan, *open_cpu_engine()));
+        const std::vector truth = values_of(field_of(settings + " t-max=30 dt=0.001 precision=f64"));
+        int early = 0, right = 0;
+        for (const auto& [value, wanted] : std::views::zip(ours, truth)) {
+            early += value <= horizon ? 1 : 0;
+            right += value <= horizon && std::fabs(value - wanted) < 0.01 * wanted ? 1 : 0;
+        }
+        EXPECT_GE(right, 0.9 * early) << settings;
+    }
+}
+
 TEST(Pilot, AGivenStepIsWarnedOfOnlyIfItFails) {
     EXPECT_THAT(plan_of("dt=0.014").warnings, IsEmpty());
+    EXPECT_THAT(plan_of("dt=0.02 size=4 t-max=1e5").warnings, ElementsAre(HasSubstr("too long to try it")));
     EXPECT_THAT(plan_of("measure=lyapunov center=120,130 span=70 t-max=5 dt=0.028").warnings,
-                ElementsAre(HasSubstr("is too coarse: only")));
+                ::testing::Contains(HasSubstr("is too coarse: only")));
+    EXPECT_THAT(plan_of("measure=energy-error dt=0.03").warnings, ElementsAre(HasSubstr("the energy drifts too far")));
 }
 
 // Many of its chaotic starts are steady only by chance, since all their neighbours happen to outlast t_max too.

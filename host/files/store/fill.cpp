@@ -39,13 +39,16 @@ class StoreFiller {
         }
 
         // A block is a run of chunks that keeps an engine and the pool busy, but leaves each rank many to take.
-        std::array batch{std::uint64_t{engine_.batch_size()}};
+        // All ranks must cut alike, so they go by their means.
+        std::array batch{std::uint64_t{engine_.batch_size()}, static_cast<std::uint64_t>(worker_threads())};
         ranks_.sum(batch);
         const double chunks_a_batch =
             static_cast<double>(batch[0]) / ranks_.size / Size{store_.chunk_side(), store_.chunk_side()}.pixels();
         const double fair_share = 1.0 * computed.width * computed.height / (ranks_.size == 1 ? 8 : 32 * ranks_.size);
-        const int run = std::clamp(
-            static_cast<int>(std::min(std::max<double>(chunks_a_batch, worker_threads()), fair_share)), 1, cols);
+        const int run =
+            std::clamp(static_cast<int>(
+                           std::min(std::max(chunks_a_batch, static_cast<double>(batch[1]) / ranks_.size), fair_share)),
+                       1, cols);
 
         is_copied_.resize(static_cast<std::size_t>(cols) * rows);
         in_blocks(computed, run, false, control.part(0, 0.98));

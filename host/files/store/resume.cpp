@@ -30,7 +30,7 @@ Comparison compared(const ZarrStore& store, const Plan& plan, Engine& engine, co
         const auto compare = [&, &values = *stored](const Tile& tile) {
             Field part(values.format(), tile.values.size);
             paste(values, part, rect.col - tile.rect.col, rect.row - tile.rect.row);
-            if (part != tile.values) result.is_same = false;  // one row is one piece
+            if (part != tile.values) result.is_same = false;  // a single row comes on one thread, so this cannot race
         };
         for (int row = 0; row < rect.height && result.is_same; row += rows_apart)
             render(plan, engine, {rect.col, rect.row + row, rect.width, 1}, 1, compare, {control.stop});

@@ -49,7 +49,7 @@ struct Course {
     double prefix_seconds(const Attempt& attempt, const Control& control) const;
 };
 
-// A job without a prefix, likewise.
+// Any other job, likewise.
 Results run_on_cpu(const Job& job, std::span<const Setup> starts, const Control& control, const Prefix& prefix = {});
 
 }  // namespace pendula

@@ -17,8 +17,9 @@ namespace {
 constexpr double promised_share = 0.98;
 
 // Shares of the steady values that a trial may get wrong, and nearly wrong. The margin under the promise is for the
-// luck of the sample, and of a small map. The second share is larger, so its count is the surer guide.
-constexpr double most_wrong = 0.0075, most_nearly_wrong = 0.03;
+// luck of the sample, and of a small map. More are nearly wrong, so their count is the surer guide; but half of the
+// events that are nearly wrong are wrong outright.
+constexpr double most_wrong = 0.0075, most_nearly_wrong = 0.03, most_nearly_wrong_events = 0.015;
 
 // With a smaller share of steady averages or states, a shorter run is tried too.
 constexpr double least_steady = 0.15;
@@ -66,16 +67,18 @@ class Pilot {
         const double coarsest = has_evidence ? course_.coarsest : std::min(course_.coarsest, course_.job.schedule.dt);
         const std::vector<Attempt> ladder = ladder_of(course_, std::min(coarsest, course_.settings.t_max));
         DriftTrial drift(course_, sample_, control_);
-        auto next = std::ranges::find_if(ladder.begin(), ladder.end() - 1,
-                                         [&](const Attempt& each) { return drift.passes(each, control_); });
-        if (course_.settings.measure->kind == ValueKind::step_error) return {*next};
+        const Attempt guess{course_.job.schedule.dt, course_.job.precision};
+        const double most_for_guess = most_over_guess * guess.cost();
+        auto next = std::ranges::find_if(
+            ladder, [&](const Attempt& each) { return each.cost() <= most_for_guess && drift.passes(each, control_); });
+        const bool holds_energy = next != ladder.end();
+        Attempt attempt = holds_energy ? *next : guess;
+        if (course_.settings.measure->kind == ValueKind::step_error) return {attempt, std::nullopt, holds_energy};
 
-        const double guessed_cost = Attempt{course_.job.schedule.dt, course_.job.precision}.cost();
-        const double most_cost = std::max(most_over_cheapest * next->cost(), most_over_guess * guessed_cost);
+        const double most_cost = std::max(most_over_cheapest * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
         set_reference(
-            {next->dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
-        Attempt attempt = *next;
+            {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
         std::array longest_step{infinity, attempt.dt};  // s, that is still worth a trial in f32 and in f64
         while (!keeps_promise(attempt)) {
             if (improve_reference() || improve_prefix(attempt)) continue;
@@ -93,7 +96,7 @@ class Pilot {
             attempt = {next->dt, next->precision, attempt.prefix_level};
             control_.report(attempt.cost() / most_cost);
         }
-        return {attempt, report_of(attempt)};
+        return {attempt, report_of(attempt), holds_energy};
     }
 
   private:
@@ -117,7 +120,8 @@ class Pilot {
     }
 
     // A trial that agrees with half its step, where RK4 errs a sixteenth as much, vouches for both. When they differ,
-    // either may be at fault, so the reference's step is halved until that changes nothing. False if it has been.
+    // either may be at fault, so the reference's step is halved until that changes nothing. Returns false if that
+    // has been done already.
     bool improve_reference() {
         if (std::exchange(has_converged_, true)) return false;
         for (Attempt coarser = reference(); coarser.dt > finest_step_; coarser = reference()) {
@@ -155,9 +159,11 @@ class Pilot {
     bool is_good(const Score& score, Stage& stage) const {
         if (score.has_failures || score.is_biased) return false;
         if (&stage != &stages_.front()) return score.wrong <= score.steady * (1 - promised_share);
+        const bool has_events = course_.settings.measure->kind == ValueKind::event_time;
+        const double nearly = has_events ? most_nearly_wrong_events : most_nearly_wrong;
         const auto is_within = [&](double spare) {
             return score.wrong <= score.steady * most_wrong + spare &&
-                   score.nearly_wrong <= std::ceil(score.steady * most_nearly_wrong) + spare;
+                   score.nearly_wrong <= std::ceil(score.steady * nearly) + spare;
         };
         if (is_within(0)) return true;
         if (!stage.wrong_at_best) stage.wrong_at_best = stage.reference.wrong_at_best(control_);
@@ -218,12 +224,23 @@ bool needs_pilot(const Settings& settings, const Requirements& requirements) {
            dt <= 1.05 * coarsest_step(requirements);
 }
 
-std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler, const Control& control) {
+std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler,
+                                 std::vector<std::string>& warnings, const Control& control) {
     constexpr int fewest_starts = 32;
     const int starts = affordable_starts(course.job, samples);
-    if (starts < fewest_starts) return std::nullopt;
+    if (starts < fewest_starts) {
+        if (course.settings.dt && needs_pilot(course.settings, course.requirements))
+            warnings.push_back(message("@dt {:g} is longer than auto would take, and the run too long to try it",
+                                       *course.settings.dt));
+        return std::nullopt;
+    }
     const Sample sample = sampler(starts);
-    return Pilot(course, sample, control).decide();
+    const Verdict verdict = Pilot(course, sample, control).decide();
+    if (!verdict.holds_energy) {
+        warnings.push_back(message("with @dt {:g} and @precision {} the energy drifts too far by @t-max",
+                                   verdict.numerics.dt, precision_name(verdict.numerics.precision)));
+    }
+    return verdict;
 }
 
 std::string summary_of(const PilotReport& report, double t_max) {
@@ -237,12 +254,14 @@ void warn_if_broken(const PilotReport& report, const Settings& settings, std::ve
     const std::string seen = fmt::format("only {:g} % of the steady values are right, against a promise of {:g} %",
                                          100 * report.right, 100 * promised_share);
     if (settings.dt) {
-        warnings.push_back(message("@dt {:g} is too coarse: {}", *settings.dt, seen));
+        warnings.push_back(message("@dt {:g} is too coarse: {}; auto finds a step that keeps it", *settings.dt, seen));
     } else if (settings.precision == Precision::f32) {
         warnings.push_back(message("@precision f32 is too coarse: {}", seen));
     } else {
+        const std::string remedy =
+            report.horizon > 0 ? message("@t-max {:g}", report.horizon) : message("a shorter @t-max");
         warnings.push_back(
-            message("{}, and no affordable step keeps it for so long a run; @t-max {:g} would", seen, report.horizon));
+            fmt::format("{}, and no affordable step keeps it for so long a run; {} would", seen, remedy));
     }
 }
 

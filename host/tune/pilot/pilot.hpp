@@ -15,6 +15,7 @@ namespace pendula {
 struct Verdict {
     Attempt numerics;
     std::optional<PilotReport> report;  // nothing for a measure of the step's own error
+    bool holds_energy = true;           // within the bound on its drift
 };
 
 // A given step is tried only where the rules leave it in doubt.
@@ -23,12 +24,14 @@ bool needs_pilot(const Settings& settings, const Requirements& requirements);
 using Sampler = std::function<Sample(int most_starts)>;
 
 // For a run of so many samples. Nothing when it is of a few pendulums, and so long that no trial can be afforded.
-std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler, const Control& control);
+// It warns of what its report does not hold.
+std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler,
+                                 std::vector<std::string>& warnings, const Control& control);
 
 // Such as "76 % of 610 starts are steady, and 99.8 % of those right; …".
 std::string summary_of(const PilotReport& report, double t_max);
 
-// Adds one if the promise is not kept, with what would keep it.
+// Adds a warning if the promise is not kept, with what would keep it.
 void warn_if_broken(const PilotReport& report, const Settings& settings, std::vector<std::string>& warnings);
 
 }  // namespace pendula
