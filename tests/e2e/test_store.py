@@ -202,6 +202,16 @@ def test_posters_fit_a_png_and_larger_maps_point_to_zarr():
 
 
 @pytest.mark.skipif(not shutil.which("mpirun"), reason="needs Open MPI")
+def test_ranks_may_differ_in_their_threads():
+    environment = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    words = "map flip --size 12288x11264 --t-max 0.001 --dt 0.001 --center 1,2 --span 10 -o a.zarr --threads"
+    rank = ["-n", "1", PENDULA, *words.split()]
+    command = ["mpirun", "--oversubscribe", "--bind-to", "none", *rank, "1", ":", *rank, "2"]
+    subprocess.run(command, env=environment, check=True, timeout=200)
+    assert len(chunks("a.zarr")) == 12 * 11
+
+
+@pytest.mark.skipif(not shutil.which("mpirun"), reason="needs Open MPI")
 def test_ranks_share_a_store_and_resume_it():
     environment = {**os.environ, "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     command = ["mpirun", "--oversubscribe", "-n", "3", PENDULA, *SLOW.split(), "--threads", "1"]
