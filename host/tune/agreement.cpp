@@ -49,16 +49,20 @@ double Agreement::horizon_of_events(const Results& got, const Results& truth, do
     std::ranges::stable_sort(events, {}, &Event::time);
 
     // The cut before which the agreement most exceeds the trusted share. A lone early miss does not end it.
-    double surplus = 0, most_surplus = 0, horizon = 0;
-    for (const Event& event : events) {
-        surplus += (event.agrees ? 1 : 0) - trusted_share;
+    double surplus = 0, most_surplus = 0;
+    std::size_t cut = 0;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+        surplus += (events[i].agrees ? 1 : 0) - trusted_share;
         if (surplus <= most_surplus) continue;
         most_surplus = surplus;
-        horizon = event.time;
+        cut = i + 1;
     }
-    // Events that all agree say little of a far later one.
-    const bool covers_the_run = 2 * horizon >= t_max || !std::ranges::contains(truth.statuses(), Status::not_by_t_max);
-    return horizon == events.back().time && covers_the_run ? t_max : horizon;
+    // Events that all agree say little of a far later one, and the last few before the cut may agree by luck.
+    const bool covers_the_run =
+        2 * events.back().time >= t_max || !std::ranges::contains(truth.statuses(), Status::not_by_t_max);
+    if (cut == events.size() && covers_the_run) return t_max;
+    constexpr std::size_t lucky = 3;
+    return cut > lucky ? events[cut - lucky - 1].time : 0;
 }
 
 std::string Agreement::text() const {

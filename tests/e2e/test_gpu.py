@@ -54,9 +54,10 @@ def test_auto_starts_cuda_only_for_a_long_job():
 @needs_cuda
 @pytest.mark.parametrize("path", ["a.npy", "a.zarr"])
 def test_several_gpus_share_a_map_and_one_is_lost(path):
-    done = on_cards(f"{MAP} --backend cuda --devices 0,1,2 -o {path}", cards=f"{SLOW};{SLOW},lost-after=80;{SLOW}")
+    words = f"{MAP} --dt 0.005"  # so that it lasts until the card is lost
+    done = on_cards(f"{words} --backend cuda --devices 0,1,2 -o {path}", cards=f"{SLOW};{SLOW},lost-after=80;{SLOW}")
     assert "warning: GPU 1" in done.stderr and "on cuda (2 × ptxrun" in done.stderr
-    assert is_right(MAP, path)
+    assert is_right(words, path)
 
 
 @needs_cuda

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import PENDULA, run, summary
+from conftest import PENDULA, refusal, run, summary
 from PIL import Image
 
 ENDLESS = "map lyapunov --size 2000 --t-max 1000"

@@ -50,7 +50,7 @@ def test_a_stored_map_gives_its_values_and_its_picture(path):
 )
 def test_a_stored_store_resumes(name, words):
     stored = STORED / f"0.1.0/{name}.zarr"
-    all_steps = summary(words, "-o", "fresh.zarr")["steps"]
+    all_steps = summary("map --from", stored, "-o", "fresh.zarr")["steps"]
     for command in (words, "map --from a.zarr"):
         shutil.copytree(stored, "a.zarr")
         steps = summary(command, "-o", "a.zarr")["steps"]

@@ -16,7 +16,11 @@ ENOUGH_STEADY = 100  # pixels, to tell 98 % by
 
 
 def promise_rows() -> Iterator[list[str]]:
-    maps = [json.loads(line) for first in range(0, 300, 30) for line in run(BUILD / "promise", first, 30).output.splitlines()]
+    maps = [
+        json.loads(line)
+        for first in range(0, 300, 30)
+        for line in run(BUILD / "promise", first, 30).output.splitlines()
+    ]
     judged = [each for each in maps if each["steady"] >= ENOUGH_STEADY]
     broken = [each for each in judged if each["right"] < 0.98 * each["steady"]]
     yield [f"maps with at least {ENOUGH_STEADY} steady pixels", f"{len(judged)} of {len(maps)}"]

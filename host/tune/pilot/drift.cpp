@@ -8,10 +8,11 @@
 namespace pendula {
 namespace {
 
-constexpr std::size_t hardest_count = 48;
+// The hardest of these run first, since they turn most steps down at a small cost.
+constexpr std::size_t most_starts = 304, first_starts = 48;
 
-// The share of the bound that these may reach. One start in ten thousand drifts about 1.6 times as much as the worst of
-// them, and the very worst of a map three times; a map of the drift itself would show that one.
+// The share of the bound that these may reach. The worst start of a large map drifts up to three times as much as the
+// worst of them, and a map of the drift itself would show that one.
 constexpr double usual_margin = 0.6, margin_when_shown = 0.3;
 
 const MeasureEntry& energy_error() {
@@ -32,7 +33,7 @@ DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control
     std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{},
                              [&](std::size_t i) { return early.status(i) == Status::ok ? early.value(i) : infinity; });
-    order.resize(std::min(order.size(), hardest_count));
+    order.resize(std::min(order.size(), most_starts));
     for (const std::size_t i : order) hardest_.push_back(starts[i]);
 }
 
@@ -52,14 +53,18 @@ bool DriftTrial::passes(const Attempt& attempt, const Control& control) {
     const double shrinkage = attempt.dt / latest.dt;
     if (latest.excess * square(square(shrinkage) * shrinkage) > 2) return false;
 
-    const Results drifts = run_on_cpu(job_for(attempt, course_->settings.t_max), hardest_, control);
     const double margin = course_->settings.measure->kind == ValueKind::step_error ? margin_when_shown : usual_margin;
     const double most =
         margin * requirements.most_drift * requirements.scales.energy / requirements.scales.potential_range;
     constexpr double most_excess = 50;  // beyond it the motion has blown up, and no law holds
     double excess = 0;
-    for (std::size_t i = 0; i < drifts.count(); ++i)
-        excess = std::max(excess, std::fmin(drifts.value(i) / most, most_excess));
+    const std::size_t split = std::min(first_starts, hardest_.size());
+    for (const std::span starts : {std::span(hardest_).first(split), std::span(hardest_).subspan(split)}) {
+        if (excess > 1 || starts.empty()) break;
+        const Results drifts = run_on_cpu(job_for(attempt, course_->settings.t_max), starts, control);
+        for (std::size_t i = 0; i < drifts.count(); ++i)
+            excess = std::max(excess, std::fmin(drifts.value(i) / most, most_excess));
+    }
     if (excess > 1) latest = {attempt.dt, excess};
     return excess <= 1;
 }
