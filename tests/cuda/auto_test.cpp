@@ -53,7 +53,7 @@ TEST_F(Auto, EachJobGoesWhereItIsFaster) {
 
 TEST_F(Auto, ALongRunStartsCudaAndIsHandedOver) {
     const OpenEngine opened = open({.simd = "scalar", .threads = 1});
-    const Plan plan = plan_of("measure=lyapunov size=64 t-max=10 center=100,50 span=90");
+    const Plan plan = plan_of("measure=lyapunov size=64 t-max=10 center=100,50 span=90 dt=0.005");
     std::vector<double> shares;
     std::vector<std::string> backends;
     const auto dawdle = [&](double done) {  // stands in for a longer map
@@ -71,7 +71,7 @@ TEST_F(Auto, ALongRunStartsCudaAndIsHandedOver) {
 TEST_F(Auto, ManyShortRunsCountTogether) {
     const OpenEngine opened = open({.simd = "scalar", .threads = 1});
     for (int frame = 0; frame < 5000 && opened.engine->backend() == "cpu"; ++frame)
-        field_of("size=16 t-max=1 center=100,50 span=90", *opened.engine);
+        field_of("size=16 t-max=1 center=100,50 span=90 dt=0.005", *opened.engine);
     EXPECT_EQ(opened.engine->backend(), "cuda");
 }
 
@@ -94,7 +94,7 @@ TEST_F(Auto, AGpuThatProvesSlowerGivesTheRunBack) {
     const Control stall{{}, [&](double) {  // as if another program had the card
                             if (opened.engine->backend() == "cuda") std::this_thread::sleep_for(500ms);
                         }};
-    const Plan plan = plan_of("measure=lyapunov size=24 t-max=4 center=100,50 span=90");
+    const Plan plan = plan_of("measure=lyapunov size=24 t-max=4 center=100,50 span=90 dt=0.005");
     card().clock = 1e5;  // unknown to the engine, and so its rounds get short
     card().is_timed = true;
     EXPECT_TRUE(same_bits(render_field(plan, *open_cpu_engine()), render_field(plan, *opened.engine, stall)));
@@ -109,7 +109,7 @@ TEST_F(Auto, BatchesGrowWithTheGpus) {
 }
 
 TEST_F(Auto, ALostGpuLosesNothingWheneverItGoes) {
-    const char* settings = "size=24 t-max=1.5 center=130,50 span=90";
+    const char* settings = "size=24 t-max=1.5 center=130,50 span=90 dt=0.005";
     int launches = 1;
     for (;; ++launches) {
         install({Card{}});

@@ -9,7 +9,7 @@ namespace {
 
 // So slow that the map below is a large one.
 const Card small{.processors = 1, .clock = 5e6, .is_timed = true};
-constexpr const char* large_map = "size=48 t-max=2.5 center=130,50 span=90";
+constexpr const char* large_map = "size=48 t-max=2.5 center=130,50 span=90 dt=0.005";
 
 class SeveralGpus : public Pretend {
   protected:
@@ -133,7 +133,8 @@ TEST_F(SeveralGpus, StopWhenAsked) {
     const OpenEngine opened = open_warm({.backend = "cuda"});
     std::stop_source stop;
     const Control control{stop.get_token(), [&](double) { stop.request_stop(); }};
-    EXPECT_THROW(render_field(plan_of("measure=lyapunov size=48 t-max=1e5"), *opened.engine, control), Cancelled);
+    EXPECT_THROW(render_field(plan_of("measure=lyapunov size=48 t-max=1e5 dt=0.001"), *opened.engine, control),
+                 Cancelled);
     EXPECT_THAT(cards_started(), ElementsAre(0, 1));
     EXPECT_TRUE(is_right(large_map, opened));
 }
