@@ -125,7 +125,8 @@ void PngEncoder::add(Rect part, const RowPainter& paint) {
         std::call_once(band.is_begun, [&] { band.image = take_image({whole.width, whole.height}); });
         for (int row = shared.row; row < shared.row + shared.height; ++row)
             paint(row - part.row, std::span(&band.image.at(part.col, row - whole.row), part.width));
-        if ((band.pixels += shared.width * shared.height) < whole.width * whole.height) continue;
+        const int pixels = band.pixels += shared.width * shared.height;
+        if (pixels < whole.width * whole.height) continue;
 
         band.encoded = encode_band(band.image.cells.data(), band.image.size);
         const std::scoped_lock lock(mutex_);

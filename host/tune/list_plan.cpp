@@ -13,7 +13,7 @@ std::optional<Numerics> fine_numerics(const StartList& list, Requirements requir
     constexpr double affordable_steps = 2e8;
     if (list.settings().dt || list.settings().precision) return std::nullopt;
     requirements.shift = std::min(requirements.shift, 1e-9);
-    const Numerics fine = first_guess(requirements);
+    Numerics fine = first_guess(requirements);
     if (static_cast<double>(list.rows()) * requirements.t_max / fine.dt > affordable_steps) return std::nullopt;
     return fine;
 }

@@ -27,9 +27,9 @@ using Interleaved = Pack<Real, Vectors>;
 #endif
 
 // AVX2 has half as many registers as the others, so a third vector of any but the smallest state mostly adds spills.
-template <class Kernel>
+template <class Kernel, InstructionSet Set = InstructionSet::PENDULA_TARGET>
 constexpr int vectors_for() {
-    constexpr bool is_cramped = InstructionSet::PENDULA_TARGET == InstructionSet::avx2 && Kernel::numbers_in_state > 5;
+    constexpr bool is_cramped = Set == InstructionSet::avx2 && Kernel::numbers_in_state > 5;
     return std::clamp(Kernel::traits.interleaved_numbers / Kernel::numbers_in_state, 1, is_cramped ? 2 : 3);
 }
 

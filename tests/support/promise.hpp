@@ -47,13 +47,15 @@ inline Judgement judge(const Plan& plan) {
 // Zooms in thirty times at once on a late flip, since a narrow window elsewhere is mostly flat.
 inline std::string window_on_detail(const std::string& settings, double span, Dice& dice) {
     std::string center = fmt::format("{:.3f},{:.3f}", dice.between(100, 170), dice.between(-170, 170));
-    for (double wider = 30; wider > span; wider /= 30) {
+    double wider = 30;  // degrees
+    while (wider > span) {
         const Plan plan =
             Planner(recipe_of(fmt::format("{} size=12 center={} span={:.3g}", settings, center, wider))).first_guess();
         std::vector<double> times = values_of(render_field(plan, *open_cpu_engine()));
         std::ranges::replace(times, infinity, 0);
         const auto latest = static_cast<int>(std::ranges::max_element(times) - times.begin());
         center = plan.window.x.pixel_center(latest % 12).text() + "," + plan.window.y.pixel_center(latest / 12).text();
+        wider /= 30;
     }
     return fmt::format("center={} span={:.3g} ", center, span);
 }
