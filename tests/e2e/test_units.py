@@ -52,13 +52,23 @@ def in_both(case, compute):
     return compute(Units()), compute(case[1])
 
 
-@pytest.mark.parametrize("measure", ["flip", "divergence --perturb 1", "flip --center 130,20 --span 1e-3"])
-def test_times_of_a_map(case, measure):
+# Automatic steps come from a ladder in seconds, so they differ between units, and only 1 % is promised of them.
+@pytest.mark.parametrize(
+    "measure, dt, tolerance",
+    [
+        ("flip", None, 1e-3),
+        ("flip --center 130,20 --span 1e-3", None, 1e-3),
+        ("divergence --perturb 1", 0.005, 1e-3),
+        ("divergence --perturb 1", None, 1e-2),
+    ],
+)
+def test_times_of_a_map(case, measure, dt, tolerance):
     def times(units):
-        run("map " + measure, "--size", 16, *case[0].options(units, 3), "-o", "a.npy")
+        step = dt * units.time if dt else "auto"
+        run("map " + measure, "--size", 16, "--dt", step, *case[0].options(units, 3), "-o", "a.npy")
         return np.load("a.npy") / units.time
 
-    assert np.isclose(*in_both(case, times), rtol=1e-3).mean() > 0.98
+    assert np.isclose(*in_both(case, times), rtol=tolerance).mean() > 0.98
 
 
 def test_the_colours_of_decades(case):

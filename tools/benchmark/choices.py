@@ -73,7 +73,7 @@ def against_release(dice: random.Random) -> None:
     if program is None:
         print("\nTo race an earlier release, set PENDULA_RELEASE to the full path of its program.")
         return
-    header = ["`pendula map … -o a.png`", "Today", "The release", "Ratio"]
+    header = ["Map, into a PNG", "Today", "The release", "Ratio"]
     print_table("Against the release", header, release_rows(dice, program))
 
 
