@@ -16,7 +16,9 @@ add_tests(engine_contract OBJECT support/engine_contract.cpp)
 add_tests(unit_tests PROGRAM unit/*_test.cpp)
 target_link_libraries(unit_tests PRIVATE engine_contract pendula_arguments pendula_explorer)
 if(PENDULA_SANITIZE STREQUAL thread)
-    set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*)
+    set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*:Png.*:Render.*Sink*-*Pilot*)
+elseif(PENDULA_SANITIZE)
+    set(only --gtest_filter=-Pilot.*:Viewer.SaysWhenThePilot*)  # they need a pilot of full size
 endif()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
 

@@ -9,7 +9,7 @@ namespace pendula {
 namespace {
 
 // The hardest of these run first, since they turn most steps down at a small cost.
-constexpr std::size_t most_starts = 304, first_starts = 48;
+constexpr std::size_t hardest_count = 304, first_starts = 48;
 
 // The share of the bound that these may reach. The worst start of a large map drifts up to three times as much as the
 // worst of them, and a map of the drift itself would show that one.
@@ -33,7 +33,7 @@ DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control
     std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{},
                              [&](std::size_t i) { return early.status(i) == Status::ok ? early.value(i) : infinity; });
-    order.resize(std::min(order.size(), most_starts));
+    order.resize(std::min(order.size(), hardest_count));
     for (const std::size_t i : order) hardest_.push_back(starts[i]);
 }
 

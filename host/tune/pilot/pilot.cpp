@@ -24,8 +24,17 @@ constexpr double most_wrong = 0.0075, most_nearly_wrong = 0.03, most_nearly_wron
 // With a smaller share of steady averages or states, a shorter run is tried too.
 constexpr double least_steady = 0.15;
 
-// With fewer starts it cannot vouch for a longer step than the first guess.
-constexpr int fewest_to_coarsen = 256;
+// With fewer starts it does not run; and it cannot vouch for a longer step than the first guess.
+constexpr int fewest_starts = 32, fewest_to_coarsen = 256;
+
+// Under a sanitizer a step takes twenty times as long. A small pilot, for large runs alone, goes through the same code.
+#ifdef PENDULA_SANITIZE
+constexpr double always_affordable = 0;
+constexpr int most_starts = fewest_starts;
+#else
+constexpr double always_affordable = 1e8;  // steps: a few tenths of a second
+constexpr int most_starts = most_sample_starts;
+#endif
 
 // The dearest numerics that it tries, against the cheapest that hold the energy, or against the first guess.
 constexpr double most_over_cheapest = 32, most_over_guess = 4;
@@ -209,10 +218,9 @@ class Pilot {
 
 // How many starts a pilot can afford for a run of so many: fewer than the most when a few pendulums run very long.
 int affordable_starts(const Job& first_guess, double samples) {
-    constexpr double runs_a_start = 5;         // of the first guess's cost, for the reference, its shifts and a trial
-    constexpr double always_affordable = 1e8;  // steps: a few tenths of a second
+    constexpr double runs_a_start = 5;  // of the first guess's cost, for the reference, its shifts and a trial
     const double affordable = std::max(always_affordable / first_guess.schedule.steps, samples / 10) / runs_a_start;
-    return static_cast<int>(std::min<double>(affordable, most_sample_starts));
+    return static_cast<int>(std::min<double>(affordable, most_starts));
 }
 
 }  // namespace
@@ -226,7 +234,6 @@ bool needs_pilot(const Settings& settings, const Requirements& requirements) {
 
 std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler,
                                  std::vector<std::string>& warnings, const Control& control) {
-    constexpr int fewest_starts = 32;
     const int starts = affordable_starts(course.job, samples);
     if (starts < fewest_starts) {
         if (course.settings.dt && needs_pilot(course.settings, course.requirements))
