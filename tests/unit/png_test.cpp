@@ -17,7 +17,7 @@ Image test_picture(Size size) {
     Dice dice(1);
     for (int row = 0; row < size.height; ++row) {
         for (int col = 0; col < size.width; ++col)
-            image.at(col, row) = rgb(2 * row < size.height ? 0x010203 * col + row : 0x9e3779 * dice.below(50));
+            image.at(col, row) = rgb(2 * row < size.height ? 0x010203U * col + row : 0x9e3779U * dice.below(50));
     }
     return image;
 }
