@@ -18,7 +18,7 @@ target_link_libraries(unit_tests PRIVATE engine_contract pendula_arguments pendu
 if(PENDULA_SANITIZE STREQUAL thread)
     set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*:Png.*:Render.*Sink*-*Pilot*)
 elseif(PENDULA_SANITIZE)
-    set(only --gtest_filter=-Pilot.*:Viewer.SaysWhenThePilot*)  # they need a pilot of full size
+    set(only --gtest_filter=-Pilot.*:Viewer.SaysWhenThePilot*:Zoom.AGivenStep*)  # they need a pilot of full size
 endif()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
 
