@@ -36,8 +36,7 @@ void run_paint(const Arguments& arguments) {
         recipe, crop, arguments.changes.is_set("size") ? std::optional(arguments.changes.text("size")) : std::nullopt));
     check_picture_size(plan);
     OutputFile file(path);
-    check_memory_is_free(plan.window.size().pixels() * sizeof(Rgb) + MapPicture::memory_needed(plan),
-                         "a PNG of this size");
+    check_memory_is_free(memory_to_write_map(plan), "a PNG of this size");
 
     Progress progress("paint");
     if (!picture_of(recipe).palette->has_bands &&
@@ -50,7 +49,7 @@ void run_paint(const Arguments& arguments) {
         paint_store(store, {crop.col * samples, crop.row * samples, crop.width * samples, crop.height * samples}, size,
                     colours, progress.control());
     if (has_failures) warn({"the integration failed in some of these pixels"});
-    file.append(encode_map(image, plan, colours, has_failures));
+    write_map(image, plan, colours, has_failures, [&](std::string_view bytes) { file.append(bytes); });
     file.commit();
     progress.finish(
         fmt::format("paint {}x{} in {} -> {}", size.width, size.height, duration_text(progress.elapsed()), path));

@@ -17,28 +17,38 @@ void check_picture_size(const Draft& plan) {
     check_png_size(picture_size(plan));
 }
 
-std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures) {
-    const double dpi = plan.picture.dpi;
-    if (!plan.picture.is_figure) return encode_png(map, to_toml(plan.recipe), dpi);
-    return encode_png(map_figure(map, plan, colours, has_failures), to_toml(plan.recipe), dpi);
+void write_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures,
+               const ByteSink& sink) {
+    PngEncoder encoder(picture_size(plan));
+    plan.picture.is_figure ? encoder.add(map_figure(map, plan, colours, has_failures)) : encoder.add(map);
+    encoder.write(sink, to_toml(plan.recipe), plan.picture.dpi);
 }
 
-MapPicture::MapPicture(const Draft& plan)
-    : colours_(plan), map_(plan.picture.is_figure ? plan.window.size() : Size{}), encoder_(picture_size(plan)) {}
-
-double MapPicture::memory_needed(const Draft& plan) {
-    const double held_whole = plan.picture.is_figure ? plan.window.size().pixels() + picture_size(plan).pixels() : 0;
+double memory_to_write_map(const Draft& plan) {
+    const double held_whole = plan.window.size().pixels() + (plan.picture.is_figure ? picture_size(plan).pixels() : 0);
     return held_whole * sizeof(Rgb) + png_encoding_bytes(picture_size(plan));
 }
 
-void MapPicture::add(const Tile& tile) {
-    if (!map_.cells.empty()) return colours_.paint(tile, map_);
-    encoder_.add(tile.rect, [&](int row, std::span<Rgb> pixels) { colours_.paint_row(tile, row, pixels); });
+MapPicture::MapPicture(const Draft& plan) : colours_(plan) {
+    if (plan.picture.is_figure) {
+        map_ = Image(plan.window.size());
+    } else {
+        encoder_.emplace(plan.window.size());
+    }
 }
 
-void MapPicture::write(const Draft& plan, bool has_failures, const std::function<void(std::string_view)>& sink) {
-    if (!map_.cells.empty()) encoder_.add(map_figure(map_, plan, colours_, has_failures));
-    encoder_.write(sink, to_toml(plan.recipe), plan.picture.dpi);
+double MapPicture::memory_needed(const Draft& plan) {
+    return plan.picture.is_figure ? memory_to_write_map(plan) : png_encoding_bytes(plan.window.size());
+}
+
+void MapPicture::add(const Tile& tile) {
+    if (!encoder_) return colours_.paint(tile, map_);
+    encoder_->add(tile.rect, [&](int row, std::span<Rgb> pixels) { colours_.paint_row(tile, row, pixels); });
+}
+
+void MapPicture::write(const Draft& plan, bool has_failures, const ByteSink& sink) const {
+    if (!encoder_) return write_map(map_, plan, colours_, has_failures, sink);
+    encoder_->write(sink, to_toml(plan.recipe), plan.picture.dpi);
 }
 
 }  // namespace pendula

@@ -1,9 +1,7 @@
 // The PNG file of a map: with its recipe, and as a figure if that asks for one.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <string_view>
+#include <optional>
 
 #include "host/files/png.hpp"
 #include "host/picture/paint.hpp"
@@ -14,7 +12,11 @@ namespace pendula {
 void check_picture_size(const Draft& plan);
 
 // From a map that is already painted.
-std::string encode_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures);
+void write_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures,
+               const ByteSink& sink);
+
+// In bytes, with that map.
+double memory_to_write_map(const Draft& plan);
 
 // From tiles, as they come. Only a figure needs the map whole.
 class MapPicture {
@@ -27,12 +29,12 @@ class MapPicture {
     // Several threads may call it at once.
     void add(const Tile& tile);
 
-    void write(const Draft& plan, bool has_failures, const std::function<void(std::string_view)>& sink);
+    void write(const Draft& plan, bool has_failures, const ByteSink& sink) const;
 
   private:
     ColourScale colours_;
-    Image map_;  // empty unless it is for a figure
-    PngEncoder encoder_;
+    Image map_;                          // for a figure
+    std::optional<PngEncoder> encoder_;  // otherwise
 };
 
 }  // namespace pendula

@@ -1,6 +1,5 @@
 #include "host/files/png.hpp"
 
-#include <isa-l/crc.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <memory>
 #include <optional>
 
+#include "host/base/checksum.hpp"
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"
 #include "host/files/deflate.hpp"
@@ -32,10 +32,6 @@ constexpr std::string_view recipe_keyword = "Pendula recipe\0"sv;
 std::string big_endian(std::uint32_t value) {
     return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
             static_cast<char>(value)};
-}
-
-std::uint32_t crc_of(std::string_view bytes, std::uint32_t so_far = 0) {
-    return crc32_gzip_refl(so_far, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
 }
 
 std::string chunk(std::string_view type, std::string_view data) {
@@ -153,7 +149,7 @@ void PngEncoder::add(const Image& whole) {
     });
 }
 
-void PngEncoder::write(const std::function<void(std::string_view)>& sink, std::string_view recipe, double dpi) const {
+void PngEncoder::write(const ByteSink& sink, std::string_view recipe, double dpi) const {
     constexpr std::string_view eight_bit_rgb = "\x08\x02\0\0\0"sv, zlib_header = "\x78\x01",
                                empty_last_block = "\x03\0"sv;
     std::string head(signature);

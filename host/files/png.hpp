@@ -26,6 +26,8 @@ void check_png_size(Size size);
 // The most memory that a `PngEncoder` takes.
 double png_encoding_bytes(Size size);
 
+using ByteSink = std::function<void(std::string_view)>;
+
 // Compresses each band of rows as soon as all its pixels have come, so a large picture is not held whole. The file does
 // not depend on their order.
 class PngEncoder {
@@ -42,7 +44,7 @@ class PngEncoder {
     void add(const Image& whole);
 
     // Hands over the file in pieces. An empty recipe or a dpi of 0 is left out.
-    void write(const std::function<void(std::string_view)>& sink, std::string_view recipe = {}, double dpi = 0) const;
+    void write(const ByteSink& sink, std::string_view recipe = {}, double dpi = 0) const;
 
   private:
     struct Band {

@@ -1,10 +1,9 @@
 #include "host/recipe/toml.hpp"
 
-#include <isa-l/crc.h>
-
 #include <ranges>
 #include <sstream>
 
+#include "host/base/checksum.hpp"
 #include "host/base/text.hpp"
 #include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
@@ -89,7 +88,7 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
 std::string checksum_of(const std::map<std::string_view, std::string>& settings) {
     std::string text;
     for (const auto& [name, value] : settings) text += fmt::format("{}={}\n", name, value);
-    return fmt::format("{:08x}", crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(text.data()), text.size()));
+    return fmt::format("{:08x}", crc_of(text));
 }
 
 std::string to_toml(const Recipe& recipe) {

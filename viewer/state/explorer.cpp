@@ -138,10 +138,12 @@ void Explorer::update(double seconds) {
     notice.seconds_left -= seconds;
     const PicturePtr shown = map.current();
     map.update();
-    if (const PicturePtr picture = map.current(); picture && picture->plan &&
-                                                  (!shown || shown->plan != picture->plan) &&
-                                                  picture->plan->warnings.size() > draft_.warnings.size())
-        tell(picture->plan->warnings.back(), true);  // the pilot's
+    if (const PicturePtr picture = map.current();
+        picture && picture->plan && (!shown || shown->plan != picture->plan)) {
+        for (const std::string& warning : picture->plan->warnings) {
+            if (!std::ranges::contains(draft_.warnings, warning)) tell(warning, true);  // the draft's have been told
+        }
+    }
     const Scene* earlier = playback.scene();
     playback.update(seconds);
     if (const Scene* scene = playback.scene(); scene != earlier && !scene->warning.empty()) tell(scene->warning, true);
