@@ -57,11 +57,11 @@ double Agreement::horizon_of_events(const Results& got, const Results& truth, do
         most_surplus = surplus;
         cut = i + 1;
     }
-    // Events that all agree say little of a far later one, and the last few before the cut may agree by luck.
-    const bool covers_the_run =
-        2 * events.back().time >= t_max || !std::ranges::contains(truth.statuses(), Status::not_by_t_max);
-    if (cut == events.size() && covers_the_run) return t_max;
+    // A few events may agree by luck, and events that all agree say little of a far later one.
     constexpr std::size_t lucky = 3;
+    const bool covers_the_run = (events.size() > lucky && 2 * events[events.size() - lucky - 1].time >= t_max) ||
+                                !std::ranges::contains(truth.statuses(), Status::not_by_t_max);
+    if (cut == events.size() && covers_the_run) return t_max;
     return cut > lucky ? events[cut - lucky - 1].time : 0;
 }
 
