@@ -53,7 +53,8 @@ concept HasEquations = requires(M model, const State state, const Builder builde
     { builder.start() } -> std::same_as<State>;
 };
 
-// Flip maps also need the builder's `start_energy`, and the `barrier` of each arm.
+// Flip maps also need the builder's `start_energy`, and the `barrier` of each arm. Stretched steps need its
+// `energy_above_rest`.
 template <class M, class Builder = M::template Builder<double>>
 concept HasEnergy = requires(const M::template State<float> state, const Builder builder) {
     { builder.energy(1.0) } -> std::same_as<typename M::Energy>;  // in units of so many joules
@@ -75,30 +76,30 @@ concept IsModel =
 // `State::arms` is the pendulum, and `State::twin`, if there is one, a second. `Auxiliary` is what else a lane must
 // remember, in any types. Only `step` and `alert` are ever called on packs.
 template <class M, class Builder, class State = M::State, class Auxiliary = M::Auxiliary>
-concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder builder, const Job job) {
+concept HasSteps = requires(M measure, State state, Auxiliary aux, const Builder builder, const Task task) {
     { M::info } -> std::convertible_to<MeasureInfo>;
     { M::hooks } -> std::convertible_to<Hooks>;
-    measure.start(state, aux, builder, job);         // fills all three, or returns the result at once
+    measure.start(state, aux, builder, task);        // fills all three, or returns the result at once
     { measure.step(state) } -> std::same_as<State>;  // one RK4 step
-    { measure.result(state, aux, job) } -> std::same_as<typename M::Result>;  // at t_max; a `BasicOutcome`
+    { measure.result(state, aux, task) } -> std::same_as<typename M::Result>;  // at t_max; a `BasicOutcome`
 };
 
 // A cheap flag that an event may lie in the step between two states, and the share of the step at which it does.
 template <class M>
-concept HasEvents = requires(const M measure, const M::State state, const Job job) {
+concept HasEvents = requires(const M measure, const M::State state, const Task task) {
     &M::alert;
-    measure.locate(state, state, job);
+    measure.locate(state, state, task);
 };
 
 // Work between steps, every `pause_every` of them, which may end the lane.
 template <class M>
-concept HasPause = requires(M measure, M::State state, M::Auxiliary aux, const Job job) {
-    measure.pause(state, aux, std::uint32_t{}, job);
+concept HasPause = requires(M measure, M::State state, M::Auxiliary aux, const Task task) {
+    measure.pause(state, aux, std::uint32_t{}, task);
 };
 
 // One more step at which to pause.
 template <class M>
-concept HasExtraPause = requires(const Job job) { M::extra_pause(job); };
+concept HasExtraPause = requires(const Task task) { M::extra_pause(task); };
 
 // For members of its own that depend on the unit of time.
 template <class M>
@@ -111,8 +112,8 @@ concept CountsHalvings = requires(M::Auxiliary aux) { aux.halvings; };
 // Fills the model and the state in any number type. With events it also has `trigger_count` of `trigger`: arms whose
 // standing upright is the event.
 template <class M, class Builder>
-concept CanBePlaced = requires(M measure, M::State state, const Builder builder, const Job job) {
-    measure.place(state, builder, job.settings);
+concept CanBePlaced = requires(M measure, M::State state, const Builder builder, const Task task) {
+    measure.place(state, builder, task.settings);
 };
 
 // It has just the optional parts that it declares, so that a misspelt one is an error.

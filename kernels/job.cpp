@@ -5,8 +5,18 @@
 
 #include "kernels/dispatch.hpp"
 #include "kernels/interface/speed.hpp"
+#include "kernels/measures/stretch.hpp"
 
 namespace pendula {
+
+Job job_of_start(const Job& job, const Setup& setup) {
+    Job own = job;
+    own.stretch = {};
+    Kernels::visit(job.model, [&]<class Entry>(Entry) {
+        own.schedule = schedule_of_start<typename Entry::template On<double>>(setup, job);
+    });
+    return own;
+}
 
 int numbers_in_state(const Job& job) {
     int numbers = 0;

@@ -44,7 +44,7 @@ void remark_on_shape(const Plan& plan) {
 std::string numerics(const Plan& plan) {
     const std::string prefix =
         plan.shared_prefix ? fmt::format("shared prefix to {} s, then ", rounded_text(plan.prefix_seconds(), 3)) : "";
-    return fmt::format("{}{}, dt {:.3g} s", prefix, precision_name(plan.job.precision), plan.job.schedule.dt);
+    return fmt::format("{}{}, dt {} s", prefix, precision_name(plan.job.precision), step_text(plan.job));
 }
 
 JsonFields plan_fields(const Plan& plan, const Engine& engine, const MapFiles& files) {

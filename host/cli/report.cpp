@@ -53,6 +53,7 @@ JsonFields engine_fields(const Engine& engine) {
 JsonFields job_fields(const Job& job) {
     return {{"precision", std::string(precision_name(job.precision))},
             {"dt", job.schedule.dt},
+            {"longest_dt", job.stretch.most * job.schedule.dt},
             {"t_max", job.schedule.t_max}};
 }
 

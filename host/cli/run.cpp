@@ -53,12 +53,11 @@ void run_table(const Arguments& arguments) {
         warn({fmt::format("the integration failed in {}; leave --dt and --precision automatic",
                           counted(rows_that(Status::failed), "row"))});
 
-    const Schedule& schedule = run.plan.job.schedule;
     progress.stop();
-    note_pilot(run.plan.pilot, schedule.t_max);
-    progress.finish(fmt::format("{} of {} in {}, {}, dt {:.3g} s, {} steps in {} on {}{}", settings.measure->name,
+    note_pilot(run.plan.pilot, run.plan.job.schedule.t_max);
+    progress.finish(fmt::format("{} of {} in {}, {}, dt {} s, {} steps in {} on {}{}", settings.measure->name,
                                 counted(run.rows(), "start"), columns_text(table),
-                                precision_name(run.plan.job.precision), schedule.dt,
+                                precision_name(run.plan.job.precision), step_text(run.plan.job),
                                 count_text(static_cast<double>(stats.steps)), duration_text(stopwatch.seconds()),
                                 engine.description(), files.commit()));
     if (!as_json) return;

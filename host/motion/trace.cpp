@@ -173,7 +173,7 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y) {
     };
     plan.setup[slot::across] = position(map.window.x, x);
     plan.setup[slot::up] = position(map.window.y, y);
-    plan.job = map.job;
+    plan.job = job_of_start(map.job, plan.setup);
     plan.shared_prefix = map.shared_prefix;
     plan.head = precise_head(map, x, y);
     return plan;
@@ -186,9 +186,13 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                          pixel.col, pixel.row);
     }
     const auto& [x, y] = map.window;
-    TracePlan plan{setup_at(map, pixel), start_coordinates(pendulum_of(recipe_of_pixel(map, pixel))),
-                   map.settings.model,   map.job,
-                   map.warnings,         map.shared_prefix};
+    const Setup setup = setup_at(map, pixel);
+    TracePlan plan{setup,
+                   start_coordinates(pendulum_of(recipe_of_pixel(map, pixel))),
+                   map.settings.model,
+                   job_of_start(map.job, setup),
+                   map.warnings,
+                   map.shared_prefix};
     if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
     return plan;
 }

@@ -36,11 +36,12 @@ MeasureSettings measure_settings(const Settings& settings) {
             .sin_threshold = threshold.sin};
 }
 
-// Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold.
-std::uint32_t pause_interval(const Requirements& requirements, double dt) {
-    const double growth_a_step =
-        requirements.scales.fastest_rate * dt / std::max(requirements.scales.conditioning, 0.25);
-    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(48 / growth_a_step, 4.0, 256.0)));
+// Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold: e^88. Nothing grows
+// faster than the fastest rate. A damped motion's squares must stay in range too.
+std::uint32_t pause_interval(const Requirements& requirements, double dt, bool is_damped) {
+    const double most_e_folds = is_damped ? 48 * std::max(requirements.scales.conditioning, 0.25) : 80;
+    const double steps = most_e_folds / (requirements.scales.fastest_rate * dt);
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(steps, 4.0, 256.0)));
 }
 
 // An automatic step is short because of the pendulum, so that is what the message must name.
@@ -94,24 +95,18 @@ void check_energy_is_kept(const Settings& settings, const Setup& setup) {
 }
 
 void reschedule(Job& job, double t_max, double dt) {
-    dt = std::min(dt, t_max);
-    // A remainder this small is the rounding of the two decimals, not a step.
-    const double exact = t_max / dt;
-    const double slack = 1e-9 + 1e-15 * exact;
-    const double steps = std::ceil(exact - slack);
-    if (steps > most_steps) {
+    if (t_max / dt > most_steps * (1 + 1e-15)) {
         throw InputError("@t-max {:g} at a dt of {:.3g} s takes {:.3g} steps a pendulum; the limit is {:g}", t_max, dt,
-                         steps, most_steps);
+                         t_max / dt, most_steps);
     }
-    const double last_step = exact - (steps - 1);
-    job.schedule = {t_max, dt, static_cast<std::uint32_t>(steps), last_step > 1 - slack ? 1 : last_step,
-                    job.schedule.pause_every};
+    job.schedule.t_max = t_max;
+    job.schedule = with_step(job.schedule, dt);
 }
 
 void set_step(Job& job, const Requirements& requirements, double dt) {
     reschedule(job, requirements.t_max, dt);
     if (job.damped || measures().at(job.measure).hooks.tangent)
-        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt);
+        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt, job.damped);
 }
 
 Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
@@ -139,6 +134,17 @@ Job make_job(const Settings& settings, const Setup& setup, const Requirements& r
     }
 
     return job;
+}
+
+Job make_piloted_job(const Settings& settings, const Setup& setup, const Requirements& requirements, Numerics automatic,
+                     std::vector<std::string>& warnings) {
+    if (settings.dt) automatic.dt = coarsest_step(requirements);
+    return make_job(settings, setup, requirements, automatic, warnings);
+}
+
+std::string step_text(const Job& job) {
+    const std::string shortest = fmt::format("{:.3g}", job.schedule.dt);
+    return job.stretch.most > 1 ? fmt::format("{} to {:.3g}", shortest, job.stretch.most * job.schedule.dt) : shortest;
 }
 
 }  // namespace pendula

@@ -25,6 +25,13 @@ void check_energy_is_kept(const Settings& settings, const Setup& setup);
 Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
              std::vector<std::string>& warnings);
 
+// The same for a run that a pilot will try, so that a given step draws a warning only if it is too long for a trial.
+Job make_piloted_job(const Settings& settings, const Setup& setup, const Requirements& requirements, Numerics automatic,
+                     std::vector<std::string>& warnings);
+
+// Such as "0.005", or "0.0141 to 0.0282" where weak starts stretch it. In seconds.
+std::string step_text(const Job& job);
+
 // Replaces a job's steps.
 void reschedule(Job& job, double t_max, double dt);
 

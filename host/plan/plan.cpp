@@ -56,8 +56,9 @@ void check_resolution(Draft& draft, const Requirements& requirements, bool is_st
 
 void take_stored_prefix(Draft& draft, const StoredNumerics& stored) {
     const SharedPrefix& prefix = *stored.prefix;
-    if (!draft.settings.measure->hooks.deep_zoom || prefix.steps >= draft.job.schedule.steps ||
-        prefix.numbers != numbers_in_state(draft.job) || prefix.view().surface_count() != std::ssize(prefix.surfaces)) {
+    if (!draft.settings.measure->hooks.deep_zoom || stored.stretch.most > 1 ||
+        prefix.steps >= draft.job.schedule.steps || prefix.numbers != numbers_in_state(draft.job) ||
+        prefix.view().surface_count() != std::ssize(prefix.surfaces)) {
         throw InputError("the recipe's resolved.prefix does not fit its map; removing resolved is safe");
     }
     draft.shared_prefix = stored.prefix;
@@ -87,6 +88,7 @@ Draft draft_plan(const Recipe& recipe) {
 
     if (stored && resolved.has_whole_plan()) {
         draft.job.schedule.pause_every = stored->pause_every;
+        draft.job.stretch = stored->stretch;
         if (stored->prefix) take_stored_prefix(draft, *stored);
         return draft;
     }
@@ -113,16 +115,16 @@ StoredNumerics Draft::numerics() const {
     return {.dt = job.schedule.dt,
             .precision = job.precision,
             .pause_every = job.schedule.pause_every,
+            .stretch = job.stretch,
             .prefix = shared_prefix,
             .portions = {window.x.portion, window.y.portion}};
 }
 
 void Draft::set_numerics(const Requirements& required, Numerics automatic,
                          const std::optional<StoredNumerics>& stored) {
-    if (settings.dt) automatic.dt = coarsest_step(required);  // beyond it `make_job` warns with no trial
     if (stored && !settings.dt) automatic.dt = stored->dt;
     if (stored && !settings.precision) automatic = {automatic.dt, stored->precision, ""};
-    job = make_job(settings, setup, required, automatic, warnings);
+    job = make_piloted_job(settings, setup, required, automatic, warnings);
 }
 
 void Draft::set_range(ValueRange colours) {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/interface/job.hpp"
 #include "kernels/interface/prefix.hpp"
 
 namespace pendula {
@@ -51,6 +52,7 @@ struct StoredNumerics {
     // False for recipe format 1, which did not record what follows.
     bool is_complete = true;
     std::uint32_t pause_every = Schedule().pause_every;
+    Stretch stretch;
     std::shared_ptr<const SharedPrefix> prefix;  // may be null
     std::array<Portion, 2> portions{};           // across and down
 
@@ -58,7 +60,7 @@ struct StoredNumerics {
         const bool has_same_prefix =
             prefix && other.prefix ? *prefix == *other.prefix && portions == other.portions : prefix == other.prefix;
         return dt == other.dt && precision == other.precision && is_complete == other.is_complete &&
-               pause_every == other.pause_every && has_same_prefix;
+               pause_every == other.pause_every && stretch == other.stretch && has_same_prefix;
     }
 };
 

@@ -165,6 +165,9 @@ class RecipeReader {
                 resolved.tau = stored_number(&value, 1e-30, 1e30);
             } else if (name == "pause_every") {
                 numerics.pause_every = std::bit_floor(static_cast<std::uint32_t>(stored_number(&value, 4, 256)));
+            } else if (name == "stretch") {
+                numerics.stretch = {stored_number(toml::node_view(value)["most"].node(), 1, 16),
+                                    stored_number(toml::node_view(value)["full_energy"].node(), 1, 1e300)};
             } else if (name == "pilot") {
                 resolved.pilot = read_report(toml::node_view(value));
             } else if (name == "prefix") {

@@ -70,6 +70,10 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
         writer.add("resolved.precision", precision_name(numerics->precision));
         if (numerics->pause_every != Schedule().pause_every) writer.add("resolved.pause_every", numerics->pause_every);
     }
+    if (numerics && numerics->stretch.most > 1) {
+        writer.add("resolved.stretch.most", numerics->stretch.most);
+        writer.add("resolved.stretch.full_energy", numerics->stretch.full_energy);
+    }
     if (numerics && resolved.pilot) {
         writer.add("resolved.pilot.starts", resolved.pilot->starts);
         writer.add("resolved.pilot.steady", resolved.pilot->steady);

@@ -28,17 +28,15 @@ ListPlan plan_list(const StartList& list, const Control& control) {
         plan.warnings.emplace_back("some starts are so close together that rounding decides how they part");
 
     const std::optional<Numerics> fine = fine_numerics(list, requirements);
-    Numerics guess = fine.value_or(first_guess(requirements));
-    if (settings.dt) guess.dt = coarsest_step(requirements);  // beyond it `make_job` warns with no trial
-    plan.job = make_job(settings, list.extreme(), requirements, guess, plan.warnings);
+    plan.job = make_piloted_job(settings, list.extreme(), requirements, fine.value_or(first_guess(requirements)),
+                                plan.warnings);
     if (!needs_pilot(settings, requirements)) return plan;
 
-    Course course{settings, list.sample(1).starts.front(), requirements, plan.job,
-                  fine ? fine->dt : coarsest_step(requirements)};
-    if (fine || settings.dt) course.settings.precision = plan.job.precision;
+    Course course{settings, list.sample(1).starts.front(), requirements, plan.job, nullptr, !fine};
+    if (fine) course.settings.precision = plan.job.precision;
     const auto sampler = [&](int count) { return list.sample(count); };
     if (const auto verdict = run_pilot(course, static_cast<double>(list.rows()), sampler, plan.warnings, control)) {
-        plan.job = course.job_for(verdict->numerics, settings.t_max);
+        plan.job = verdict->job;
         plan.pilot = verdict->report;
     }
     if (plan.pilot) warn_if_broken(*plan.pilot, settings, plan.warnings);

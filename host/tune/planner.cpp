@@ -25,38 +25,31 @@ Planner::Planner(const Recipe& recipe, const Control& control)
     if (prefixes_ && prefixes_->needs_f64()) guess_.precision = Precision::f64;
 }
 
-Plan Planner::with_numerics(const Numerics& numerics, int prefix_level, const Control& control) const {
-    Plan plan(draft_);
-    if (!draft_.settings.dt) {
-        std::vector<std::string> warnings = plan.warnings;  // the draft has given any that are due
-        plan.set_numerics(requirements_, numerics, draft_.recipe.resolved->numerics);
-        plan.warnings = std::move(warnings);
-    }
-    if (prefixes_) attach(plan, prefixes_->prefix(prefix_level, plan.job.schedule, control));
-    return plan;
-}
-
 Plan Planner::first_guess() const {
-    return draft_.recipe.resolved->has_whole_plan() ? Plan(draft_) : with_numerics(guess_, 0, {});
+    Plan plan(draft_);
+    if (draft_.recipe.resolved->has_whole_plan()) return plan;
+    if (!draft_.settings.dt) {
+        plan.set_numerics(requirements_, guess_, draft_.recipe.resolved->numerics);
+        plan.warnings = draft_.warnings;  // the draft has given any that are due
+    }
+    if (prefixes_) attach(plan, prefixes_->prefix(0, plan.job.schedule, {}));
+    return plan;
 }
 
 Plan Planner::finished(const Control& control) const {
     Plan plan = first_guess();
     const Resolved& stored = *draft_.recipe.resolved;
     if (!stored.has_whole_plan()) {
-        Course course{plan.settings,  plan.setup, requirements_, plan.job, coarsest_step(requirements_),
-                      prefixes_.get()};
-        if (plan.settings.dt || stored.numerics) course.settings.dt = plan.job.schedule.dt;
-        if (course.settings.dt || (prefixes_ && prefixes_->needs_f64())) course.settings.precision = plan.job.precision;
+        Course course{plan.settings, plan.setup, requirements_, plan.job, prefixes_.get()};
+        if (stored.numerics && !plan.settings.dt) course.settings.dt = plan.job.schedule.dt;
+        if (prefixes_ && prefixes_->needs_f64()) course.settings.precision = plan.job.precision;
 
         const auto sampler = [&](int count) { return sample_of(plan.sampled_window(), plan.setup, count); };
         if (const auto verdict = needs_pilot(plan.settings, requirements_)
                                      ? run_pilot(course, plan.window.size().pixels(), sampler, plan.warnings, control)
                                      : std::nullopt) {
-            const auto [dt, precision, prefix_level] = verdict->numerics;
-            std::vector<std::string> warnings = std::move(plan.warnings);
-            plan = with_numerics({dt, precision, ""}, prefix_level, control);
-            plan.warnings = std::move(warnings);
+            plan.job = verdict->job;
+            if (prefixes_) attach(plan, prefixes_->prefix(verdict->prefix_level, plan.job.schedule, control));
             plan.recipe.resolved->pilot = verdict->report;
         }
         plan.recipe.resolved->numerics = plan.numerics();

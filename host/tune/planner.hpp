@@ -22,8 +22,6 @@ class Planner {
     Plan finished(const Control& control = {}) const;
 
   private:
-    Plan with_numerics(const Numerics& numerics, int prefix_level, const Control& control) const;
-
     Draft draft_;
     Requirements requirements_;  // that are left after any prefix
     Numerics guess_;

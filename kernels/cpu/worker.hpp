@@ -87,7 +87,7 @@ class Worker {
         }
     }
 
-    void refill(int place) {
+    [[gnu::noinline]] void refill(int place) {
         while (const std::optional<std::uint32_t> index = next_index()) {
             if (const auto outcome = lanes_[place].start(sample(source_, *index), source_.prefix, job_)) {
                 finish(*index, *outcome);
@@ -105,7 +105,7 @@ class Worker {
         scatter<Real>(state_, place, typename Measure::State{});
     }
 
-    void resume(int place) {
+    [[gnu::noinline]] void resume(int place) {
         const Lane<Measure>& lane = lanes_[place];
         scatter<Real>(measure_, place, lane.measure);
         scatter<Real>(state_, place, lane.state);
@@ -135,7 +135,7 @@ class Worker {
             const std::uint32_t first = source_.prefix.steps;
             for (int place = 0; place < width; ++place) {
                 if (pause_at_[place] != never)
-                    done += static_cast<double>(steps_of(place) - first) / (job_.schedule.steps - first);
+                    done += static_cast<double>(steps_of(place) - first) / (lanes_[place].schedule.steps - first);
             }
             if (!feed_.report(done - reported_)) return false;
             reported_ = done;

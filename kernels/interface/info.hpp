@@ -60,9 +60,10 @@ struct ModelInfo {
 
 // What a model promises. Shortcuts and analyses apply only where it does.
 struct Traits {
-    bool keeps_energy = false;   // when undamped. It then has an `Energy`, and starts too weak to flip are skipped
-    bool has_mirror = false;     // negating every θ and ω gives another motion
-    bool has_step_rule = false;  // it has `scales`; otherwise the user must give a step
+    bool keeps_energy = false;     // when undamped. It then has an `Energy`, and starts too weak to flip are skipped
+    bool has_mirror = false;       // negating every θ and ω gives another motion
+    bool has_step_rule = false;    // it has `scales`; otherwise the user must give a step
+    bool stretches_steps = false;  // it is slower at a lower energy, so that weak starts may take longer steps
 
     // The CPU steps as many SIMD vectors together as hold this many numbers of state. More hide the latency of a long
     // chain of operations, such as a mass matrix's solve, but spill more registers. It is found by timing.

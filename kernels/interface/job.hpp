@@ -4,19 +4,12 @@
 #include <cstdint>
 
 #include "kernels/interface/coordinates.hpp"
+#include "kernels/interface/schedule.hpp"
+#include "kernels/interface/setup.hpp"
 
 namespace pendula {
 
 enum class Precision : std::uint8_t { f32, f64 };
-
-// Steps are counted in integers, and only the last is shortened, so that a run ends at exactly t_max.
-struct Schedule {
-    double t_max = 0;  // s
-    double dt = 0;     // s
-    std::uint32_t steps = 0;
-    double last_step = 1;                  // its length, in (0, 1] of dt
-    std::uint32_t pause_every = 1U << 31;  // steps between rescalings and other checks; a power of two
-};
 
 // The settings of all measures; each reads its own.
 template <class Number>
@@ -30,6 +23,13 @@ struct BasicMeasureSettings {
 };
 using MeasureSettings = BasicMeasureSettings<double>;
 
+// Lets the starts with less energy take longer steps than the schedule's.
+struct Stretch {
+    double most = 1;         // times as long
+    double full_energy = 1;  // in potential ranges above rest: that of the starts that take the schedule's own step
+    bool operator==(const Stretch&) const = default;
+};
+
 struct Job {
     int model = 0;    // index into `Kernels`
     int measure = 0;  // index into `Measures`
@@ -37,7 +37,17 @@ struct Job {
     Precision precision = Precision::f32;
     Schedule schedule;
     MeasureSettings settings;
+    Stretch stretch;
 };
+
+// What a measure sees of a job: its own lane's steps, and the settings.
+struct Task {
+    const Schedule& schedule;
+    const MeasureSettings& settings;
+};
+
+// The steps that an engine gives this pendulum, as a job that stretches them no further.
+Job job_of_start(const Job& job, const Setup& setup);
 
 // Of one lane: its pendulum, and any twin or tangent.
 int numbers_in_state(const Job& job);

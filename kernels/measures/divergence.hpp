@@ -46,9 +46,10 @@ struct Divergence {
     std::array<Parting<typename Arms::value_type>, arm_count> partings;
 
     template <class Builder>
-    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& job) {
-        place(state, builder, job.settings);
-        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) partings[i].set(job.settings, model.normaliser(i));
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
+                                            const Task& task) {
+        place(state, builder, task.settings);
+        UNROLLED for (std::size_t i = 0; i < arm_count; ++i) partings[i].set(task.settings, model.normaliser(i));
         return std::nullopt;
     }
 
@@ -85,20 +86,20 @@ struct Divergence {
         return flag;
     }
 
-    HOST_DEVICE Real locate(const State& before, const State& after, const Job& job) const {
+    HOST_DEVICE Real locate(const State& before, const State& after, const Task& task) const {
         Real first = no_crossing;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             const Arm<Real> from = gap(before.arms[i], before.twin[i]);
             const Arm<Real> to = gap(after.arms[i], after.twin[i]);
             const bool is_behind = sine(from.direction) < 0;
-            const Real crossing = top_crossing(turned_to_threshold(from, is_behind, job.settings),
-                                               turned_to_threshold(to, is_behind, job.settings));
+            const Real crossing = top_crossing(turned_to_threshold(from, is_behind, task.settings),
+                                               turned_to_threshold(to, is_behind, task.settings));
             if (crossing < first) first = crossing;
         }
         return first;
     }
 
-    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& /*aux*/, const Job& /*job*/) const {
+    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& /*aux*/, const Task& /*task*/) const {
         return {Status::not_by_t_max};
     }
 

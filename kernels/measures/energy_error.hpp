@@ -43,7 +43,7 @@ struct EnergyError {
 
     template <class Builder>
     HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
-                                            const Job& /*job*/) {
+                                            const Task& /*task*/) {
         model = builder.model();
         energy = builder.energy(builder.potential_range());
         state = {builder.start(), 0};
@@ -58,7 +58,7 @@ struct EnergyError {
 
     HOST_DEVICE void rescale_time(Real ratio) { energy.rescale_time(ratio); }
 
-    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Job& /*job*/) const {
+    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Task& /*task*/) const {
         return {state.largest_drift <= std::numeric_limits<Real>::max() ? Status::ok : Status::failed,
                 {state.largest_drift}};
     }

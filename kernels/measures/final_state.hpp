@@ -36,8 +36,9 @@ struct FinalState {
     Model model;
 
     template <class Builder>
-    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder, const Job& job) {
-        place(state, builder, job.settings);
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& /*aux*/, const Builder& builder,
+                                            const Task& task) {
+        place(state, builder, task.settings);
         return std::nullopt;
     }
 
@@ -49,9 +50,9 @@ struct FinalState {
 
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
 
-    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Job& job) const {
+    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Task& task) const {
         constexpr Layout layout = Model::layout();
-        const double unit = job.schedule.last_step * job.schedule.dt / 2;
+        const double unit = task.schedule.last_step * task.schedule.dt / 2;
         Coordinates variables{};
         UNROLLED for (int i = 0; i < layout.arms; ++i)
             layout.set_arm(variables, i, principal_coordinates(state.arms[i], unit));

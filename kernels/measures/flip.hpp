@@ -61,16 +61,16 @@ struct Flip {
     std::array<Real, arm_count> watched;  // negative for an arm whose flip counts
 
     template <class Builder>
-    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Task& task) {
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
-            watched[i] = is_watched(i, job.settings) ? -1 : 1;
+            watched[i] = is_watched(i, task.settings) ? -1 : 1;
             const auto [x, y] = start_of(builder.setup, Model::layout(), i).theta;
             if (watched[i] < 0 && y == 0 && x < 0) return Result{Status::ok, {0}};
         }
         aux.can_flip = true;
         if constexpr (Model::traits.keeps_energy) compare_with_barrier(aux, builder);
-        if (!aux.can_flip && job.settings.energy_skip) return Result{Status::cannot_flip};
-        place(state, builder, job.settings);
+        if (!aux.can_flip && task.settings.energy_skip) return Result{Status::cannot_flip};
+        place(state, builder, task.settings);
         return std::nullopt;
     }
 
@@ -97,7 +97,7 @@ struct Flip {
         return flag;
     }
 
-    HOST_DEVICE Real locate(const State& before, const State& after, const Job& /*job*/) const {
+    HOST_DEVICE Real locate(const State& before, const State& after, const Task& /*task*/) const {
         Real first = no_crossing;
         UNROLLED for (std::size_t i = 0; i < arm_count; ++i) {
             const Real crossing = watched[i] < 0 ? top_crossing(before.arms[i], after.arms[i]) : Real(no_crossing);
@@ -107,16 +107,16 @@ struct Flip {
     }
 
     HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t /*step*/,
-                                            const Job& job) const {
+                                            const Task& task) const {
         if constexpr (can_retire) {
-            if (job.settings.energy_skip && aux.retirement.energy(state.arms) < aux.retirement.barrier) {
+            if (task.settings.energy_skip && aux.retirement.energy(state.arms) < aux.retirement.barrier) {
                 return Result{Status::not_by_t_max};
             }
         }
         return std::nullopt;
     }
 
-    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& aux, const Job& /*job*/) const {
+    HOST_DEVICE Result result(const State& /*state*/, const Auxiliary& aux, const Task& /*task*/) const {
         return {aux.can_flip ? Status::not_by_t_max : Status::cannot_flip};
     }
 

@@ -8,6 +8,7 @@
 #include "kernels/interface/info.hpp"
 #include "kernels/interface/job.hpp"
 #include "kernels/interface/source.hpp"
+#include "kernels/measures/stretch.hpp"
 #include "kernels/models/damped.hpp"
 #include "kernels/state/rk4.hpp"
 
@@ -52,16 +53,19 @@ struct Lane {
     Measure measure;
     State state;
     Measure::Auxiliary aux;
+    Schedule schedule;
     std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
     // This and the next two return the sample's outcome once it is known.
     HOST_DEVICE std::optional<Result> start(const Setup& setup, const Prefix& prefix, const Job& job) {
-        using Builder = decltype(measure.model)::template Builder<double>;
+        using Model = decltype(measure.model);
+        using Builder = Model::template Builder<double>;
+        schedule = schedule_of_start<Model>(setup, job);
         step = prefix.steps;
-        if (const auto outcome = measure.start(state, aux, Builder(setup, job.schedule.dt / 2), job)) return outcome;
+        if (const auto outcome = measure.start(state, aux, Builder(setup, schedule.dt / 2), task(job))) return outcome;
         if constexpr (Measure::hooks.deep_zoom) {
-            if (const auto outcome = prefix.steps > 0 ? skip_prefix(prefix, setup, job) : std::nullopt) return outcome;
+            if (const auto outcome = prefix.steps > 0 ? skip_prefix(prefix, setup) : std::nullopt) return outcome;
         }
         return pause(job);
     }
@@ -72,14 +76,13 @@ struct Lane {
         bool is_sound = true;
         for_each_pendulum(state, [&](const auto& arms) { is_sound = is_sound && all_sound(measure.model, arms); });
         if (!is_sound) return Result{Status::failed};
-        const Schedule& schedule = job.schedule;
         if constexpr (Measure::hooks.events) {
-            if (const double share = alerted ? measure.locate(before, state, job) : 2; share <= 1) {
+            if (const double share = alerted ? measure.locate(before, state, task(job)) : 2; share <= 1) {
                 const double length = step == schedule.steps ? schedule.last_step : 1;
                 return Result{Status::ok, {(step - 1 + share * length) * schedule.dt}};
             }
         }
-        if (step == schedule.steps) return measure.result(state, aux, job);
+        if (step == schedule.steps) return measure.result(state, aux, task(job));
         return step == next_pause ? pause(job) : std::nullopt;
     }
 
@@ -106,10 +109,12 @@ struct Lane {
     }
 
   private:
-    HOST_DEVICE std::optional<Result> skip_prefix(const Prefix& prefix, const Setup& setup, const Job& job) {
+    HOST_DEVICE Task task(const Job& job) const { return {schedule, job.settings}; }
+
+    HOST_DEVICE std::optional<Result> skip_prefix(const Prefix& prefix, const Setup& setup) {
         const WindowPoint point(setup[slot::across], setup[slot::up]);
         if constexpr (Measure::hooks.events) {
-            if (const double time = first_borderline_event(prefix, point); time <= job.schedule.t_max)
+            if (const double time = first_borderline_event(prefix, point); time <= schedule.t_max)
                 return Result{Status::ok, {time}};
         }
         const Surface* surface = prefix.surfaces;
@@ -119,17 +124,16 @@ struct Lane {
     }
 
     HOST_DEVICE std::optional<Result> pause(const Job& job) {
-        const Schedule& schedule = job.schedule;
         if constexpr (is_damped<decltype(measure.model)>) {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
         }
         if constexpr (Measure::hooks.pause) {
-            if (const auto outcome = measure.pause(state, aux, step, job)) return outcome;
+            if (const auto outcome = measure.pause(state, aux, step, task(job))) return outcome;
         }
 
         next_pause = (step | (schedule.pause_every - 1)) + 1;
         pause_also_at(schedule.steps);
-        if constexpr (Measure::hooks.extra_pause) pause_also_at(Measure::extra_pause(job));
+        if constexpr (Measure::hooks.extra_pause) pause_also_at(Measure::extra_pause(task(job)));
         if (schedule.last_step != 1) {
             pause_also_at(schedule.steps - 1);
             if (step == schedule.steps - 1) shorten_step(measure, state, Real(schedule.last_step));

@@ -48,8 +48,8 @@ struct Lyapunov {
     Model model;
 
     template <class Builder>
-    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Job& job) {
-        place(state, builder, job.settings);
+    HOST_DEVICE std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Task& task) {
+        place(state, builder, task.settings);
         aux = {0, 0};
         return std::nullopt;
     }
@@ -67,13 +67,13 @@ struct Lyapunov {
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
 
     // The last step that begins before the transient is over.
-    static HOST_DEVICE std::uint32_t extra_pause(const Job& job) {
-        const auto step = static_cast<std::uint32_t>(job.settings.transient / job.schedule.dt);
-        return step < job.schedule.steps ? step : job.schedule.steps - 1;
+    static HOST_DEVICE std::uint32_t extra_pause(const Task& task) {
+        const auto step = static_cast<std::uint32_t>(task.settings.transient / task.schedule.dt);
+        return step < task.schedule.steps ? step : task.schedule.steps - 1;
     }
 
     // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
-    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Job& job) const {
+    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Task& task) const {
         Real size = 0;
         for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });
         if (!is_normal(size)) return Result{Status::failed};
@@ -84,16 +84,16 @@ struct Lyapunov {
         });
         aux.halvings += exponent;
 
-        if (job.settings.transient > 0 && step == extra_pause(job)) {
-            aux.log_at_transient = log_norm_after(job.settings.transient / job.schedule.dt - step, state, aux, job);
+        if (task.settings.transient > 0 && step == extra_pause(task)) {
+            aux.log_at_transient = log_norm_after(task.settings.transient / task.schedule.dt - step, state, aux, task);
         }
         return std::nullopt;
     }
 
-    HOST_DEVICE Result result(const State& state, const Auxiliary& aux, const Job& job) const {
-        const Schedule& schedule = job.schedule;
+    HOST_DEVICE Result result(const State& state, const Auxiliary& aux, const Task& task) const {
+        const Schedule& schedule = task.schedule;
         const double growth = log_norm(state, aux, schedule.last_step * schedule.dt / 2) - aux.log_at_transient;
-        return {growth == growth ? Status::ok : Status::failed, {growth / (schedule.t_max - job.settings.transient)}};
+        return {growth == growth ? Status::ok : Status::failed, {growth / (schedule.t_max - task.settings.transient)}};
     }
 
   private:
@@ -113,11 +113,11 @@ struct Lyapunov {
     }
 
     // The same a share of a step later, by a side step that leaves the trajectory alone.
-    HOST_DEVICE double log_norm_after(double share, State state, const Auxiliary& aux, const Job& job) const {
-        if (share < 1e-6) return log_norm(state, aux, job.schedule.dt / 2);
+    HOST_DEVICE double log_norm_after(double share, State state, const Auxiliary& aux, const Task& task) const {
+        if (share < 1e-6) return log_norm(state, aux, task.schedule.dt / 2);
         Lyapunov shortened = *this;
         shorten_step(shortened, state, Real(share));
-        return log_norm(shortened.step(state), aux, share * job.schedule.dt / 2);
+        return log_norm(shortened.step(state), aux, share * task.schedule.dt / 2);
     }
 };
 

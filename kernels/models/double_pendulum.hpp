@@ -98,8 +98,11 @@ struct DoublePendulum {
     using Energy = DoubleEnergy<Real>;
 
     static constexpr Layout layout() { return {.arms = 2}; }
-    static constexpr Traits traits{
-        .keeps_energy = true, .has_mirror = true, .has_step_rule = true, .interleaved_numbers = 21};
+    static constexpr Traits traits{.keeps_energy = true,
+                                   .has_mirror = true,
+                                   .has_step_rule = true,
+                                   .stretches_steps = true,
+                                   .interleaved_numbers = 21};
 
     // clang-format off
     static constexpr std::array point_parameters{
@@ -180,12 +183,14 @@ struct DoublePendulum {
                     Real(lagrangian.g1 / (joules * inner_radius)), Real(lagrangian.g2 / joules)};
         }
 
-        // In joules, as are the next two.
+        // In joules, as are the next three.
         HOST_DEVICE Number start_energy() const {
             const DoubleEnergy<Number> energy{lagrangian.a / 2, lagrangian.b / 2, lagrangian.k, lagrangian.g1,
                                               lagrangian.g2};
             return energy(arms_at<DoublePendulum, Number>(setup, Number(1)));
         }
+
+        HOST_DEVICE Number energy_above_rest() const { return start_energy() + potential_range() / 2; }
 
         HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }
 

@@ -36,8 +36,11 @@ struct SphericalPendulum {
     using Energy = SphericalEnergy<Real>;
 
     static constexpr Layout layout() { return {.arms = 2, .is_planar = false}; }
-    static constexpr Traits traits{
-        .keeps_energy = true, .has_mirror = true, .has_step_rule = true, .interleaved_numbers = 26};
+    static constexpr Traits traits{.keeps_energy = true,
+                                   .has_mirror = true,
+                                   .has_step_rule = true,
+                                   .stretches_steps = true,
+                                   .interleaved_numbers = 26};
     static constexpr std::array variants{
         ModelInfo{.name = "spherical",
                   .description = "two uniform rods, free in 3-D",
@@ -90,6 +93,13 @@ struct SphericalPendulum {
             const Number kinetic = 1 / (joules * square(unit));
             return {{Real(kinetic * lagrangian.a / 2), Real(kinetic * lagrangian.b / 2), Real(kinetic * lagrangian.k),
                      Real(lagrangian.g1 / joules), Real(lagrangian.g2 / joules)}};
+        }
+
+        // In joules, as is the next.
+        HOST_DEVICE Number energy_above_rest() const {
+            const auto& [a, b, k, g1, g2, determinant] = lagrangian;
+            const auto rod = [&](int arm) { return rod_at<Number>(start_of(setup, layout(), arm), Number(1)); };
+            return SphericalEnergy<Number>{{a / 2, b / 2, k, g1, g2}}(std::array{rod(0), rod(1)}) + g1 + g2;
         }
 
         HOST_DEVICE Number potential_range() const { return 2 * (lagrangian.g1 + lagrangian.g2); }

@@ -46,7 +46,7 @@ class Replay final : public Trajectory {
     }
 
     Pose at(double time) override {
-        const Schedule& schedule = job_.schedule;
+        const Schedule& schedule = now_.lane.schedule;
         const double position = std::fmax(time / schedule.dt, first_step_);
         std::uint32_t step = schedule.steps;
         if (time < schedule.t_max) step = static_cast<std::uint32_t>(std::fmin(position + on_step, step - 1.0));
@@ -99,7 +99,7 @@ class Replay final : public Trajectory {
                 now_.near[Model::layout().theta(i)] += before[i].rate + after[i].rate;
             if (now_.lane.step % 64 != 0) return;
         }
-        now_.near = variables_of<Model>(after, now_.near, job_.schedule.dt / 2);
+        now_.near = variables_of<Model>(after, now_.near, now_.lane.schedule.dt / 2);
     }
 
     Job job_;

@@ -14,7 +14,7 @@ std::string numerics_text(const Explorer& explorer) {
     const std::string prefix =
         plan.shared_prefix ? fmt::format("prefix {} s  ·  ", number_text(plan.prefix_seconds(), 3)) : "";
     return fmt::format("{} ({})  ·  {}{}  ·  dt {} s", engine.backend(), engine.description(), prefix,
-                       precision_name(plan.job.precision), number_text(plan.job.schedule.dt, 3));
+                       precision_name(plan.job.precision), step_text(plan.job));
 }
 
 std::string activity_text(const Explorer& explorer) {

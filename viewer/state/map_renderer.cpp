@@ -22,8 +22,7 @@ std::optional<Rect> reusable_part(const Plan& plan, int samples, const PicturePt
     const Plan& other = *old->plan;
     if (physics_key(plan.recipe) != physics_key(other.recipe) ||
         plan.recipe.text("span") != other.recipe.text("span") || plan.window.size() != other.window.size() ||
-        plan.job.precision != other.job.precision || plan.job.schedule.dt != other.job.schedule.dt ||
-        plan.job.schedule.t_max != other.job.schedule.t_max) {
+        plan.numerics() != other.numerics() || plan.job.schedule.t_max != other.job.schedule.t_max) {
         return std::nullopt;
     }
     const Box place = placement(other.window, plan.window);

@@ -165,8 +165,8 @@ void ZarrStore::check_holds(const Draft& plan) const {
     const StoredNumerics stored = draft.numerics(), planned = plan.numerics();
     const bool is_whole = resolved_of(draft.recipe).has_whole_plan();
     if (is_whole ? stored == planned : stored.dt == planned.dt && stored.precision == planned.precision) return;
-    throw InputError("{} was begun with other numerics ({}, dt {:g} s); {}", in_quotes(path),
-                     precision_name(stored.precision), stored.dt, remedy);
+    throw InputError("{} was begun with other numerics ({}, dt {} s); {}", in_quotes(path),
+                     precision_name(stored.precision), step_text(draft.job), remedy);
 }
 
 bool ZarrStore::has_whole_plan() const {

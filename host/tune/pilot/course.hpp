@@ -15,8 +15,9 @@ struct Attempt {
     double dt;  // s
     Precision precision;
     int prefix_level = 0;
+    double stretch = 1;  // the most by which weak starts lengthen dt
 
-    // For each second of a pendulum's motion. A vector holds half as many doubles as floats.
+    // For each second of the strongest start's motion. A vector holds half as many doubles as floats.
     double cost() const { return (precision == Precision::f32 ? 1 : 2) / dt; }
 };
 
@@ -36,8 +37,11 @@ struct Course {
     Setup setup;                // of a typical pendulum
     Requirements requirements;  // that are left after any prefix
     Job job;                    // under the first guess
-    double coarsest;            // s; the longest step to try
     PrefixLevels* prefixes = nullptr;
+    bool may_lengthen = true;  // whether any start may take a longer step than that guess
+
+    // That is worth a trial; 1 for none.
+    double most_stretch() const;
 
     // Of a run that may end before t_max.
     Job job_for(const Attempt& attempt, double t_max) const;

@@ -9,7 +9,7 @@ namespace pendula {
 namespace {
 
 // The hardest of these run first, since they turn most steps down at a small cost.
-constexpr std::size_t hardest_count = 304, first_starts = 48;
+constexpr std::size_t hardest_count = 288, first_starts = 32;
 
 // The share of the bound that these may reach. The worst start of a large map drifts up to three times as much as the
 // worst of them, and a map of the drift itself would show that one.
@@ -26,9 +26,10 @@ DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control
     if (course.requirements.most_drift >= 1 || !course.settings.model->offers(energy_error())) return;
     std::vector<Setup> starts = sample.starts;
     std::erase_if(starts, [](const Setup& each) { return each[slot::g] == 0; });  // the drift's unit would be 0
-    const double dt = course.coarsest / 2;
-    const Results early =
-        run_on_cpu(job_for({dt, course.job.precision}, std::min(course.settings.t_max, 256 * dt)), starts, control);
+    const double dt = coarsest_step(course.requirements) / 2;
+    const Results early = run_on_cpu(
+        job_for({dt, course.job.precision, 0, course.most_stretch()}, std::min(course.settings.t_max, 256 * dt)),
+        starts, control);
     std::vector<std::size_t> order(starts.size());
     std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{},
@@ -38,7 +39,10 @@ DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control
 }
 
 Job DriftTrial::job_for(const Attempt& attempt, double t_max) const {
-    Job job{.model = course_->job.model, .measure = energy_error().index, .precision = attempt.precision};
+    Job job{.model = course_->job.model,
+            .measure = energy_error().index,
+            .precision = attempt.precision,
+            .stretch = course_->job_for(attempt, t_max).stretch};
     reschedule(job, t_max, attempt.dt);
     return job;
 }

@@ -39,6 +39,9 @@ constexpr int most_starts = most_sample_starts;
 // The dearest numerics that it tries, against the cheapest that hold the energy, or against the first guess.
 constexpr double most_over_cheapest = 32, most_over_guess = 4;
 
+// Of the step after a failure. With a smaller one, the next trial would pass only by luck.
+constexpr double least_change = 1.4;
+
 // Steps are 0.005 × 2^(k/4) s, to three digits, so that a summary shows them whole.
 double step_of_rung(int rung) {
     constexpr std::array quarters{0.005, 0.005946, 0.007071, 0.008409};
@@ -46,8 +49,10 @@ double step_of_rung(int rung) {
 }
 
 // All that the course allows, cheapest first.
-std::vector<Attempt> ladder_of(const Course& course, double coarsest) {
+std::vector<Attempt> ladder_of(const Course& course) {
     const Settings& settings = course.settings;
+    const double coarsest =
+        course.may_lengthen ? std::min(coarsest_step(course.requirements), settings.t_max) : course.job.schedule.dt;
     std::vector<double> steps;
     const double finest = std::max(coarsest / 65536, 8 * settings.t_max / most_steps);  // leaves room for a reference
     for (int rung = 4 * std::ilogb(coarsest / 0.005) + 4; !settings.dt && step_of_rung(rung) >= finest; --rung) {
@@ -72,29 +77,36 @@ class Pilot {
         : course_(course), sample_(sample), control_(control) {}
 
     Verdict decide() {
-        const bool has_evidence = std::ssize(sample_.starts) >= fewest_to_coarsen;
-        const double coarsest = has_evidence ? course_.coarsest : std::min(course_.coarsest, course_.job.schedule.dt);
-        const std::vector<Attempt> ladder = ladder_of(course_, std::min(coarsest, course_.settings.t_max));
+        const std::vector<Attempt> ladder = ladder_of(course_);
         DriftTrial drift(course_, sample_, control_);
         const Attempt guess{course_.job.schedule.dt, course_.job.precision};
         const double most_for_guess = most_over_guess * guess.cost();
-        auto next = std::ranges::find_if(
-            ladder, [&](const Attempt& each) { return each.cost() <= most_for_guess && drift.passes(each, control_); });
+        const auto stretched = [&](const Attempt& each) {
+            return Attempt{each.dt, each.precision, 0, course_.most_stretch()};
+        };
+        auto next = std::ranges::find_if(ladder, [&](const Attempt& each) {
+            return each.cost() <= most_for_guess && drift.passes(stretched(each), control_);
+        });
         const bool holds_energy = next != ladder.end();
-        Attempt attempt = holds_energy ? *next : guess;
-        if (course_.settings.measure->kind == ValueKind::step_error) return {attempt, std::nullopt, holds_energy};
+        Attempt attempt = holds_energy ? stretched(*next) : guess;
+        if (course_.settings.measure->kind == ValueKind::step_error)
+            return verdict(attempt, std::nullopt, holds_energy);
 
         const double most_cost = std::max(most_over_cheapest * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
-        set_reference(
-            {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
+        set_reference({attempt.dt / 2, Precision::f64,
+                       course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0, attempt.stretch});
         std::array longest_step{infinity, attempt.dt};  // s, that is still worth a trial in f32 and in f64
         while (!keeps_promise(attempt)) {
             if (improve_reference() || improve_prefix(attempt)) continue;
+            if (attempt.stretch > 1) {
+                attempt.stretch = attempt.stretch > least_change ? least_change : 1;
+                continue;
+            }
 
-            // After a smaller change of step it would pass only by luck; and f32 is no better than f64.
-            longest_step[0] = std::min(longest_step[0], attempt.dt / 1.4);
-            if (attempt.precision == Precision::f64) longest_step[1] = attempt.dt / 1.4;
+            // f32 is no better than f64.
+            longest_step[0] = std::min(longest_step[0], attempt.dt / least_change);
+            if (attempt.precision == Precision::f64) longest_step[1] = attempt.dt / least_change;
             next = std::find_if(next, ladder.end(), [&](const Attempt& each) {
                 return each.dt <= longest_step.at(std::to_underlying(each.precision)) && drift.passes(each, control_);
             });
@@ -105,7 +117,7 @@ class Pilot {
             attempt = {next->dt, next->precision, attempt.prefix_level};
             control_.report(attempt.cost() / most_cost);
         }
-        return {attempt, report_of(attempt), holds_energy};
+        return verdict(attempt, report_of(attempt), holds_energy);
     }
 
   private:
@@ -113,6 +125,10 @@ class Pilot {
         Reference reference;
         std::optional<int> wrong_at_best;  // once a trial has failed
     };
+
+    Verdict verdict(const Attempt& attempt, const std::optional<PilotReport>& report, bool holds_energy) const {
+        return {course_.job_for(attempt, course_.settings.t_max), attempt.prefix_level, report, holds_energy};
+    }
 
     // Where too few averages or states are steady to tell, those of shorter runs tell instead.
     void set_reference(const Attempt& numerics) {
@@ -134,7 +150,7 @@ class Pilot {
     bool improve_reference() {
         if (std::exchange(has_converged_, true)) return false;
         for (Attempt coarser = reference(); coarser.dt > finest_step_; coarser = reference()) {
-            set_reference({coarser.dt / 2, Precision::f64, coarser.prefix_level});
+            set_reference({coarser.dt / 2, Precision::f64, coarser.prefix_level, coarser.stretch});
             if (keeps_promise(coarser)) break;
         }
         return true;
@@ -232,7 +248,7 @@ bool needs_pilot(const Settings& settings, const Requirements& requirements) {
            dt <= 1.05 * coarsest_step(requirements);
 }
 
-std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler,
+std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& sampler,
                                  std::vector<std::string>& warnings, const Control& control) {
     const int starts = affordable_starts(course.job, samples);
     if (starts < fewest_starts) {
@@ -242,10 +258,12 @@ std::optional<Verdict> run_pilot(const Course& course, double samples, const Sam
         return std::nullopt;
     }
     const Sample sample = sampler(starts);
+    if (std::ssize(sample.starts) < fewest_to_coarsen) course.may_lengthen = false;
+    if (course.settings.dt) course.settings.precision = course.job.precision;
     const Verdict verdict = Pilot(course, sample, control).decide();
     if (!verdict.holds_energy) {
         warnings.push_back(message("with @dt {:g} and @precision {} the energy drifts too far by @t-max",
-                                   verdict.numerics.dt, precision_name(verdict.numerics.precision)));
+                                   verdict.job.schedule.dt, precision_name(verdict.job.precision)));
     }
     return verdict;
 }

@@ -13,7 +13,8 @@
 namespace pendula {
 
 struct Verdict {
-    Attempt numerics;
+    Job job;
+    int prefix_level = 0;
     std::optional<PilotReport> report;  // nothing for a measure of the step's own error
     bool holds_energy = true;           // within the bound on its drift
 };
@@ -25,7 +26,7 @@ using Sampler = std::function<Sample(int most_starts)>;
 
 // For a run of so many samples. Nothing when it is of a few pendulums, and so long that no trial can be afforded.
 // It warns of what its report does not hold.
-std::optional<Verdict> run_pilot(const Course& course, double samples, const Sampler& sampler,
+std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& sampler,
                                  std::vector<std::string>& warnings, const Control& control);
 
 // Such as "76 % of 610 starts are steady, and 99.8 % of those right; …".
