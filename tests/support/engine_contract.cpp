@@ -60,6 +60,20 @@ TEST(Engines, AgreeAfterAPrefixAndOnListedSamples) {
     }
 }
 
+TEST(Engines, AgreeWhereEachStartHasItsOwnStep) {
+    for (const char* settings :
+         {"", "damping=0.1 precision=f64", "measure=divergence perturb=10 model=spherical phi1=20",
+          "measure=lyapunov transient=0.777", "measure=state"}) {
+        Plan plan = plan_of(fmt::format("size=9x7 t-max=3.0123 dt=0.01 {}", settings));
+        const Field uniform = render_field(plan, *open_cpu_engine());
+        plan.job.stretch.most = 2;
+        const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
+        EXPECT_FALSE(same_bits(scalar, uniform));
+        for (const auto& engine : tested_engines())
+            EXPECT_TRUE(same_bits(scalar, render_field(plan, *engine))) << engine->description() << settings;
+    }
+}
+
 TEST(Engines, CountTheSameSteps) {
     const Plan plan = plan_of("size=16 t-max=5");
     const auto steps_on = [&](Engine& engine) {

@@ -24,6 +24,16 @@ TEST(Pilot, DefaultsAreCheap) {
     }
 }
 
+TEST(Pilot, LetsWeakStartsStretchTheirStepsOnlyWhereThatIsItsToChoose) {
+    const auto steps_of = [](const std::string& settings) {
+        const Plan plan = plan_of(settings + " size=100");
+        return static_cast<double>(render(plan, *open_cpu_engine(), whole(plan), 1, [](const Tile&) {}).steps);
+    };
+    EXPECT_LT(steps_of(""), steps_of("dt=0.0141") / 1.3);
+    for (const char* settings : {"dt=0.014", "measure=energy-error", "center=130,20 span=0.1 t-max=10"})
+        EXPECT_EQ(plan_of(settings).job.stretch, Stretch{}) << settings;
+}
+
 // `tools/bench promise` judges three hundred.
 TEST(Pilot, RandomMapsKeepThePromise) {
     for (const int seed : {1, 2, 3, 5, 6, 7, 9, 10}) {
@@ -46,9 +56,10 @@ TEST(Pilot, TakesF64WhereF32WouldDecideTheValues) {
 TEST(Pilot, HoldsTheEnergyOfEveryStartForTheWholeRun) {
     for (const char* pendulum : {"", "m2=5 l2=0.5", "model=compound m2=0.3", "axes=omega1,omega2", "model=spring"}) {
         const Plan plan = plan_of(fmt::format("t-max=100 {}", pendulum));
-        const std::vector drifts =
-            values_of(field_of(fmt::format("measure=energy-error size=40 t-max=100 dt={} precision={} {}",
-                                           plan.job.schedule.dt, precision_name(plan.job.precision), pendulum)));
+        Plan errors = plan_of(fmt::format("measure=energy-error size=40 t-max=100 dt={} precision={} {}",
+                                          plan.job.schedule.dt, precision_name(plan.job.precision), pendulum));
+        errors.job.stretch = plan.job.stretch;
+        const std::vector drifts = values_of(render_field(errors, *open_cpu_engine()));
         const ModelScales scales = plan.requirements().scales;
         EXPECT_LT(std::ranges::max(drifts) * scales.potential_range / scales.energy, 0.01) << pendulum;
     }
