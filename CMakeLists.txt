@@ -4,6 +4,7 @@ project(pendula VERSION 0.1.0 DESCRIPTION "Maps the chaos of the double pendulum
 set(PENDULA_CUDA ON CACHE STRING "Build the CUDA engine: ON where that is possible, REQUIRED or OFF")
 set(PENDULA_VIEWER ON CACHE STRING "Build the viewer: ON where that is possible, REQUIRED or OFF")
 option(PENDULA_MPI "Let ranks share a map when MPI is found" ON)
+set(PENDULA_VECTORS "avx2;avx512;neon" CACHE STRING "The vector instruction sets to build, where the processor family has them")
 option(PENDULA_TESTS "Build the tests" OFF)
 option(PENDULA_WERROR "Treat warnings as errors" OFF)
 set(PENDULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

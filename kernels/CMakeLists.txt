@@ -10,6 +10,11 @@ set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
     "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")
 
 function(add_cpu_target name highway_target)
+    if(NOT name IN_LIST PENDULA_VECTORS)
+        return()
+    endif()
+    string(TOUPPER PENDULA_HAS_${name} has_it)
+    set_property(SOURCE cpu/targets.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${has_it})
     add_library(pendula_${name} OBJECT cpu/target.cpp)
     target_include_directories(pendula_${name} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
     target_compile_definitions(pendula_${name} PRIVATE PENDULA_TARGET=${name} PENDULA_HIGHWAY_TARGET=${highway_target})
@@ -18,13 +23,9 @@ function(add_cpu_target name highway_target)
 endfunction()
 
 # Highway selects its AVX targets only when AES and CLMUL are on too.
-if(PENDULA_SANITIZE STREQUAL thread)
-    target_compile_definitions(pendula_kernels PRIVATE PENDULA_SCALAR_ONLY)  # vectors add nothing to a search for races
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_cpu_target(avx2 HWY_AVX2 -march=x86-64-v3 -maes -mpclmul)
-    if(NOT PENDULA_SANITIZE)  # one vector target is enough for sanitizers, which are slow to build
-        add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
-    endif()
+    add_cpu_target(avx512 HWY_AVX3 -march=x86-64-v4 -maes -mpclmul)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     add_cpu_target(neon HWY_NEON -march=armv8-a+crypto)
 endif()

@@ -6,19 +6,14 @@ namespace {
 
 std::vector<CpuTarget> supported_targets() {
     std::vector<CpuTarget> targets;
-#ifdef PENDULA_SCALAR_ONLY
-#elifdef __x86_64__
-    // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-#ifndef PENDULA_SANITIZE
-        if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-            __builtin_cpu_supports("avx512bw")) {
-            targets.push_back(make_cpu_target<InstructionSet::avx512>());
-        }
+#ifdef PENDULA_HAS_AVX512
+    if (__builtin_cpu_supports("x86-64-v4") != 0) targets.push_back(make_cpu_target<InstructionSet::avx512>());
 #endif
-        targets.push_back(make_cpu_target<InstructionSet::avx2>());
-    }
-#elifdef __aarch64__
+#ifdef PENDULA_HAS_AVX2
+    // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
+    if (__builtin_cpu_supports("x86-64-v3") != 0) targets.push_back(make_cpu_target<InstructionSet::avx2>());
+#endif
+#ifdef PENDULA_HAS_NEON
     targets.push_back(make_cpu_target<InstructionSet::neon>());
 #endif
     targets.push_back(make_cpu_target<InstructionSet::scalar>());
