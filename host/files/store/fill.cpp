@@ -56,8 +56,8 @@ class StoreFiller {
         in_blocks(copied_, ranks_.size == 1 ? run : 1, true, control.part(0.98, 0.02));
 
         std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.cannot_flip, stats_.not_by_t_max};
+        store_.folder().check_is_ours();  // before the last sum, after which the leader may let go of the store
         ranks_.sum(counts);
-        store_.folder().check_is_ours();
         return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
     }
 
