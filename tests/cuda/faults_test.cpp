@@ -116,8 +116,8 @@ TEST_F(Faults, EachEngineHasAStreamOfItsOwn) {
 // The clock is slowed until 50 ms is a small map's work, and time is counted in instructions, so this is exact.
 TEST_F(Faults, NoKernelTakesOver50Milliseconds) {
     for (const int f64_ratio : {2, 64}) {
-        for (const char* settings : {"size=96 t-max=1.5 precision=f32", "size=48 t-max=1.5 precision=f64",
-                                     "size=64 t-max=0.4 measure=lyapunov precision=f32 center=9,9",
+        for (const char* settings : {"size=96 t-max=5 precision=f32", "size=48 t-max=1.5 precision=f64",
+                                     "size=64 t-max=1.5 measure=lyapunov precision=f32 center=9,9",
                                      "size=24 t-max=0.5 measure=lyapunov model=spherical phi1=20 precision=f64",
                                      "size=32 t-max=2 measure=divergence perturb=3 precision=f64",
                                      "size=48 t-max=4 center=113.907073430841,40 span=1e-9"}) {
@@ -127,7 +127,9 @@ TEST_F(Faults, NoKernelTakesOver50Milliseconds) {
                       .f64_ratio = f64_ratio,
                       .is_timed = true}});
             const Plan plan = plan_of(settings);
-            render_field(plan, *open_cuda_engine());
+            const auto engine = open_cuda_engine();
+            card().seen.longest_launch = 0;  // the self-test's says nothing of this map
+            render_field(plan, *engine);
             EXPECT_LE(card().seen.longest_launch, 0.05) << settings << ", 1:" << f64_ratio;
             EXPECT_GT(card().seen.longest_launch, 0.005) << settings << ", 1:" << f64_ratio;
         }
