@@ -6,6 +6,7 @@ set(PENDULA_VIEWER ON CACHE STRING "Build the viewer: ON where that is possible,
 option(PENDULA_MPI "Let ranks share a map when MPI is found" ON)
 set(PENDULA_VECTORS "avx2;avx512;neon" CACHE STRING "The vector instruction sets to build, where the processor family has them")
 option(PENDULA_TESTS "Build the tests" OFF)
+set(PENDULA_PTXRUN_FROM "" CACHE PATH "A finished build whose PTX interpreter and device code the tests take")
 option(PENDULA_WERROR "Treat warnings as errors" OFF)
 set(PENDULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -9,6 +9,12 @@ set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
     # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
     "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")
 
+foreach(name IN LISTS PENDULA_VECTORS)
+    if(NOT name MATCHES "^(avx2|avx512|neon)$")
+        message(FATAL_ERROR "PENDULA_VECTORS takes avx2, avx512 and neon, with semicolons between them; got ${name}")
+    endif()
+endforeach()
+
 function(add_cpu_target name highway_target)
     if(NOT name IN_LIST PENDULA_VECTORS)
         return()
