@@ -53,13 +53,17 @@ concept HasEquations = requires(M model, const State state, const Builder builde
     { builder.start() } -> std::same_as<State>;
 };
 
-// Flip maps also need the builder's `start_energy`, and the `barrier` of each arm. Stretched steps need its
-// `energy_above_rest`.
+// Flip maps also need the builder's `start_energy`, and the `barrier` of each arm.
 template <class M, class Builder = M::template Builder<double>>
 concept HasEnergy = requires(const M::template State<float> state, const Builder builder) {
     { builder.energy(1.0) } -> std::same_as<typename M::Energy>;  // in units of so many joules
     { builder.energy(1.0)(state) } -> std::same_as<float>;
     { builder.potential_range() } -> std::same_as<double>;
+};
+
+template <class M, class Builder = M::template Builder<double>>
+concept KnowsItsRest = requires(const Builder builder) {
+    { builder.energy_above_rest() } -> std::same_as<double>;  // of the start, in joules
 };
 
 template <class M>
@@ -71,7 +75,8 @@ concept HasScales = requires(const Setup setup) {
 template <template <class> class M>
 concept IsModel =
     HasEquations<M<float>> && fits_its_slots<M<float>>() && HoldsOnlyNumbers<M<float>, M<SixteenFloats>> &&
-    M<float>::traits.keeps_energy == HasEnergy<M<float>> && M<float>::traits.has_step_rule == HasScales<M<float>>;
+    M<float>::traits.keeps_energy == HasEnergy<M<float>> && M<float>::traits.has_step_rule == HasScales<M<float>> &&
+    M<float>::traits.stretches_steps == KnowsItsRest<M<float>>;
 
 // `State::arms` is the pendulum, and `State::twin`, if there is one, a second. `Auxiliary` is what else a lane must
 // remember, in any types. Only `step` and `alert` are ever called on packs.

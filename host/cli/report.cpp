@@ -9,6 +9,7 @@
 
 #include "host/base/text.hpp"
 #include "host/cli/spelling.hpp"
+#include "host/plan/job.hpp"
 #include "host/recipe/recipe.hpp"
 #include "host/tune/pilot/pilot.hpp"
 
@@ -53,7 +54,7 @@ JsonFields engine_fields(const Engine& engine) {
 JsonFields job_fields(const Job& job) {
     return {{"precision", std::string(precision_name(job.precision))},
             {"dt", job.schedule.dt},
-            {"longest_dt", job.stretch.most * job.schedule.dt},
+            {"longest_dt", longest_step(job)},
             {"t_max", job.schedule.t_max}};
 }
 

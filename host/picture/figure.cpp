@@ -49,7 +49,8 @@ std::string phrase(const Recipe& recipe, const Parameter& each) {
 }
 
 std::string numerics_phrase(const Job& job) {
-    return fmt::format("RK4, dt = {} s, {}", step_text(job), precision_name(job.precision));
+    return fmt::format("RK4{}, dt = {} s, {}", job.settings.restores_energy ? " with energy projection" : "",
+                       step_text(job), precision_name(job.precision));
 }
 
 // Writes phrases in lines from the top left of `box`, and returns the height taken. Draws nothing without a canvas.

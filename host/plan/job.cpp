@@ -36,12 +36,14 @@ MeasureSettings measure_settings(const Settings& settings) {
             .sin_threshold = threshold.sin};
 }
 
+constexpr std::uint32_t longest_pause = 256;  // steps
+
 // Between pauses a tangent may grow, or a damped motion shrink, by no more than a float can hold: e^88. Nothing grows
 // faster than the fastest rate. A damped motion's squares must stay in range too.
 std::uint32_t pause_interval(const Requirements& requirements, double dt, bool is_damped) {
     const double most_e_folds = is_damped ? 48 * std::max(requirements.scales.conditioning, 0.25) : 80;
     const double steps = most_e_folds / (requirements.scales.fastest_rate * dt);
-    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(steps, 4.0, 256.0)));
+    return std::bit_floor(static_cast<std::uint32_t>(std::clamp(steps, 4.0, 1.0 * longest_pause)));
 }
 
 // An automatic step is short because of the pendulum, so that is what the message must name.
@@ -105,8 +107,11 @@ void reschedule(Job& job, double t_max, double dt) {
 
 void set_step(Job& job, const Requirements& requirements, double dt) {
     reschedule(job, requirements.t_max, dt);
-    if (job.damped || measures().at(job.measure).hooks.tangent)
-        job.schedule.pause_every = pause_interval(requirements, job.schedule.dt, job.damped);
+    if (job.damped || measures().at(job.measure).hooks.tangent) {
+        job.schedule.pause_every = pause_interval(requirements, longest_step(job), job.damped);
+    } else if (job.settings.restores_energy) {
+        job.schedule.pause_every = longest_pause;
+    }
 }
 
 Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,
@@ -142,9 +147,19 @@ Job make_piloted_job(const Settings& settings, const Setup& setup, const Require
     return make_job(settings, setup, requirements, automatic, warnings);
 }
 
+double longest_step(const Job& job) {
+    return std::min(job.stretch.most * job.schedule.dt, job.schedule.t_max);
+}
+
 std::string step_text(const Job& job) {
-    const std::string shortest = fmt::format("{:.3g}", job.schedule.dt);
-    return job.stretch.most > 1 ? fmt::format("{} to {:.3g}", shortest, job.stretch.most * job.schedule.dt) : shortest;
+    const double dt = job.schedule.dt, longest = longest_step(job);
+    return longest > dt ? fmt::format("{:.3g} to {:.3g}", dt, longest) : fmt::format("{:.3g}", dt);
+}
+
+void make_plain(Job& job) {
+    job.precision = Precision::f64;
+    job.stretch = {};
+    job.settings.restores_energy = false;
 }
 
 }  // namespace pendula

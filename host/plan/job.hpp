@@ -29,8 +29,14 @@ Job make_job(const Settings& settings, const Setup& setup, const Requirements& r
 Job make_piloted_job(const Settings& settings, const Setup& setup, const Requirements& requirements, Numerics automatic,
                      std::vector<std::string>& warnings);
 
+// That any start may take, in seconds.
+double longest_step(const Job& job);
+
 // Such as "0.005", or "0.0141 to 0.0282" where weak starts stretch it. In seconds.
 std::string step_text(const Job& job);
+
+// To check a job against: plain RK4 in f64, with one step for all starts.
+void make_plain(Job& job);
 
 // Replaces a job's steps.
 void reschedule(Job& job, double t_max, double dt);

@@ -88,7 +88,10 @@ Draft draft_plan(const Recipe& recipe) {
 
     if (stored && resolved.has_whole_plan()) {
         draft.job.schedule.pause_every = stored->pause_every;
-        draft.job.stretch = stored->stretch;
+        if (!settings.dt) {
+            draft.job.stretch = stored->stretch;
+            draft.job.settings.restores_energy = stored->restores_energy && settings.measure->has_barrier;
+        }
         if (stored->prefix) take_stored_prefix(draft, *stored);
         return draft;
     }
@@ -116,6 +119,7 @@ StoredNumerics Draft::numerics() const {
             .precision = job.precision,
             .pause_every = job.schedule.pause_every,
             .stretch = job.stretch,
+            .restores_energy = job.settings.restores_energy,
             .prefix = shared_prefix,
             .portions = {window.x.portion, window.y.portion}};
 }

@@ -53,6 +53,7 @@ struct StoredNumerics {
     bool is_complete = true;
     std::uint32_t pause_every = Schedule().pause_every;
     Stretch stretch;
+    bool restores_energy = false;
     std::shared_ptr<const SharedPrefix> prefix;  // may be null
     std::array<Portion, 2> portions{};           // across and down
 
@@ -60,7 +61,8 @@ struct StoredNumerics {
         const bool has_same_prefix =
             prefix && other.prefix ? *prefix == *other.prefix && portions == other.portions : prefix == other.prefix;
         return dt == other.dt && precision == other.precision && is_complete == other.is_complete &&
-               pause_every == other.pause_every && stretch == other.stretch && has_same_prefix;
+               pause_every == other.pause_every && stretch == other.stretch &&
+               restores_energy == other.restores_energy && has_same_prefix;
     }
 };
 

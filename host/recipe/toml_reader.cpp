@@ -166,8 +166,11 @@ class RecipeReader {
             } else if (name == "pause_every") {
                 numerics.pause_every = std::bit_floor(static_cast<std::uint32_t>(stored_number(&value, 4, 256)));
             } else if (name == "stretch") {
-                numerics.stretch = {stored_number(toml::node_view(value)["most"].node(), 1, 16),
+                numerics.stretch = {stored_number(toml::node_view(value)["most"].node(), 1, 2),
                                     stored_number(toml::node_view(value)["full_energy"].node(), 1, 1e300)};
+            } else if (name == "restores_energy") {
+                if (!value.is_boolean()) refuse_resolved();
+                numerics.restores_energy = value.value_or(false);
             } else if (name == "pilot") {
                 resolved.pilot = read_report(toml::node_view(value));
             } else if (name == "prefix") {

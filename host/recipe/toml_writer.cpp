@@ -69,6 +69,7 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
         writer.add("resolved.dt", numerics->dt);
         writer.add("resolved.precision", precision_name(numerics->precision));
         if (numerics->pause_every != Schedule().pause_every) writer.add("resolved.pause_every", numerics->pause_every);
+        if (numerics->restores_energy) writer.add("resolved.restores_energy", true);
     }
     if (numerics && numerics->stretch.most > 1) {
         writer.add("resolved.stretch.most", numerics->stretch.most);

@@ -88,6 +88,7 @@ double horizon_of_runs(double good, double bad, const std::function<double(doubl
 }
 
 std::string horizon_text(double horizon, double t_max) {
+    if (horizon == 0) return "no time is seen up to which values can be taken one by one";
     if (horizon >= t_max) return fmt::format("values can be taken one by one up to t_max ({:g} s)", t_max);
     return fmt::format("values can be taken one by one up to {:.3g} s, and statistically beyond", horizon);
 }

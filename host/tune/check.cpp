@@ -86,7 +86,7 @@ class Checker {
             Plan precise = plan;
             precise.window = part_of(plan.window, rect);
             precise = with_steps(precise, plan.job.schedule.t_max, precise_dt_, 1, share.part(0, 0));
-            precise.job.precision = Precision::f64;
+            make_plain(precise.job);
             const Results found = render_pixels(precise, engine_, inside, share);
             for (std::size_t i = 0; i < found.count(); ++i) values.copy(indices[i], found, i, 1);
         }

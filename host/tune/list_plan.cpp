@@ -32,7 +32,8 @@ ListPlan plan_list(const StartList& list, const Control& control) {
                                 plan.warnings);
     if (!needs_pilot(settings, requirements)) return plan;
 
-    Course course{settings, list.sample(1).starts.front(), requirements, plan.job, nullptr, !fine};
+    Course course{settings, list.sample(1).starts.front(), requirements, plan.job};
+    course.may_lengthen = !fine;
     if (fine) course.settings.precision = plan.job.precision;
     const auto sampler = [&](int count) { return list.sample(count); };
     if (const auto verdict = run_pilot(course, static_cast<double>(list.rows()), sampler, plan.warnings, control)) {

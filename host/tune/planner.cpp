@@ -49,6 +49,7 @@ Plan Planner::finished(const Control& control) const {
                                      ? run_pilot(course, plan.window.size().pixels(), sampler, plan.warnings, control)
                                      : std::nullopt) {
             plan.job = verdict->job;
+            plan.mirror = draft_.mirror;
             if (prefixes_) attach(plan, prefixes_->prefix(verdict->prefix_level, plan.job.schedule, control));
             plan.recipe.resolved->pilot = verdict->report;
         }

@@ -69,7 +69,9 @@ void test_measure(Engine& engine, Precision precision) {
     const Job job{.model = Kernels::index_of<Tag<DoublePendulum>>(),
                   .measure = Measures::index_of<Tag<Measure>>(),
                   .precision = precision,
-                  .schedule = {.t_max = 0.396, .dt = 0.01, .steps = 40, .last_step = 0.6, .pause_every = 16}};
+                  .schedule = {.t_max = 0.396, .dt = 0.01, .steps = 40, .last_step = 0.6, .pause_every = 16},
+                  .settings = {.restores_energy = true},
+                  .stretch = {.most = 2, .full_energy = 4}};
     const Starts starts = test_starts();
     const Source source = starts.source();
     Results on_gpu, on_cpu(format_of(job), source.size());

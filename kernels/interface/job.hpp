@@ -16,8 +16,9 @@ template <class Number>
 struct BasicMeasureSettings {
     std::uint32_t watched = ~0U;  // one bit for each arm whose flip counts
     bool energy_skip = true;
-    double transient = 0;    // s
-    Coordinates tangent{1};  // at the start
+    bool restores_energy = false;  // at each pause of a flip
+    double transient = 0;          // s
+    Coordinates tangent{1};        // at the start
     Number cos_perturb{1}, sin_perturb{0};
     Number cos_threshold{1}, sin_threshold{0};
 };
@@ -26,7 +27,7 @@ using MeasureSettings = BasicMeasureSettings<double>;
 // Lets the starts with less energy take longer steps than the schedule's.
 struct Stretch {
     double most = 1;         // times as long
-    double full_energy = 1;  // in potential ranges above rest: that of the starts that take the schedule's own step
+    double full_energy = 1;  // in potential ranges above rest; a start with so much takes the schedule's own step
     bool operator==(const Stretch&) const = default;
 };
 

@@ -9,6 +9,7 @@
 #include "kernels/interface/info.hpp"
 #include "kernels/interface/job.hpp"
 #include "kernels/interface/outcome.hpp"
+#include "kernels/measures/energy_keeper.hpp"
 #include "kernels/models/damped.hpp"
 #include "kernels/state/crossing.hpp"
 #include "kernels/state/rk4.hpp"
@@ -51,10 +52,11 @@ struct Flip {
         EnergyOf<Model> energy;
         Real barrier;
     };
-    struct NoRetirement {};
+    struct Nothing {};
     struct Auxiliary {
         bool can_flip;
-        std::conditional_t<can_retire, Retirement, NoRetirement> retirement;
+        std::conditional_t<can_retire, Retirement, Nothing> retirement;
+        std::conditional_t<can_restore_energy<Model>, EnergyKeeper<Model>, Nothing> keeper;
     };
 
     Model model;
@@ -71,6 +73,7 @@ struct Flip {
         if constexpr (Model::traits.keeps_energy) compare_with_barrier(aux, builder);
         if (!aux.can_flip && task.settings.energy_skip) return Result{Status::cannot_flip};
         place(state, builder, task.settings);
+        if constexpr (can_restore_energy<Model>) aux.keeper.start(builder, task);
         return std::nullopt;
     }
 
@@ -106,8 +109,9 @@ struct Flip {
         return first;
     }
 
-    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t /*step*/,
+    HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, [[maybe_unused]] std::uint32_t step,
                                             const Task& task) const {
+        if constexpr (can_restore_energy<Model>) aux.keeper.restore(state.arms, step, task);
         if constexpr (can_retire) {
             if (task.settings.energy_skip && aux.retirement.energy(state.arms) < aux.retirement.barrier) {
                 return Result{Status::not_by_t_max};

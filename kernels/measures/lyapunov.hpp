@@ -72,7 +72,7 @@ struct Lyapunov {
         return step < task.schedule.steps ? step : task.schedule.steps - 1;
     }
 
-    // Scales the tangent back to about 1. A power of two rounds nothing, so the interval does not affect the value.
+    // Scales the tangent back to about 1. A power of two rounds nothing, so the interval hardly matters to the value.
     HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Task& task) const {
         Real size = 0;
         for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });

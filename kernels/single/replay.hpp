@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kernels/interface/trajectory.hpp"
+#include "kernels/measures/energy_keeper.hpp"
 #include "kernels/measures/final_state.hpp"
 #include "kernels/single/chart.hpp"
 
@@ -19,6 +20,24 @@ template <class Model>
 struct Motion : FinalState<Model> {
     using typename FinalState<Model>::Real;
     using typename FinalState<Model>::State;
+    using typename FinalState<Model>::Result;
+
+    static constexpr Hooks hooks{.pause = can_restore_energy<Model>, .deep_zoom = true};
+
+    struct Auxiliary : FinalState<Model>::Auxiliary {
+        EnergyKeeper<Model> keeper;
+    };
+
+    template <class Builder>
+    std::optional<Result> start(State& state, Auxiliary& aux, const Builder& builder, const Task& task) {
+        if constexpr (hooks.pause) aux.keeper.start(builder, task);
+        return FinalState<Model>::start(state, aux, builder, task);
+    }
+
+    std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Task& task) const {
+        aux.keeper.restore(state.arms, step, task);
+        return std::nullopt;
+    }
 
     [[gnu::noinline]] State step(const State& state) const { return FinalState<Model>::step(state); }
 

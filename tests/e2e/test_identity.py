@@ -27,7 +27,8 @@ def edit(path, pattern, replacement):
     [
         ("--t-max 4 --size 8", "--t-max 4.0 --size 8x8"),
         ("--size 8 --t-max 4", "--size 8 --t-max 4s --center 0,0 --span 360,2pi --m1 1e0 --shortcuts none"),
-        ("--size 8 --t-max 4 --center 90,0", "--size 8 --t-max 4 --center pi/2,360 --dt 0.02 --precision f32"),
+        ("--size 8 --t-max 4 --center 90,0", "--size 8 --t-max 4 --center pi/2,360 --precision f32"),
+        ("state --size 8", "state --size 8 --dt 0.02 --precision f32"),
         ("--size 8 --t-max 4 --center 0,180", "--size 8 --t-max 4 --center 0,-180"),
         ("--size 8 --g 1 --t-max 4", "--size 8 --g 1 --t-max 4tau"),
     ],
@@ -36,6 +37,12 @@ def test_a_store_resumes_under_any_spelling(first, second):
     run("map -o a.zarr", *first.split())
     assert summary("map -o a.zarr", *second.split())["steps"] == 0
     assert "another map" in refusal("map -o a.zarr --omega1 1e-30", *first.split())
+
+
+def test_a_store_of_stretched_steps_does_not_resume_under_their_shortest():
+    begun = summary("map --size 8 -o a.zarr")
+    assert (begun["dt"], begun["longest_dt"]) == (0.0141, 0.0282)
+    assert "dt 0.0141 to 0.0282 s" in refusal("map --size 8 --dt 0.0141 --precision f32 -o a.zarr")
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,8 @@ def test_a_lecture(screen):
         )
         assert viewer.wait("clock", "paused", viewer.xdotool("key", "space")).state != "paused 0.0000"
         viewer.wait("clock", "paused 0.0000", viewer.xdotool("key", "r"))
-        viewer.wait("clock", "paused 0.0238", viewer.xdotool("key", "Right"))  # the map's step
+        step = summary(command.removeprefix("pendula "), "-o", "pixel.csv")["dt"]  # the pixel's own
+        viewer.wait("clock", f"paused {step:.4f}", viewer.xdotool("key", "Right"))
 
         left, top, _, _ = viewer.box("map")
         on_screen = np.asarray(ImageGrab.grab((left, top, left + width, top + height), xdisplay=screen["DISPLAY"]))

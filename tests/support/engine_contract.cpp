@@ -67,6 +67,8 @@ TEST(Engines, AgreeWhereEachStartHasItsOwnStep) {
         Plan plan = plan_of(fmt::format("size=9x7 t-max=3.0123 dt=0.01 {}", settings));
         const Field uniform = render_field(plan, *open_cpu_engine());
         plan.job.stretch.most = 2;
+        plan.job.settings.restores_energy = true;
+        plan.job.schedule.pause_every = 32;
         const Field scalar = render_field(plan, *open_cpu_engine(1, cpu_targets().back()));
         EXPECT_FALSE(same_bits(scalar, uniform));
         for (const auto& engine : tested_engines())

@@ -17,7 +17,7 @@ struct Judgement {
 inline Judgement judge(const Plan& plan) {
     const double dt = std::min(plan.job.schedule.dt / 8, widest_step(plan.requirements()) / 4);
     Plan precise = with_steps(plan, plan.settings.t_max, dt, 2);
-    precise.job.precision = Precision::f64;
+    make_plain(precise.job);
     const Starts grid = plan.window.starts(plan.setup, whole(plan));
     const auto values_at = [&](const Plan& numerics, const auto& moved) {
         std::vector<Setup> starts;

@@ -30,7 +30,8 @@ TEST(Pilot, LetsWeakStartsStretchTheirStepsOnlyWhereThatIsItsToChoose) {
         return static_cast<double>(render(plan, *open_cpu_engine(), whole(plan), 1, [](const Tile&) {}).steps);
     };
     EXPECT_LT(steps_of(""), steps_of("dt=0.0141") / 1.3);
-    for (const char* settings : {"dt=0.014", "measure=energy-error", "center=130,20 span=0.1 t-max=10"})
+    for (const char* settings :
+         {"dt=0.014", "measure=energy-error", "center=130,20 span=0.1 t-max=10", "axes=theta1,g:log omega1=5 t-max=5"})
         EXPECT_EQ(plan_of(settings).job.stretch, Stretch{}) << settings;
 }
 
@@ -80,6 +81,18 @@ TEST(Pilot, StatisticsAreThoseOfAFinerStep) {
     }
     EXPECT_NEAR(mean_of(values_of(field_of("measure=lyapunov size=64")), std::identity{}),
                 mean_of(values_of(field_of("measure=lyapunov size=64" + fine)), std::identity{}), 0.012);
+}
+
+// Here the starts that can flip have at most 1.5 % of the energy to spare. Left to drift, 5 in 100 more stay unflipped.
+TEST(Pilot, TheUnflippedShareIsRightJustAboveTheBarrier) {
+    const auto unflipped_share = [](const char* numerics) {
+        const Field field = field_of(fmt::format("flip=inner size=200 center=180,0 span=40 {}", numerics));
+        const auto count_of = [&](Status status) {
+            return static_cast<double>(std::ranges::count(field.statuses(), status));
+        };
+        return count_of(Status::not_by_t_max) / (count_of(Status::not_by_t_max) + count_of(Status::ok));
+    };
+    EXPECT_NEAR(unflipped_share(""), unflipped_share("dt=0.0035 precision=f64"), 0.015);
 }
 
 TEST(Pilot, ThePlanIsTheSameAtAnySizeAndOnAnyThreads) {

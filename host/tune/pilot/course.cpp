@@ -1,25 +1,14 @@
 #include "host/tune/pilot/course.hpp"
 
-#include "host/base/number.hpp"
 #include "host/render/engines/cpu.hpp"
 #include "kernels/interface/starts.hpp"
 
 namespace pendula {
 
-// Only events are decided early in strong starts, and late in weak ones. Of averages and states it is the weak starts'
-// that are steady, and so set the step. All pixels share a prefix's steps.
-double Course::most_stretch() const {
-    const bool stretches = may_lengthen && !settings.dt && prefixes == nullptr && settings.model->stretches_steps &&
-                           settings.measure->kind == ValueKind::event_time && requirements.scales.potential_range > 0;
-    return stretches ? 2 : 1;
-}
-
 Job Course::job_for(const Attempt& attempt, double t_max) const {
     Job result = job;
     result.precision = attempt.precision;
-    if (attempt.stretch > 1)
-        result.stretch = {attempt.stretch,
-                          rounded(requirements.scales.energy / requirements.scales.potential_range, 3)};
+    result.stretch = attempt.stretch > 1 ? Stretch{attempt.stretch, job.stretch.full_energy} : Stretch{};
     set_step(result, requirements, attempt.dt);
     reschedule(result, t_max, attempt.dt);
     if (result.settings.transient >= t_max) result.settings.transient = 0;

@@ -36,12 +36,9 @@ struct Course {
     Settings settings;          // a step or a precision that it gives is obeyed
     Setup setup;                // of a typical pendulum
     Requirements requirements;  // that are left after any prefix
-    Job job;                    // under the first guess
+    Job job;                    // under the first guess, with the most stretch that is worth a trial
     PrefixLevels* prefixes = nullptr;
     bool may_lengthen = true;  // whether any start may take a longer step than that guess
-
-    // That is worth a trial; 1 for none.
-    double most_stretch() const;
 
     // Of a run that may end before t_max.
     Job job_for(const Attempt& attempt, double t_max) const;

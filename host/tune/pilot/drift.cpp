@@ -27,9 +27,10 @@ DriftTrial::DriftTrial(const Course& course, const Sample& sample, const Control
     std::vector<Setup> starts = sample.starts;
     std::erase_if(starts, [](const Setup& each) { return each[slot::g] == 0; });  // the drift's unit would be 0
     const double dt = coarsest_step(course.requirements) / 2;
-    const Results early = run_on_cpu(
-        job_for({dt, course.job.precision, 0, course.most_stretch()}, std::min(course.settings.t_max, 256 * dt)),
-        starts, control);
+    const Results early =
+        run_on_cpu(job_for({.dt = dt, .precision = course.job.precision, .stretch = course.job.stretch.most},
+                           std::min(course.settings.t_max, 256 * dt)),
+                   starts, control);
     std::vector<std::size_t> order(starts.size());
     std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{},

@@ -82,7 +82,7 @@ class Pilot {
         const Attempt guess{course_.job.schedule.dt, course_.job.precision};
         const double most_for_guess = most_over_guess * guess.cost();
         const auto stretched = [&](const Attempt& each) {
-            return Attempt{each.dt, each.precision, 0, course_.most_stretch()};
+            return Attempt{.dt = each.dt, .precision = each.precision, .stretch = course_.job.stretch.most};
         };
         auto next = std::ranges::find_if(ladder, [&](const Attempt& each) {
             return each.cost() <= most_for_guess && drift.passes(stretched(each), control_);
@@ -94,8 +94,8 @@ class Pilot {
 
         const double most_cost = std::max(most_over_cheapest * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
-        set_reference({attempt.dt / 2, Precision::f64,
-                       course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0, attempt.stretch});
+        set_reference(
+            {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
         std::array longest_step{infinity, attempt.dt};  // s, that is still worth a trial in f32 and in f64
         while (!keeps_promise(attempt)) {
             if (improve_reference() || improve_prefix(attempt)) continue;
@@ -150,7 +150,7 @@ class Pilot {
     bool improve_reference() {
         if (std::exchange(has_converged_, true)) return false;
         for (Attempt coarser = reference(); coarser.dt > finest_step_; coarser = reference()) {
-            set_reference({coarser.dt / 2, Precision::f64, coarser.prefix_level, coarser.stretch});
+            set_reference({coarser.dt / 2, Precision::f64, coarser.prefix_level});
             if (keeps_promise(coarser)) break;
         }
         return true;
@@ -232,6 +232,25 @@ class Pilot {
     std::vector<Stage> stages_;                                // at t_max, and then any shorter
 };
 
+// It pays for events alone, where the weak starts take most of the time and the strong ones bound the step. After a
+// prefix all pixels share their steps. And where a spin meets a varying weight, the share of the energy that a start
+// has says nothing of its speed.
+Stretch stretch_for(const Course& course, const Sample& sample) {
+    const ModelEntry& model = *course.settings.model;
+    const ModelScales& scales = course.requirements.scales;
+    const auto has_same_range = [&](const Setup& each) {
+        return model.scales(each).potential_range == scales.potential_range;
+    };
+    if (!model.stretches_steps || course.settings.measure->kind != ValueKind::event_time ||
+        course.prefixes != nullptr || scales.potential_range == 0 ||
+        (scales.energy > scales.potential_range && !std::ranges::all_of(sample.starts, has_same_range)))
+        return {};
+
+    // Rounded down to three bits, so that a small change of the window rarely changes the plan.
+    const double energy = scales.energy / scales.potential_range, grain = std::ldexp(0.25, std::ilogb(energy));
+    return {.most = 2, .full_energy = grain * std::floor(energy / grain)};
+}
+
 // How many starts a pilot can afford for a run of so many: fewer than the most when a few pendulums run very long.
 int affordable_starts(const Job& first_guess, double samples) {
     constexpr double runs_a_start = 5;  // of the first guess's cost, for the reference, its shifts and a trial
@@ -259,7 +278,13 @@ std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& s
     }
     const Sample sample = sampler(starts);
     if (std::ssize(sample.starts) < fewest_to_coarsen) course.may_lengthen = false;
-    if (course.settings.dt) course.settings.precision = course.job.precision;
+    if (course.settings.dt) {
+        course.settings.precision = course.job.precision;
+    } else if (course.may_lengthen) {
+        course.job.stretch = stretch_for(course, sample);
+        course.job.settings.restores_energy =
+            course.settings.measure->has_barrier && course.settings.model->keeps_energy && !course.job.damped;
+    }
     const Verdict verdict = Pilot(course, sample, control).decide();
     if (!verdict.holds_energy) {
         warnings.push_back(message("with @dt {:g} and @precision {} the energy drifts too far by @t-max",
