@@ -15,12 +15,17 @@ add_tests(engine_contract OBJECT support/engine_contract.cpp)
 
 add_tests(unit_tests PROGRAM unit/*_test.cpp)
 target_link_libraries(unit_tests PRIVATE engine_contract pendula_arguments pendula_explorer)
+
+# A sanitizer slows a step twentyfold. So it is spared the tests that only step for long through code that others reach,
+# and those that need a pilot of full size.
 if(PENDULA_SANITIZE STREQUAL thread)
-    set(only --gtest_filter=Viewer.*:MapRenderer.*:Engines.Stop*:Png.*:Render.*Sink*-*Pilot*)
+    set(only Viewer.*:MapRenderer.*:Engines.Stop*:Png.*:Render.*Sink*-*Pilot*:Viewer.EveryModel*:Viewer.InADeepZoom*)
 elseif(PENDULA_SANITIZE)
-    set(only --gtest_filter=-Pilot.*:Viewer.SaysWhenThePilot*:Zoom.AGivenStep*)  # they need a pilot of full size
+    set(only -Pilot.*:Viewer.SaysWhenThePilot*:Zoom.AGivenStep*:Viewer.EveryModel*:Render.MirrorIsOff*)
+else()
+    set(only *)
 endif()
-add_test(NAME unit COMMAND unit_tests --gtest_brief=1 ${only})
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1 --gtest_filter=${only})
 
 if(PENDULA_HAS_CUDA)
     add_subdirectory(ptxrun)
@@ -36,7 +41,10 @@ if(PENDULA_HAS_CUDA)
     if(PENDULA_SANITIZE STREQUAL thread)
         set(cuda_only Auto.*:SeveralGpus.*:ViewerOnGpu.*)
     endif()
-    add_test(NAME cuda COMMAND cuda_tests --gtest_brief=1 --gtest_filter=${cuda_only}-Reciprocal.EveryFloat)
+    if(PENDULA_SANITIZE)
+        set(cuda_spared :Auto.AJobIsJudgedByItsWork*:Faults.NoKernelTakesOver*)
+    endif()
+    add_test(NAME cuda COMMAND cuda_tests --gtest_brief=1 --gtest_filter=${cuda_only}-Reciprocal.EveryFloat${cuda_spared})
 endif()
 
 if(PENDULA_SANITIZE)
