@@ -7,11 +7,11 @@ namespace {
 std::vector<CpuTarget> supported_targets() {
     std::vector<CpuTarget> targets;
 #ifdef PENDULA_HAS_AVX512
-    if (__builtin_cpu_supports("x86-64-v4") != 0) targets.push_back(make_cpu_target<InstructionSet::avx512>());
+    if (__builtin_cpu_supports("x86-64-v4")) targets.push_back(make_cpu_target<InstructionSet::avx512>());
 #endif
 #ifdef PENDULA_HAS_AVX2
     // Below AVX2 there is no fused multiply-add, so vectors could not give the same bits.
-    if (__builtin_cpu_supports("x86-64-v3") != 0) targets.push_back(make_cpu_target<InstructionSet::avx2>());
+    if (__builtin_cpu_supports("x86-64-v3")) targets.push_back(make_cpu_target<InstructionSet::avx2>());
 #endif
 #ifdef PENDULA_HAS_NEON
     targets.push_back(make_cpu_target<InstructionSet::neon>());

@@ -19,8 +19,8 @@ struct Schedule {
 inline namespace PENDULA_TARGET {
 
 // The same run in other steps, of which there must be fewer than 2^32.
-HOST_DEVICE Schedule with_step(const Schedule& schedule, double dt) {
-    if (dt > schedule.t_max) dt = schedule.t_max;
+HOST_DEVICE Schedule with_step(const Schedule& schedule, double wanted_dt) {
+    const double dt = wanted_dt < schedule.t_max ? wanted_dt : schedule.t_max;
     const double exact = schedule.t_max / dt;
     const double slack = 1e-9 + 1e-15 * exact;  // a remainder this small is the rounding of the two decimals
     auto steps = static_cast<std::uint32_t>(exact - slack);
