@@ -196,9 +196,10 @@ def test_a_storm_of_input(screen):
             assert time.monotonic() < deadline
         return viewer.megabytes()
 
-    with Viewer(screen, *QUICK) as viewer:
+    # Left to itself, glibc keeps freed pictures in each thread's arena, which would look like a leak.
+    with Viewer({**screen, "MALLOC_MMAP_THRESHOLD_": "131072"}, *QUICK) as viewer:
         viewer.wait("picture", "smooth")
-        sizes = [storm(viewer) for _ in range(6)]
+        sizes = [storm(viewer) for _ in range(9)][3:]  # the size takes a step that stays, as late as the fourth
         assert min(sizes[3:]) < max(sizes[:3]) + 30, sizes
         viewer.xdotool("mousemove", 2, 2, *["key", "Escape"] * 4, "key", "ctrl+q")
         assert viewer.process.wait(60) == 0
