@@ -32,7 +32,7 @@ constexpr bool has_distinct_slots(const ModelInfo& model) {
 template <class M>
 constexpr bool fits_its_slots() {
     constexpr Layout layout = M::layout();
-    bool fits = layout.variable_count() <= most_variables && (layout.is_autonomous() || layout.is_planar) &&
+    bool fits = layout.variable_count() <= most_arm_variables && (layout.is_autonomous() || layout.is_planar) &&
                 std::tuple_size_v<typename M::template State<float>> == layout.arms + (layout.is_autonomous() ? 0 : 1);
     for (const ModelInfo& each : M::variants)
         fits = fits && has_distinct_slots(each) && std::ssize(each.links) >= layout.arms;

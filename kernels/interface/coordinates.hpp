@@ -70,9 +70,10 @@ struct Point {
 
 // The model's `Link`s join its points.
 struct Pose {
-    Coordinates variables{};                       // with the angles unwrapped
-    std::array<Point, most_variables / 2> points;  // the arms' tips, each from the pivot that it hangs from
-    double energy = 0;                             // J; 0 for a model that has none, and NaN after a failure
+    Coordinates variables{};                           // with the angles unwrapped
+    std::array<Point, most_arm_variables / 2> points;  // the arms' tips, each from the pivot that it hangs from
+    double energy = 0;                                 // J; 0 for a model that has none, and NaN after a failure
+    double time = 0;                                   // s
 };
 
 }  // namespace pendula

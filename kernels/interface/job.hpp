@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/interface/coordinates.hpp"
+#include "kernels/interface/outcome.hpp"
 #include "kernels/interface/schedule.hpp"
 #include "kernels/interface/setup.hpp"
 
@@ -14,13 +15,17 @@ enum class Precision : std::uint8_t { f32, f64 };
 // The settings of all measures; each reads its own.
 template <class Number>
 struct BasicMeasureSettings {
-    std::uint32_t watched = ~0U;  // one bit for each arm whose flip counts
+    std::uint32_t watched = ~0U;  // one bit for each arm, angle, event or invariant that counts
     bool energy_skip = true;
     bool restores_energy = false;  // at each pause of a flip
+    bool can_escape = false;       // whether a motion that blows up has been seen to do so by right
     double transient = 0;          // s
     Coordinates tangent{1};        // at the start
     Number cos_perturb{1}, sin_perturb{0};
     Number cos_threshold{1}, sin_threshold{0};
+    double perturb = 0, threshold = 0;  // the same in radians; or, without angles, in the variables' unit
+
+    constexpr Status status_when_lost() const { return can_escape ? Status::escapes : Status::failed; }
 };
 using MeasureSettings = BasicMeasureSettings<double>;
 
@@ -31,6 +36,8 @@ struct Stretch {
     bool operator==(const Stretch&) const = default;
 };
 
+class Equations;
+
 struct Job {
     int model = 0;    // index into `Kernels`
     int measure = 0;  // index into `Measures`
@@ -39,6 +46,7 @@ struct Job {
     Schedule schedule;
     MeasureSettings settings;
     Stretch stretch;
+    const Equations* typed = nullptr;  // a typed system, in place of `model`; only the host may follow it
 };
 
 // What a measure sees of a job: its own lane's steps, and the settings.

@@ -18,8 +18,10 @@ enum class Status : std::uint8_t {
     not_by_t_max,  // the event had not happened by the end of the run
     cannot_flip,   // the start has too little energy ever to flip
     failed,        // the integration blew up
+    escapes,       // to infinity, as a typed system may
+    cannot_exist,  // a typed system's equations have no finite value at the start
 };
-inline constexpr std::array status_names{"ok", "not_by_t_max", "cannot_flip", "failed"};
+inline constexpr std::array status_names{"ok", "not_by_t_max", "cannot_flip", "failed", "escapes", "cannot_exist"};
 
 inline constexpr int most_channels = most_variables;
 
@@ -45,12 +47,13 @@ struct ResultArrays {
 inline namespace PENDULA_TARGET {
 
 template <class Real, int Channels>
-HOST_DEVICE void store_outcome(const ResultArrays& arrays, std::size_t index, const BasicOutcome<Channels>& outcome) {
+HOST_DEVICE void store_outcome(const ResultArrays& arrays, std::size_t index, const BasicOutcome<Channels>& outcome,
+                               int channels = Channels) {
     // Converting a NaN gives other bits on a GPU, so the special values are written as constants.
     const Real special = outcome.status == Status::failed ? std::numeric_limits<Real>::quiet_NaN()
                                                           : std::numeric_limits<Real>::infinity();
-    Real* values = static_cast<Real*>(arrays.values) + index * Channels;
-    UNROLLED for (int i = 0; i < Channels; ++i) values[i] =
+    Real* values = static_cast<Real*>(arrays.values) + index * channels;
+    UNROLLED for (int i = 0; i < channels; ++i) values[i] =
         outcome.status == Status::ok ? Real(outcome.values[i]) : special;
     arrays.status[index] = outcome.status;
 }

@@ -42,13 +42,18 @@ struct Source {
 
 inline namespace PENDULA_TARGET {
 
-HOST_DEVICE Setup sample(const Source& source, std::uint32_t index) {
+// Turns the base, or any other sample, into this one.
+HOST_DEVICE void vary(Setup& setup, const Source& source, std::uint32_t index) {
     const std::uint32_t col = index % source.width, row = index / source.width;
-    Setup setup = source.base;
     for (int i = 0; i < source.column_count; ++i) {
         const Column& column = source.columns[i];
         setup[column.slot] = column.values[column.along == Along::x ? col : row];
     }
+}
+
+HOST_DEVICE Setup sample(const Source& source, std::uint32_t index) {
+    Setup setup = source.base;
+    vary(setup, source, index);
     return setup;
 }
 

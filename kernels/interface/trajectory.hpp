@@ -40,7 +40,7 @@ class Dynamics {
     // The rate of change of each variable.
     virtual Coordinates slope(const Coordinates& at, double time) const = 0;
 
-    virtual Pose pose(const Coordinates& at) const = 0;
+    virtual Pose pose(const Coordinates& at, double time) const = 0;
 
     // The derivative of the energy along each of some changes of the variables. Momenta and forces follow from it.
     virtual void energy_changes(const Coordinates& at, std::span<const Coordinates> along, double* changes) const = 0;

@@ -1,4 +1,5 @@
-// Adds −c ω to each angular acceleration of any model. It is a wrapper so that undamped maps do not pay for it.
+// Adds −c ω to each angular acceleration of any model, and any friction that the model has at its joints. It is a
+// wrapper so that undamped maps do not pay for it.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,25 @@
 namespace pendula::inline PENDULA_TARGET {
 
 template <class Model>
+concept HasFriction = requires { typename Model::Friction; };
+
+// A model with its friction as a part of itself.
+template <class Model>
+struct WithFriction : Model {
+    Model::Friction friction;
+
+    template <class Arms>
+    HOST_DEVICE auto accelerations(const Arms& arms) const {
+        return Model::accelerations(arms, friction);
+    }
+
+    HOST_DEVICE void rescale_time(Model::Real ratio) {
+        Model::rescale_time(ratio);
+        friction.rescale_time(ratio);
+    }
+};
+
+template <class Model>
 struct Damped {
     using Real = Model::Real;
     template <class Number>
@@ -18,7 +38,7 @@ struct Damped {
     static constexpr Layout layout() { return Model::layout(); }
     static constexpr Traits traits = Model::traits;
 
-    Model undamped;
+    std::conditional_t<HasFriction<Model>, WithFriction<Model>, Model> undamped;
     Real damping;
 
     template <class Arms>
@@ -42,7 +62,14 @@ struct Damped {
         using Base = Model::template Builder<Number>;
 
         HOST_DEVICE Builder(const BasicSetup<Number>& setup, Number unit) : Base(setup, unit) {}
-        HOST_DEVICE Damped model() const { return {Base::model(), Real(this->unit * this->setup[slot::damping])}; }
+        HOST_DEVICE Damped model() const {
+            const auto damping = Real(this->unit * this->setup[slot::damping]);
+            if constexpr (HasFriction<Model>) {
+                return {{Base::model(), Base::friction()}, damping};
+            } else {
+                return {Base::model(), damping};
+            }
+        }
     };
 };
 

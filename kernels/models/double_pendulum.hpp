@@ -55,6 +55,11 @@ struct DoubleLagrangian {
         least_determinant = inner_alone * b + outer_at_joint * inertia2;  // nothing cancels under a heavy tip
     }
 
+    // In 1/s, under friction at the joints: the trace of M⁻¹ times its matrix, where that is largest.
+    double fastest_decay(double k1, double k2) const {
+        return k1 + k2 > 0 ? (k1 * b + k2 * (a + b + 2 * k)) / least_determinant : 0;
+    }
+
     // For arms that start at these angular speeds, in rad/s.
     ModelScales scales(double speed1, double speed2) const {
         const double range = 2 * (g1 + g2);
@@ -88,6 +93,24 @@ struct DoubleEnergy {
     }
 };
 
+// The torques of Rayleigh's dissipation k1 ω1²/2 + k2 (ω2 − ω1)²/2, divided by B.
+template <class Real>
+struct JointFriction {
+    Real k1, k2;
+
+    template <class Number>
+    HOST_DEVICE std::array<Number, 2> added_to(const std::array<Number, 2>& torques,
+                                               const std::array<Arm<Number>, 2>& arms) const {
+        Number slip = arms[1].rate - arms[0].rate;
+        return {mul_add(k2, slip, neg_mul_add(k1, arms[0].rate, torques[0])), neg_mul_add(k2, slip, torques[1])};
+    }
+
+    HOST_DEVICE void rescale_time(Real ratio) {
+        k1 = k1 * ratio;
+        k2 = k2 * ratio;
+    }
+};
+
 // The equations of motion, divided by B. The inner arm's radius is K/B and the outer's is 1, so that the difference of
 // their directions is the coupling (K/B)(cos Δ, sin Δ) with no further multiplication.
 template <class RealType>
@@ -96,6 +119,7 @@ struct DoublePendulum {
     template <class Number>
     using State = std::array<Arm<Number>, 2>;
     using Energy = DoubleEnergy<Real>;
+    using Friction = JointFriction<Real>;
 
     static constexpr Layout layout() { return {.arms = 2}; }
     static constexpr Traits traits{.keeps_energy = true,
@@ -106,9 +130,11 @@ struct DoublePendulum {
 
     // clang-format off
     static constexpr std::array point_parameters{
-        quantity::m1, quantity::m2, quantity::l1, quantity::l2, quantity::g, quantity::damping};
+        quantity::m1, quantity::m2, quantity::l1, quantity::l2, quantity::g, quantity::damping,
+        quantity::friction1, quantity::friction2};
     static constexpr std::array compound_parameters{
         quantity::m1, quantity::m2, quantity::l1, quantity::l2, quantity::g, quantity::damping,
+        quantity::friction1, quantity::friction2,
         Quantity{slot::com1, "com1", "com₁", "m", {.length = 1}, "auto", 0, {0.55, 0.9, 0.5},
                  "compound: inner centre of mass, from its pivot; auto is l1/2"},
         Quantity{slot::com2, "com2", "com₂", "m", {.length = 1}, "auto", tiny, {0.55, 0.9, 0.5},
@@ -130,15 +156,18 @@ struct DoublePendulum {
     Real gravity1, gravity2;  // torque per sine of each direction
     Real inner_normaliser;
 
-    template <class Number>
-    HOST_DEVICE std::array<Number, 2> accelerations(const State<Number>& arms) const {
+    // With a `Friction` or without.
+    template <class Number, class... AnyFriction>
+    HOST_DEVICE std::array<Number, 2> accelerations(const State<Number>& arms, const AnyFriction&... friction) const {
         const auto& [inner, outer] = arms;
         Direction<Number> bend = inner.direction - outer.direction;
         Number sin_bend = sine(bend);
         Real determinant = mul_add(value_of(sin_bend), value_of(sin_bend), least_determinant);
-        return solve(MassMatrix<Number, Real>{cosine(bend), reciprocal(determinant)},
-                     neg_mul_add(sin_bend, square(outer.rate), gravity1 * sine(inner.direction)),
-                     mul_add(sin_bend, square(inner.rate), gravity2 * sine(outer.direction)));
+        MassMatrix<Number, Real> mass{cosine(bend), reciprocal(determinant)};
+        std::array<Number, 2> torques{neg_mul_add(sin_bend, square(outer.rate), gravity1 * sine(inner.direction)),
+                                      mul_add(sin_bend, square(inner.rate), gravity2 * sine(outer.direction))};
+        ((torques = friction.added_to(torques, arms)), ...);
+        return solve(mass, torques[0], torques[1]);
     }
 
     HOST_DEVICE Real normaliser(std::size_t arm) const {
@@ -168,6 +197,11 @@ struct DoublePendulum {
             return {Real(lagrangian.least_determinant / square(lagrangian.b)),
                     Real(-square(unit) * lagrangian.g1 / lagrangian.k),
                     Real(-square(unit) * lagrangian.g2 / lagrangian.b), Real(normaliser_for(inner_radius))};
+        }
+
+        HOST_DEVICE Friction friction() const {
+            return {Real(unit * setup[slot::friction1] / lagrangian.b),
+                    Real(unit * setup[slot::friction2] / lagrangian.b)};
         }
 
         HOST_DEVICE State<Real> start() const {
@@ -201,7 +235,10 @@ struct DoublePendulum {
     };
 
     static ModelScales scales(const Setup& setup) {
-        return Builder<double>(setup, 1).lagrangian.scales(setup[layout().omega(0)], setup[layout().omega(1)]);
+        const DoubleLagrangian<double> lagrangian = Builder<double>(setup, 1).lagrangian;
+        ModelScales scales = lagrangian.scales(setup[layout().omega(0)], setup[layout().omega(1)]);
+        scales.fastest_rate += lagrangian.fastest_decay(setup[slot::friction1], setup[slot::friction2]);
+        return scales;
     }
 };
 

@@ -28,6 +28,10 @@ inline constexpr Quantity l2 = length(slot::l2, "l2", "l₂",
 inline constexpr Quantity g{slot::g, "g", "g", "m/s²", {.length = 1, .time = -2}, "9.81", 0, {10, 20, 10}, "gravity"};
 inline constexpr Quantity damping{slot::damping, "damping", "Damping", "1/s", {.time = -1}, "0", 0, {0.5, 1, 0.1},
     "c, which adds -c omega to each angular acceleration"};
+inline constexpr Quantity friction1{slot::friction1, "friction1", "Friction₁", "N m s", {2, 1, -1}, "0", 0, {0.5, 1, 0.1},
+                                    "viscous friction at the pivot: a torque against omega1"};
+inline constexpr Quantity friction2{slot::friction2, "friction2", "Friction₂", "N m s", {2, 1, -1}, "0", 0, {0.5, 1, 0.1},
+                                    "viscous friction at the joint: a torque against omega2 - omega1"};
 // clang-format on
 
 }  // namespace quantity
