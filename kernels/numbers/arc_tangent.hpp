@@ -7,23 +7,32 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
-// As std::atan2, to within 3 ulps; but 0 at the origin, and π whatever the sign of a y of 0.
-OUT_OF_LINE double arc_tangent(double y, double x) {
+// As std::atan2, to within 3 ulps; but 0 at the origin, and π whatever the sign of a y of 0. A float needs the series
+// only up to the power 17.
+template <class Number>
+HOST_DEVICE Number arc_tangent_to(int highest_power, const Number& y, const Number& x) {
     constexpr double pi = std::numbers::pi;
-    const bool is_steep = magnitude(y) > magnitude(x);
-    const double rise = magnitude(is_steep ? x : y), run = magnitude(is_steep ? y : x);
-    if (run == 0) return 0;
+    const Number zero(0);
+    const auto is_steep = magnitude(x) < magnitude(y);
+    const Number rise = select(is_steep, magnitude(x), magnitude(y)),
+                 run = select(is_steep, magnitude(y), magnitude(x));
 
     // Gregory's series, about 0° or 45°, whichever is nearer. Its argument is then at most tan 22.5°.
-    const bool is_near_diagonal = rise > (std::numbers::sqrt2 - 1) * run;
-    const double z = is_near_diagonal ? (rise - run) / (rise + run) : rise / run;
-    double series = 0;
-    UNROLLED for (int power = 41; power > 0; power -= 2) series = neg_mul_add(series, z * z, 1.0 / power);
-    double angle = mul_add(series, z, is_near_diagonal ? pi / 4 : 0.0);
+    const auto is_near_diagonal = (std::numbers::sqrt2 - 1) * run < rise;
+    const Number z = select(is_near_diagonal, rise - run, rise) /
+                     select(is_near_diagonal, rise + run, select(zero < rise + run, run, run + 1));
+    Number series(0);
+    UNROLLED for (int power = highest_power; power > 0; power -= 2) series =
+        neg_mul_add(series, z * z, Number(1.0 / power));
+    Number angle = mul_add(series, z, select(is_near_diagonal, Number(pi / 4), zero));
 
-    if (is_steep) angle = pi / 2 - angle;
-    if (x < 0) angle = pi - angle;
-    return y < 0 ? -angle : angle;
+    angle = select(is_steep, pi / 2 - angle, angle);
+    angle = select(x < zero, pi - angle, angle);
+    return select(y < zero, -angle, angle);
+}
+
+OUT_OF_LINE double arc_tangent(double y, double x) {
+    return arc_tangent_to(41, y, x);
 }
 
 }  // namespace pendula::inline PENDULA_TARGET

@@ -63,6 +63,11 @@ HOST_DEVICE Real larger(Real a, Real b) {
     return a > b ? a : b;
 }
 
+template <std::floating_point Real>
+HOST_DEVICE Real select(bool condition, Real if_true, Real if_false) {
+    return condition ? if_true : if_false;
+}
+
 template <class Number>
 HOST_DEVICE Number square(const Number& x) {
     return x * x;
