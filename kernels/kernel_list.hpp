@@ -4,6 +4,7 @@
 
 #include "kernels/measures/divergence.hpp"
 #include "kernels/measures/energy_error.hpp"
+#include "kernels/measures/event.hpp"
 #include "kernels/measures/final_state.hpp"
 #include "kernels/measures/flip.hpp"
 #include "kernels/measures/lyapunov.hpp"
@@ -15,7 +16,12 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
-using Measures = MeasureList<Flip, Lyapunov, Divergence, EnergyError, FinalState>;
+using Measures = MeasureList<Flip, Lyapunov, Divergence, EnergyError, FinalState, Event>;
+
+template <template <class> class Measure>
+int measure_index() {
+    return Measures::index_of<Tag<Measure>>();
+}
 
 using Kernels = TypeList<Compiled<DoublePendulum, Flip, Lyapunov, Divergence, EnergyError, FinalState>,
                          Compiled<SinglePendulum, Flip, Lyapunov, Divergence, EnergyError, FinalState>,

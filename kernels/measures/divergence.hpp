@@ -68,8 +68,8 @@ struct Divergence {
     // Two an arm: its gap, turned so that the threshold on one side or the other lies at the top.
     static constexpr std::size_t trigger_count = 2 * arm_count;
 
-    template <class Settings>
-    static HOST_DEVICE Arm<Real> trigger(const State& state, std::size_t index, const Settings& settings) {
+    template <class AnyState, class Settings>
+    static HOST_DEVICE Arm<Real> trigger(const AnyState& state, std::size_t index, const Settings& settings) {
         return turned_to_threshold(gap(state.arms[index / 2], state.twin[index / 2]), index % 2 == 1, settings);
     }
 

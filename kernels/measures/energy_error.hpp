@@ -20,7 +20,7 @@ struct EnergyError {
                                       .unit = "",
                                       .wording = "Energy error",
                                       .description = "largest energy drift over the potential's range: where dt fails",
-                                      .settings = "",
+                                      .settings = "invariant",
                                       .default_t_max = "100",
                                       .default_palette = "magma",
                                       .kind = ValueKind::step_error,
@@ -58,8 +58,8 @@ struct EnergyError {
 
     HOST_DEVICE void rescale_time(Real ratio) { energy.rescale_time(ratio); }
 
-    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Task& /*task*/) const {
-        return {state.largest_drift <= std::numeric_limits<Real>::max() ? Status::ok : Status::failed,
+    HOST_DEVICE Result result(const State& state, const Auxiliary& /*aux*/, const Task& task) const {
+        return {state.largest_drift <= std::numeric_limits<Real>::max() ? Status::ok : task.settings.status_when_lost(),
                 {state.largest_drift}};
     }
 };

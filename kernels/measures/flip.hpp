@@ -85,8 +85,8 @@ struct Flip {
 
     static constexpr std::size_t trigger_count = arm_count;
 
-    template <class Settings>
-    static HOST_DEVICE Arm<Real> trigger(const State& state, std::size_t arm, const Settings& settings) {
+    template <class AnyState, class Settings>
+    static HOST_DEVICE Arm<Real> trigger(const AnyState& state, std::size_t arm, const Settings& settings) {
         return is_watched(arm, settings) ? state.arms[arm] : Arm<Real>{{Real(1), Real(0)}, Real(0)};
     }
 

@@ -18,6 +18,10 @@ namespace pendula::inline PENDULA_TARGET {
 template <class State>
 concept HasTwin = requires(State state) { state.twin; };
 
+// Time is one of its numbers, which rounding would let drift.
+template <class Model>
+concept HasClock = requires { &Model::set_clock; };
+
 template <class State, class Visitor>
 HOST_DEVICE void for_each_pendulum(State& state, const Visitor& visit) {
     visit(state.arms);
@@ -57,15 +61,21 @@ struct Lane {
     std::uint32_t step;        // steps since the start, a prefix included
     std::uint32_t next_pause;  // the step after which `review` must run, alert or not
 
-    // This and the next two return the sample's outcome once it is known.
+    // This and the next three return the sample's outcome once it is known.
     HOST_DEVICE std::optional<Result> start(const Setup& setup, const Prefix& prefix, const Job& job) {
         using Model = decltype(measure.model);
         using Builder = Model::template Builder<double>;
         schedule = schedule_of_start<Model>(setup, job);
         step = prefix.steps;
         if (const auto outcome = measure.start(state, aux, Builder(setup, schedule.dt / 2), task(job))) return outcome;
+        return set_off(setup[slot::across], setup[slot::up], prefix, job);
+    }
+
+    // The rest of `start`, once the measure has started. The first two are the place in a prefix's window.
+    HOST_DEVICE std::optional<Result> set_off([[maybe_unused]] double across, [[maybe_unused]] double up,
+                                              const Prefix& prefix, const Job& job) {
         if constexpr (Measure::hooks.deep_zoom) {
-            if (const auto outcome = prefix.steps > 0 ? skip_prefix(prefix, setup) : std::nullopt) return outcome;
+            if (const auto outcome = prefix.steps > 0 ? skip_prefix(prefix, across, up) : std::nullopt) return outcome;
         }
         return pause(job);
     }
@@ -75,7 +85,7 @@ struct Lane {
         if (!alerted && step != next_pause) return std::nullopt;
         bool is_sound = true;
         for_each_pendulum(state, [&](const auto& arms) { is_sound = is_sound && all_sound(measure.model, arms); });
-        if (!is_sound) return Result{Status::failed};
+        if (!is_sound) return Result{job.settings.status_when_lost()};
         if constexpr (Measure::hooks.events) {
             if (const double share = alerted ? measure.locate(before, state, task(job)) : 2; share <= 1) {
                 const double length = step == schedule.steps ? schedule.last_step : 1;
@@ -108,11 +118,11 @@ struct Lane {
         return std::nullopt;
     }
 
-  private:
     HOST_DEVICE Task task(const Job& job) const { return {schedule, job.settings}; }
 
-    HOST_DEVICE std::optional<Result> skip_prefix(const Prefix& prefix, const Setup& setup) {
-        const WindowPoint point(setup[slot::across], setup[slot::up]);
+  private:
+    HOST_DEVICE std::optional<Result> skip_prefix(const Prefix& prefix, double across, double up) {
+        const WindowPoint point(across, up);
         if constexpr (Measure::hooks.events) {
             if (const double time = first_borderline_event(prefix, point); time <= schedule.t_max)
                 return Result{Status::ok, {time}};
@@ -126,6 +136,10 @@ struct Lane {
     HOST_DEVICE std::optional<Result> pause(const Job& job) {
         if constexpr (is_damped<decltype(measure.model)>) {
             for_each_pendulum(state, [](auto& arms) { settle(arms); });
+        }
+        if constexpr (HasClock<decltype(measure.model)>) {
+            if ((step & (schedule.pause_every - 1)) == 0 && step > 0)
+                for_each_pendulum(state, [&](auto& arms) { measure.model.set_clock(arms, step * schedule.dt); });
         }
         if constexpr (Measure::hooks.pause) {
             if (const auto outcome = measure.pause(state, aux, step, task(job))) return outcome;

@@ -14,6 +14,21 @@
 
 namespace pendula::inline PENDULA_TARGET {
 
+// A typed system has an overload of its own.
+template <class Arms, class Model, class Builder>
+HOST_DEVICE void set_start_and_tangent(Arms& arms, const Model& /*model*/, const Builder& builder,
+                                       const Coordinates& tangent) {
+    const auto start = builder.start();
+    UNROLLED for (std::size_t i = 0; i < start.size(); ++i) {
+        arms[i] = with_change(start[i], clear_of_poles(start_of(builder.setup, Model::layout(), i)),
+                              Model::layout().arm_of(tangent, i), builder.unit);
+    }
+}
+
+// Its generated code takes any side step, and tells by what factor the tangent's squared length grows in it.
+template <class Model>
+concept TellsSideStep = requires { &Model::growth_in_side_step; };
+
 template <class Model>
 struct Lyapunov {
     using Real = Model::Real;
@@ -57,11 +72,7 @@ struct Lyapunov {
     template <class Builder, class Settings>
     HOST_DEVICE void place(State& state, const Builder& builder, const Settings& settings) {
         model = builder.model();
-        const auto arms = builder.start();
-        UNROLLED for (std::size_t i = 0; i < arms.size(); ++i) {
-            state.arms[i] = with_change(arms[i], clear_of_poles(start_of(builder.setup, Model::layout(), i)),
-                                        Model::layout().arm_of(settings.tangent, i), builder.unit);
-        }
+        set_start_and_tangent(state.arms, model, builder, settings.tangent);
     }
 
     HOST_DEVICE State step(const State& state) const { return {rk4_step(model, state.arms)}; }
@@ -76,7 +87,7 @@ struct Lyapunov {
     HOST_DEVICE std::optional<Result> pause(State& state, Auxiliary& aux, std::uint32_t step, const Task& task) const {
         Real size = 0;
         for_each_number(state.arms, [&](Real& number, Role role) { size += is_change(role) ? magnitude(number) : 0; });
-        if (!is_normal(size)) return Result{Status::failed};
+        if (!is_normal(size)) return Result{task.settings.status_when_lost()};
         const int exponent = binary_exponent(size);
         const auto scale = Real(power_of_two(-exponent));
         for_each_number(state.arms, [&](Real& number, Role role) {
@@ -93,7 +104,8 @@ struct Lyapunov {
     HOST_DEVICE Result result(const State& state, const Auxiliary& aux, const Task& task) const {
         const Schedule& schedule = task.schedule;
         const double growth = log_norm(state, aux, schedule.last_step * schedule.dt / 2) - aux.log_at_transient;
-        return {growth == growth ? Status::ok : Status::failed, {growth / (schedule.t_max - task.settings.transient)}};
+        return {growth == growth ? Status::ok : task.settings.status_when_lost(),
+                {growth / (schedule.t_max - task.settings.transient)}};
     }
 
   private:
@@ -115,9 +127,14 @@ struct Lyapunov {
     // The same a share of a step later, by a side step that leaves the trajectory alone.
     HOST_DEVICE double log_norm_after(double share, State state, const Auxiliary& aux, const Task& task) const {
         if (share < 1e-6) return log_norm(state, aux, task.schedule.dt / 2);
-        Lyapunov shortened = *this;
-        shorten_step(shortened, state, Real(share));
-        return log_norm(shortened.step(state), aux, share * task.schedule.dt / 2);
+        if constexpr (TellsSideStep<Model>) {
+            const double growth = model.growth_in_side_step(state.arms);
+            return is_normal(growth) ? log_norm(state, aux, 1) + logarithm(growth) / 2 : not_a_number;
+        } else {
+            Lyapunov shortened = *this;
+            shorten_step(shortened, state, Real(share));
+            return log_norm(shortened.step(state), aux, share * task.schedule.dt / 2);
+        }
     }
 };
 

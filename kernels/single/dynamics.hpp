@@ -33,8 +33,9 @@ class ModelDynamics final : public Dynamics {
     std::unique_ptr<Trajectory> replay(const Job& job, const Coordinates& near, const Prefix& prefix) const override {
         std::unique_ptr<Trajectory> trajectory;
         visit_model<Entry>(job, [&]<class Chosen>(Chosen) {
-            trajectory = std::make_unique<Replay<typename Chosen::template On<typename Chosen::Real>>>(
-                job, setup_, prefix, near, std::make_unique<ModelDynamics>(setup_));
+            using Moment = ArmsMoment<typename Chosen::template On<typename Chosen::Real>>;
+            trajectory = std::make_unique<Replay<Moment>>(job, Moment(job, setup_, prefix, near),
+                                                          std::make_unique<ModelDynamics>(setup_));
         });
         return trajectory;
     }
@@ -50,9 +51,9 @@ class ModelDynamics final : public Dynamics {
         return result;
     }
 
-    Pose pose(const Coordinates& at) const override {
+    Pose pose(const Coordinates& at, double time) const override {
         [[maybe_unused]] const auto arms = place(at);
-        Pose result{.variables = at, .energy = std::isnan(at[0]) ? at[0] : 0};
+        Pose result{.variables = at, .energy = std::isnan(at[0]) ? at[0] : 0, .time = time};
         if constexpr (has_energy) result.energy = energy_(arms);
         for (const Link& arm : links_.first(layout.arms)) {
             const Vector<double> along = rod_at<double>(start_of(moved_, layout, arm.to), 1.0).direction;
@@ -137,7 +138,7 @@ class ModelDynamics final : public Dynamics {
 
     Setup setup_;
     mutable Setup moved_;  // the same with another start; the builder refers to it
-    mutable std::array<std::optional<std::uint64_t>, most_variables> placed_;  // the bits of its angles
+    mutable std::array<std::optional<std::uint64_t>, most_arm_variables> placed_;  // the bits of its angles
     Builder builder_;
     Model model_;
     EnergyOf<Model> energy_{};

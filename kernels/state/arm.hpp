@@ -99,11 +99,11 @@ HOST_DEVICE bool is_sound(const Arm<Real>& arm, Real normaliser) {
     return magnitude(radius_error) < Real(0.1) && magnitude(arm.rate) < 2;
 }
 
-// What one of an arm's numbers stands for. The last two belong to a tangent.
-enum class Role : std::uint8_t { direction, rate, direction_change, rate_change };
+// What one of a state's numbers stands for. A typed system's are all plain: none depends on the unit of time.
+enum class Role : std::uint8_t { direction, rate, plain, direction_change, rate_change, plain_change };
 
 HOST_DEVICE bool is_change(Role role) {
-    return role == Role::direction_change || role == Role::rate_change;
+    return role >= Role::direction_change;
 }
 HOST_DEVICE bool is_rate(Role role) {
     return role == Role::rate || role == Role::rate_change;

@@ -46,6 +46,12 @@ HOST_DEVICE auto may_cross_top(const Arm<Real>& before, const Arm<Real>& after) 
            negative(cosine(after.direction));
 }
 
+// A level that rises through zero, as an arm that passes the top. `change` is over half a step.
+template <class Real>
+HOST_DEVICE Arm<Real> as_arm(const Real& level, const Real& change) {
+    return {{Real(-1), -level}, change};
+}
+
 // The share of the step after which the arm first stands upright: the first zero of the Hermite cubic of its sine,
 // which is accurate to fourth order, like the step itself.
 template <class Real>
