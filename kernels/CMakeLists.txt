@@ -2,12 +2,24 @@ set(CMAKE_UNITY_BUILD OFF)
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
 add_library(pendula_kernels STATIC cpu/targets.cpp cpu/feed.cpp cpu/target.cpp interface/results.cpp interface/starts.cpp
-    single/flow.cpp job.cpp)
+    single/flow.cpp single/job.cpp)
+
+# The compiler of typed systems, and what runs them.
+file(GLOB typed_sources CONFIGURE_DEPENDS graph/*.cpp typed/*.cpp single/typed_*.cpp cpu/typed.cpp)
+add_library(pendula_typed OBJECT ${typed_sources})
+set_target_properties(pendula_typed PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(pendula_typed SYSTEM PRIVATE ${QD_INCLUDE_DIR})
+target_link_libraries(pendula_typed PRIVATE fmt::fmt)
+target_sources(pendula_kernels PRIVATE $<TARGET_OBJECTS:pendula_typed>)
+
 target_include_directories(pendula_kernels SYSTEM PUBLIC ${QD_INCLUDE_DIR})
-target_link_libraries(pendula_kernels PUBLIC Threads::Threads ${QD_LIBRARY})
+target_link_libraries(pendula_kernels PUBLIC Threads::Threads fmt::fmt ${QD_LIBRARY})
 set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
     # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
     "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")
+
+# This halves the scalar path's build. That path waits for libm's fused multiply-add anyway.
+set_property(SOURCE cpu/target.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<STREQUAL:$<TARGET_PROPERTY:NAME>,pendula_kernels>:-O1>)
 
 foreach(name IN LISTS PENDULA_VECTORS)
     if(NOT name MATCHES "^(avx2|avx512|neon)$")

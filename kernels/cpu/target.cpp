@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "kernels/cpu/compiled_pack.hpp"
 #include "kernels/cpu/passages.hpp"
 #include "kernels/cpu/worker.hpp"
 #include "kernels/dispatch.hpp"
@@ -39,8 +40,9 @@ using WideOrbits = Interleaved<double, 2>;
 
 std::uint64_t work(const Job& job, const Source& source, Feed& feed, ResultArrays results) {
     std::uint64_t steps = 0;
-    visit_kernel(job,
-                 [&]<class Kernel>(Kernel) { steps = Worker<Kernel, Wide<Kernel>>(job, source, feed, results).run(); });
+    visit_kernel(job, [&]<class Kernel>(Kernel) {
+        steps = Worker<CompiledPack<Kernel, Wide<Kernel>>>(job, source, feed, results).run();
+    });
     return steps;
 }
 
@@ -67,6 +69,7 @@ template <>
 CpuTarget make_cpu_target<InstructionSet::PENDULA_TARGET>() {
     constexpr std::array names{"scalar", "avx2", "avx512", "neon"};
     return {names[static_cast<int>(InstructionSet::PENDULA_TARGET)],
+            InstructionSet::PENDULA_TARGET,
             lanes_in<Interleaved<double, 1>, double>,
             work,
             dynamics,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/cpu/feed.hpp"
+#include "kernels/interface/instruction_set.hpp"
 #include "kernels/interface/job.hpp"
 #include "kernels/interface/source.hpp"
 #include "kernels/interface/trajectory.hpp"
@@ -16,6 +17,7 @@ namespace pendula {
 
 struct CpuTarget {
     std::string_view name;
+    InstructionSet set;
     int f64_lanes;  // in one vector
 
     // Integrates samples from the feed until it runs dry; returns the steps taken.
@@ -32,8 +34,6 @@ struct CpuTarget {
 
 // Those that this processor can run, fastest first. The last is the scalar path.
 const std::vector<CpuTarget>& cpu_targets();
-
-enum class InstructionSet : std::uint8_t { scalar, avx2, avx512, neon };
 
 // Defined by target.cpp, for the set that it is compiled for.
 template <InstructionSet>

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "host/base/text.hpp"
+#include "kernels/cpu/typed.hpp"
 
 namespace pendula {
 namespace {
@@ -32,7 +33,11 @@ class CpuEngine final : public Engine {
 
         std::vector<std::uint64_t> steps(threads);
         run_together(
-            threads, [&](int thread) { steps[thread] = target_.work(job, source, feed, results.arrays()); },
+            threads,
+            [&](int thread) {
+                steps[thread] = job.typed != nullptr ? work_on_typed(target_.set, job, source, feed, results.arrays())
+                                                     : target_.work(job, source, feed, results.arrays());
+            },
             [&] { control.report(feed.share_done()); }, [&] { feed.abandon(); });
         control.report(1);
         return std::reduce(steps.begin(), steps.end());
