@@ -15,7 +15,7 @@ function(add_device_code name type architectures)
         -Wno-deprecated-gpu-targets $<$<BOOL:${PENDULA_WERROR}>:--Werror=all-warnings>)
 endfunction()
 
-add_library(pendula_cuda STATIC devices.cpp engine.cpp self_test.cpp)
+add_library(pendula_cuda STATIC devices.cpp engine.cpp ptx_module.cpp self_test.cpp typed_kernels.cpp)
 set_target_properties(pendula_cuda PROPERTIES UNITY_BUILD ON)
 target_include_directories(pendula_cuda SYSTEM PUBLIC ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_link_libraries(pendula_cuda PUBLIC pendula_kernels)

@@ -12,6 +12,7 @@
 #include "kernels/cuda/pacing.hpp"
 #include "kernels/cuda/runtime.hpp"
 #include "kernels/cuda/self_test.hpp"
+#include "kernels/cuda/typed_kernels.hpp"
 
 namespace pendula {
 namespace {
@@ -37,6 +38,7 @@ class CudaEngine final : public Engine {
         make_room(job, source, results);
         select_gpu(gpu_);
         const std::uint32_t samples = source.size();
+        kernels_ = job.typed != nullptr ? typed_.kernels_for(job) : kernels_for(job);
         std::uint32_t capacity = capacity_for(job, source);
         std::uint64_t steps = 0;
         for (std::uint32_t first = 0; first < samples;) {
@@ -63,7 +65,7 @@ class CudaEngine final : public Engine {
 
     // The most lanes in a batch.
     std::uint32_t capacity_for(const Job& job, const Source& source) const {
-        const std::size_t lane_bytes = kernels_for(job).lane_bytes + format_of(job).sample_bytes() + sizeof(Status) +
+        const std::size_t lane_bytes = kernels_.lane_bytes + format_of(job).sample_bytes() + sizeof(Status) +
                                        3 * sizeof(std::uint32_t) +
                                        source.column_count * sizeof(double) / std::max(source.width, 1U);
         const double lanes = std::min(static_cast<double>(memory_limit_) / static_cast<double>(lane_bytes),
@@ -83,18 +85,18 @@ class CudaEngine final : public Engine {
         }
         source.prefix.surfaces =
             buffers_.surfaces.upload(source.prefix.surfaces, source.prefix.surface_count(), stream_);
-        kernels_for(batch.job).seed(batch, source, first % source.width, stream_);
+        kernels_.seed(batch, source, first % source.width, stream_);
     }
 
     std::uint64_t run_batch(const Job& job, const Source& source, std::uint32_t first, std::uint32_t count,
                             Results& results, const Control& control) {
-        const DeviceKernels kernels = kernels_for(job);
         const std::size_t sample_bytes = results.format().sample_bytes();
         Batch batch{job,
-                    buffers_.lanes.reserve<std::byte>(count * kernels.lane_bytes),
+                    buffers_.lanes.reserve<std::byte>(count * kernels_.lane_bytes),
                     {buffers_.values.reserve<std::byte>(count * sample_bytes), buffers_.status.reserve<Status>(count)},
                     buffers_.steps.reserve<std::uint32_t>(count),
                     buffers_.live.reserve<std::uint32_t>(count),
+                    count,
                     count};
         auto* spare = buffers_.survivors.reserve<std::uint32_t>(count);
         const auto drop_finished = [&] {
@@ -109,10 +111,11 @@ class CudaEngine final : public Engine {
         const std::uint32_t last_step = job.schedule.steps;
         const std::uint32_t first_step = source.prefix.steps;
         for (std::uint32_t step = first_step; batch.live_count > 0;) {
-            const std::uint32_t length = std::min(pacer.next(step - first_step, batch.live_count), last_step - step);
-            step += length;
+            const std::uint32_t length =
+                std::min(pacer.next(step - first_step, batch.live_count), kernels_.longest_round);
+            step = std::min(step + length, last_step);
             round_start_.record(stream_);
-            kernels.advance(batch, step, stream_);
+            kernels_.advance(batch, {length, step}, stream_);
             round_end_.record(stream_);
             drop_finished();
             pacer.measured(length, round_end_.seconds_since(round_start_));
@@ -132,6 +135,8 @@ class CudaEngine final : public Engine {
     Timestamp round_start_, round_end_;
     std::size_t memory_limit_ = 0;
     Buffers buffers_;
+    TypedDeviceKernels typed_;
+    DeviceKernels kernels_;  // of the present run
 };
 
 }  // namespace

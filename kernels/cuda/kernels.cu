@@ -8,6 +8,7 @@
 #include "kernels/cuda/compaction.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/measures/lane.hpp"
+#include "kernels/typed/generated.hpp"
 
 // Spares each thread a copy of the body. CUDA 12 still builds for cards that lack it.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
@@ -36,10 +37,11 @@ void launch(std::uint32_t count, const Body& body, const Stream& stream, const c
 // Files the lane at `position` of the live list: its outcome if it has one, or else its state.
 template <class Measure>
 HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t place, const Lane<Measure>& lane,
-                       const std::optional<typename Measure::Result>& outcome) {
+                       const std::optional<typename Measure::Result>& outcome,
+                       int channels = Measure::Result::channels) {
     batch.live[position] = outcome ? retired : place;
     if (outcome) {
-        store_outcome<typename Measure::Real>(batch.results, place, *outcome);
+        store_outcome<typename Measure::Real>(batch.results, place, *outcome, channels);
         batch.steps[place] = lane.step;
     } else {
         static_cast<Lane<Measure>*>(batch.lanes)[place] = lane;
@@ -73,6 +75,72 @@ struct Advance {
     }
 };
 
+// A typed system's lane, after generated code has seeded it or stepped it.
+template <class Measure>
+struct Attend {
+    using Real = typename Measure::Real;
+
+    Batch batch;
+    GeneratedRows generated;
+
+    HOST_DEVICE Rows<Real> rows_from(int row, std::uint32_t place) const {
+        return {static_cast<Real*>(generated.state) + std::size_t{batch.count} * row + place, batch.count,
+                &generated.shape};
+    }
+
+    HOST_DEVICE void bind_to(Lane<Measure>& lane, std::uint32_t place) const {
+        bind(lane, rows_from(0, place), rows_from(generated.shape.state_rows(), place));
+    }
+
+    HOST_DEVICE void file(std::uint32_t position, std::uint32_t place, const Lane<Measure>& lane,
+                          const std::optional<typename Measure::Result>& outcome) const {
+        store(batch, position, place, lane, outcome, generated.shape.channels());
+        batch.steps[place] = lane.step;
+        generated.stops[place] = lane.next_pause;
+    }
+};
+
+template <class Measure>
+struct StartGenerated : Attend<Measure> {
+    Source source;
+    std::uint32_t first_sample;
+
+    HOST_DEVICE void operator()(std::uint32_t place) const {
+        Lane<Measure> lane{};
+        this->bind_to(lane, place);
+        const std::uint32_t index = first_sample + place;
+        this->file(place, place, lane,
+                   start_seeded(lane, slot_at(source, slot::across, index), slot_at(source, slot::up, index),
+                                source.prefix, this->batch.job));
+    }
+
+    static HOST_DEVICE double slot_at(const Source& source, int slot, std::uint32_t index) {
+        for (int i = 0; i < source.column_count; ++i) {
+            const Column& column = source.columns[i];
+            if (column.slot == slot)
+                return column.values[column.along == Along::x ? index % source.width : index / source.width];
+        }
+        return source.base[slot];
+    }
+};
+
+template <class Measure>
+struct ReviewGenerated : Attend<Measure> {
+    HOST_DEVICE void operator()(std::uint32_t position) const {
+        const Shape& shape = this->generated.shape;
+        const std::uint32_t place = this->batch.live[position];
+        Lane<Measure> lane = static_cast<const Lane<Measure>*>(this->batch.lanes)[place];
+        this->bind_to(lane, place);
+        lane.step = this->batch.steps[place];
+
+        // Of the step before, only the readings are there.
+        const typename Measure::State before{
+            this->rows_from(shape.state_rows() + shape.fixed_rows - shape.first_reading(), place)};
+        const bool alerted = raised_lanes(negative(lane.state.arms[shape.alert_row()])) != 0;
+        this->file(position, place, lane, lane.review(before, alerted, this->batch.job));
+    }
+};
+
 struct RunProbe {
     Probe probe;
     float* numbers;
@@ -86,8 +154,8 @@ void seed(const Batch& batch, const Source& source, std::uint32_t first, const S
 }
 
 template <class Measure>
-void advance(const Batch& batch, std::uint32_t last_step, const Stream& stream) {
-    launch(batch.live_count, Advance<Measure>{batch, last_step}, stream, "starting a round");
+void advance(const Batch& batch, Round round, const Stream& stream) {
+    launch(batch.live_count, Advance<Measure>{batch, round.last_step}, stream, "starting a round");
 }
 
 }  // namespace PENDULA_TARGET
@@ -99,6 +167,26 @@ DeviceKernels kernels_for(const Job& job) {
         kernels = {sizeof(Lane<Measure>), seed<Measure>, advance<Measure>};
     });
     return kernels;
+}
+
+std::size_t generated_lane_bytes(const Job& job, const Shape& shape) {
+    std::size_t bytes = 0;
+    visit_generated(shape.kind, job.precision,
+                    [&]<class Measure>(std::type_identity<Measure>) { bytes = sizeof(Lane<Measure>); });
+    return bytes;
+}
+
+void start_generated(const Batch& batch, const GeneratedRows& rows, const Source& source, std::uint32_t first,
+                     const Stream& stream) {
+    visit_generated(rows.shape.kind, batch.job.precision, [&]<class Measure>(std::type_identity<Measure>) {
+        launch(batch.count, StartGenerated<Measure>{{batch, rows}, source, first}, stream, "seeding a typed system");
+    });
+}
+
+void review_generated(const Batch& batch, const GeneratedRows& rows, const Stream& stream) {
+    visit_generated(rows.shape.kind, batch.job.precision, [&]<class Measure>(std::type_identity<Measure>) {
+        launch(batch.live_count, ReviewGenerated<Measure>{{batch, rows}}, stream, "ending a round");
+    });
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes through it
