@@ -4,6 +4,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "kernels/single/chart.hpp"
+#include "kernels/state/slope.hpp"
 
 namespace pendula {
 namespace {
@@ -23,13 +24,6 @@ BasicMeasureSettings<Number> joined(const MeasureSettings& high, const MeasureSe
             .sin_perturb = Number(high.sin_perturb) + low.sin_perturb,
             .cos_threshold = Number(high.cos_threshold) + low.cos_threshold,
             .sin_threshold = Number(high.sin_threshold) + low.sin_threshold};
-}
-
-// Apart from the measures, so that those of one model share it.
-template <class Model, class Arms>
-[[gnu::noinline]] void replace_by_slope(const Model& model, Arms& arms) {
-    const auto accelerations = model.accelerations(arms);
-    for (std::size_t i = 0; i < arms.size(); ++i) arms[i] = advanced<1>({}, arms[i], accelerations[i]);
 }
 
 template <class Measure, class Number = Measure::Real>
@@ -72,7 +66,6 @@ class MeasureFlow final : public Flow<Number> {
 
   private:
     using State = Measure::State;
-    static_assert(sizeof(State) <= most_flow_numbers * sizeof(Number));
     static constexpr bool has_triggers = Measure::hooks.events;
 
     static State state_of(const Number* numbers) {
@@ -90,6 +83,7 @@ class MeasureFlow final : public Flow<Number> {
 
 template <class Number>
 std::unique_ptr<Flow<Number>> make_flow(const FlowSpec& spec) {
+    if (spec.job.typed != nullptr) return make_typed_flow<Number>(spec);
     std::unique_ptr<Flow<Number>> flow;
     const auto make = [&]<class Kernel>(Kernel) {
         flow = std::make_unique<MeasureFlow<typename Kernel::template On<Number>>>(spec);

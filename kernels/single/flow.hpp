@@ -12,10 +12,6 @@
 
 namespace pendula {
 
-// In the state of any flow: at most a pendulum and its twin, each with three numbers for an angle and its rate,
-// and as many for a drive.
-inline constexpr std::size_t most_flow_numbers = 3 * most_variables + 6;
-
 // To 32 digits: each number is the sum of its two parts.
 template <class Numbers>
 struct InTwoParts {
@@ -27,6 +23,7 @@ struct FlowSpec {
     InTwoParts<Setup> setup;
     MeasureSettings low_settings;  // the high parts are the job's
     double unit;                   // of time, in seconds
+    Coordinates sizes{};           // of a typed system's variables: the change of each that matters as much as a radian
 };
 
 template <class Number>
@@ -44,12 +41,17 @@ class Flow {
 
     std::vector<Number> start;  // in the order of `for_each_listed`
     std::vector<Role> roles;
-    std::vector<double> radii;  // of each number's arm
+    std::vector<double> radii;  // of each number's arm, or its variable's size
     int trigger_count = 0;
+    bool is_one_way = false;  // a trigger counts only when its sine falls through 0
 };
 
 // For `Double` and `DoubleDouble`.
 template <class Number>
 std::unique_ptr<Flow<Number>> make_flow(const FlowSpec& spec);
+
+// What that gives for a typed system.
+template <class Number>
+std::unique_ptr<Flow<Number>> make_typed_flow(const FlowSpec& spec);
 
 }  // namespace pendula
