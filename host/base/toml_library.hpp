@@ -1,9 +1,10 @@
-// toml++, as the reader and the writer need it.
+// toml++, as recipes and systems need it.
 #pragma once
 
 #include <cstdint>
 
-#define TOML_FLOAT_CHARCONV 1  // writes the fewest digits that read back as the same number
+#define TOML_ENABLE_UNRELEASED_FEATURES 1  // a key such as θ needs no quotes
+#define TOML_FLOAT_CHARCONV 1              // writes the fewest digits that read back as the same number
 
 // Up to version 3.4, its test for white space runs into an "unreachable" on Greek and accented letters, which is
 // undefined behaviour. The right answer there is false, so the header with that test is read first, with that meaning.
