@@ -1,4 +1,5 @@
 include(picture/font.cmake)
+include(system/shipped.cmake)
 
 # Each room uses only those before it, which tools/lint checks.
 set(rooms base system recipe plan render tune motion picture files studio)
@@ -8,7 +9,7 @@ foreach(room IN LISTS rooms)
 endforeach()
 add_library(pendula STATIC ${sources} ${font_source})
 target_include_directories(pendula SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${TOML_INCLUDE_DIR} ${STB_INCLUDE_DIR}
-    ${ISAL_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+    ${ISAL_INCLUDE_DIR} ${MINIZIP_INCLUDE_DIR} ${CSV_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(pendula PUBLIC pendula_kernels pendula_cuda fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB ${ISAL_LIBRARY} ${MINIZIP_LIBRARY} ${CSV_LIBRARY})
 

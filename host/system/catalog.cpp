@@ -7,8 +7,10 @@
 #include <cmath>
 
 #include "host/base/text.hpp"
+#include "host/system/system.hpp"
 #include "kernels/cpu/target.hpp"
 #include "kernels/dispatch.hpp"
+#include "kernels/single/typed_dynamics.hpp"
 
 namespace pendula {
 namespace {
@@ -29,7 +31,8 @@ std::vector<Variable> variables_in(Layout layout) {
         const std::string arm = number == 1 ? "inner" : number == 2 ? "outer" : fmt::format("arm {}'s", number);
         variables.push_back({name, fmt::format(fmt::runtime(stem.symbol), subscript(number)),
                              name + (layout.is_angle(slot) ? "_rad" : "_rad_s"),
-                             fmt::format(fmt::runtime(stem.help), arm), layout.is_angle(slot), slot < 2 * layout.arms});
+                             fmt::format(fmt::runtime(stem.help), arm), layout.is_angle(slot), slot < 2 * layout.arms,
+                             layout.is_angle(slot) ? "°" : "rad/s", layout.is_angle(slot)});
     }
     return variables;
 }
@@ -72,11 +75,16 @@ const std::vector<MeasureEntry>& measures() {
     return entries;
 }
 
+bool ModelEntry::has_barrier() const {
+    return is_typed() ? !equations->spare_energies.outputs.empty() : keeps_energy;
+}
+
 bool ModelEntry::offers(const MeasureEntry& measure) const {
     return std::ranges::contains(offered, measure.index);
 }
 
 const MeasureEntry& ModelEntry::usual_measure() const {
+    if (is_typed() && !system->measure.empty()) return *find_named(measures(), system->measure);
     return measures().at(offered.front());
 }
 
@@ -87,7 +95,8 @@ double ModelEntry::length_to(int arm, const Setup& setup) const {
 }
 
 std::unique_ptr<Dynamics> ModelEntry::dynamics(const Setup& setup) const {
-    return cpu_targets().front().dynamics(index, setup);
+    const CpuTarget& target = cpu_targets().front();
+    return is_typed() ? typed_dynamics(*equations, setup, target.set) : target.dynamics(index, setup);
 }
 
 Setup ModelEntry::in_units(Setup setup, double length, double mass, double time) const {
@@ -99,6 +108,10 @@ Setup ModelEntry::in_units(Setup setup, double length, double mass, double time)
         if (each.default_text != "auto" || setup[each.slot] != automatic_value) convert(each.slot, each.dimension);
     }
     return setup;
+}
+
+void check_is_built_in(const ModelEntry& model, std::string_view what) {
+    if (model.is_typed()) throw InputError("{} needs a built-in @model, and {} is a typed system", what, model.name);
 }
 
 bool lists(std::string_view names, std::string_view name) {

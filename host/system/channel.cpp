@@ -21,9 +21,9 @@ std::vector<Channel> channels_of(const ModelEntry& model, const MeasureEntry& me
     std::vector<Channel> channels;
     channels.reserve(model.variables.size());
     for (const Variable& each : model.variables) {
-        channels.push_back({each.column, "Final " + each.symbol, each.is_angle ? "°" : "rad/s",
-                            each.is_angle ? Scaling::cyclic : Scaling::linear, each.is_odd,
-                            each.is_angle ? measure.tolerance : of_rates});
+        channels.push_back({each.column, "Final " + each.symbol, each.unit,
+                            each.is_cyclic ? Scaling::cyclic : Scaling::linear, each.is_odd,
+                            each.is_angle ? measure.tolerance : of_rates, each.is_angle});
     }
     return channels;
 }

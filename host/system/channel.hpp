@@ -12,7 +12,7 @@ namespace pendula {
 enum class Scaling : std::uint8_t {
     linear,
     log,
-    cyclic,  // an angle: radians in results, and degrees wherever a user reads or types it
+    cyclic,  // an angle whose whole turns do not count
 };
 
 struct Channel {
@@ -22,13 +22,14 @@ struct Channel {
     Scaling scaling;
     bool is_odd;  // negated by the mirror
     Tolerance tolerance;
+    bool is_angle = false;  // radians in results, and degrees wherever a user reads or types it
 
     bool is_log() const { return scaling == Scaling::log; }
     bool is_cyclic() const { return scaling == Scaling::cyclic; }
-    std::string_view si_unit() const { return is_cyclic() ? "rad" : unit; }
+    std::string_view si_unit() const { return is_angle ? "rad" : unit; }
 
     // In `unit`.
-    double shown(double value) const { return is_cyclic() ? value * degrees_per_radian : value; }
+    double shown(double value) const { return is_angle ? value * degrees_per_radian : value; }
 
     // How far apart two values are; for angles, the short way round.
     double distance(double a, double b) const;

@@ -1,0 +1,10 @@
+# Writes the shipped systems into a source file, so that the programs need no other.
+file(GLOB shipped_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/shipped/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_files})
+set(shipped_entries "")
+foreach(file IN LISTS shipped_files)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND shipped_entries "    pendula::ShippedSystem{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped_systems.inc CONTENT "@shipped_entries@" @ONLY)
