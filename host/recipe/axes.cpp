@@ -22,7 +22,8 @@ Precise decimal(double value) {
 
 AxisSetting default_axis(const Recipe& recipe, std::size_t index) {
     const std::vector<std::string> spelling = split(split(recipe.text("axes"), ',').at(index), ':');
-    const Parameter& swept = recipe.row(spelling[0]);
+    const Parameter& swept =
+        recipe.model().is_typed() ? *find_quantity(recipe.model(), spelling[0]) : recipe.row(spelling[0]);
     if (!recipe.has(swept))
         throw InputError("@axes names {}, which the {} model lacks", swept.name, recipe.model().name);
 

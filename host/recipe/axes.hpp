@@ -15,6 +15,7 @@ struct AxisSetting {
     int pixels = 0;
 
     bool is_angle() const { return parameter->kind == Kind::angle; }
+    bool wraps() const { return parameter->wraps(); }
 };
 
 using AxisSettings = std::array<AxisSetting, 2>;  // across, then up

@@ -40,11 +40,16 @@ bool spells(const std::string& word, std::string_view unit) {
     return word == bare(unit) || (others.contains(unit) && lists(others.at(unit), word));
 }
 
+bool is_only_one_spelt(const std::string& stem, const ModelEntry& model) {
+    return std::ranges::count(quantities_of(model), stem,
+                              [](const Parameter& each) { return bare(each.plain_name()); }) == 1;
+}
+
 // What follows, when a heading begins with the setting's name as a word of its own: " (cm)" in "L 1 (cm)".
 std::optional<std::string_view> after_name(std::string_view heading, const Parameter& row) {
     for (std::size_t end = 0; end < std::min<std::size_t>(heading.size(), 40);) {
         end = std::min(heading.find_first_of(separators, end + 1), heading.size());
-        if (bare(heading.substr(0, end)) == bare(row.name)) return heading.substr(end);
+        if (bare(heading.substr(0, end)) == bare(row.plain_name())) return heading.substr(end);
     }
     return std::nullopt;
 }
@@ -63,10 +68,14 @@ double StartColumn::value_of(std::string_view text) const {
 }
 
 std::optional<StartColumn> find_column(std::string_view heading, const ModelEntry& model) {
+    if (const Parameter* exact = find_quantity(model, trimmed(heading))) return StartColumn{exact};
     const std::string name = bare(heading);
     for (const Parameter& row : quantities_of(model)) {
-        if (!name.starts_with(row.name)) continue;
-        const std::string unit = name.substr(row.name.size());
+        // A typed system's names differ by their letter case.
+        const std::string stem = bare(row.plain_name());
+        if (!name.starts_with(stem) || (model.is_typed() && !is_only_one_spelt(stem, model))) continue;
+        const std::string unit = name.substr(stem.size());
+        if (model.is_typed() && !unit.empty() && !after_name(heading, row)) continue;
         if (unit.empty() || spells(unit, row.unit)) return StartColumn{&row};
         if (row.kind == Kind::angle && spells(unit, "rad")) return StartColumn{&row, true};
     }
@@ -74,7 +83,7 @@ std::optional<StartColumn> find_column(std::string_view heading, const ModelEntr
 }
 
 void check_other_column(std::string_view heading, const ModelEntry& model) {
-    for (const Parameter& row : parameters()) {
+    for (const Parameter& row : schema_of(model)) {
         const std::optional<std::string_view> rest = after_name(heading, row);
         if (!rest) continue;
         const bool has_unit = rest->find_first_of("([/") != std::string_view::npos ||
@@ -105,6 +114,7 @@ void check_columns(const std::vector<StartColumn>& columns, const Recipe& recipe
             throw InputError("@{0} {1} has no effect, since a column gives {0}", name, given.text(name));
     }
     const auto is_known = [&](const char* name) { return varies(name) > 0 || !recipe.is_auto(name); };
+    if (recipe.model().is_typed()) return;
     if (varies("l2") > 0 && is_known("com2") && is_known("inertia2"))
         throw InputError("the column l2 has no effect, since com2 and inertia2 describe the outer arm");
     for (const Parameter& each : parameters()) {

@@ -16,6 +16,9 @@ struct Palette {
     bool has_bands = false;  // each pair of stops shades one decade of √(l1/g), from 1 upwards
 };
 
+// In every palette.
+inline constexpr Rgb escape_colour = rgb(0x3f7f78), no_start_colour = rgb(0x707278);
+
 const std::vector<Palette>& palettes();
 
 }  // namespace pendula

@@ -74,7 +74,9 @@ class ValueChecker {
 
     std::string choice() const {
         if (parameter_.is_switch() && (text_ == "true" || text_ == "false")) return text_ == "true" ? "on" : "off";
-        if (std::ranges::contains(parameter_.choices, text_)) return text_;
+        for (const std::string_view text : {trimmed(typed_), std::string_view(text_)}) {
+            if (std::ranges::contains(parameter_.choices, text)) return std::string(text);
+        }
         refuse(alternatives(parameter_.choices), suggestion(text_, parameter_.choices));
     }
 
@@ -106,17 +108,19 @@ class ValueChecker {
     }
 
     std::string axes() const {
-        const std::vector<std::string> spellings = axis_spellings();
+        const std::vector<std::string>& spellings = parameter_.axis_spellings;
         std::vector<std::string> names = spellings;
         std::erase_if(names, [](const std::string& name) { return name.ends_with(":log"); });
         const std::string form = "two of " + alternatives(names) + ", with :log after any but a start value if wanted";
 
-        const std::vector<std::string> pieces = split(text_, ',');
+        std::vector<std::string> pieces = split(typed_, ',');
         if (pieces.size() != 2) refuse(form);
-        for (const std::string& piece : pieces) {
+        for (std::string& piece : pieces) {
+            if (!std::ranges::contains(spellings, piece)) piece = lowercase(piece);
             if (!std::ranges::contains(spellings, piece)) refuse(form, suggestion(piece, spellings));
         }
-        if (split(pieces[0], ':')[0] == split(pieces[1], ':')[0]) refuse("two different quantities");
+        if (split(pieces[0], ':')[0] == split(pieces[1], ':')[0] && names.size() > 1)
+            refuse("two different quantities");
         return join(pieces, ",");
     }
 

@@ -1,11 +1,17 @@
 #include "host/recipe/parameters.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <ranges>
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/recipe/palettes.hpp"
 #include "host/system/catalog.hpp"
+#include "host/system/system.hpp"
+#include "host/system/typed_models.hpp"
 
 namespace pendula {
 namespace {
@@ -44,9 +50,11 @@ std::vector<Parameter> fixed_rows() {
     tangents.emplace_back("all");
     // clang-format off
     return {
-        choice("model", "Model", pendulum, "point", names_of(models()), "kind of pendulum"),
+        choice("model", "Model", pendulum, "point", model_names(), "a system's .toml file, or one of `pendula models`"),
         choice("measure", "Measure", measure, "flip", names_of(measures()), "what each pixel shows"),
-        choice("flip", "Flipping arm", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched"),
+        choice("flip", "Flipping arm", measure, "either", {"either", "inner", "outer"}, "flip: the arm that is watched; of a typed system, an angle's name"),
+        choice("event", "Event", measure, "any", {"any"}, "event: the name of the one that is watched, or"),
+        choice("invariant", "Invariant", measure, "first", {"first"}, "energy-error: the name of a typed system's, or"),
         choice("tangent", "Tangent", measure, "",
                tangents,
                "lyapunov: the start value that is changed [theta1; spherical: all]"),
@@ -94,6 +102,93 @@ std::vector<Parameter> fixed_rows() {
     // clang-format on
 }
 
+// Sorts the rows, and lets the axes name the quantities among them.
+std::vector<Parameter> finished(std::vector<Parameter> table) {
+    std::ranges::stable_sort(table, {}, &Parameter::group);
+    std::vector<std::string>& spellings = std::ranges::find(table, Kind::axes, &Parameter::kind)->axis_spellings;
+    for (const Parameter& each : table) {
+        if (each.is_quantity()) spellings.emplace_back(each.plain_name());
+        if (each.axis.log_center > 0) spellings.push_back(spellings.back() + ":log");
+    }
+    return table;
+}
+
+struct TypedSchema {
+    explicit TypedSchema(const ModelEntry& model) : rows(fixed_rows()) {
+        const System& system = *model.system;
+        for (int slot = 0; const Declared& each : system.variables) {
+            add_quantity(each, Group::start, slot);
+            if (each.is_angle && ignores_whole_turns(system, slot)) quantities.back().angle_form = AngleForm::reduced;
+            ++slot;
+        }
+        for (int index = 0; const Declared& each : system.parameters)
+            add_quantity(each, Group::pendulum, parameter_slot(index++));
+
+        const std::vector<std::string> variables = names_of(system.variables);
+        const std::vector<std::string> angles = names_of(system.variables | std::views::filter(&Declared::is_angle));
+        const auto offer = [&](std::string_view name, std::string_view usual, const std::vector<std::string>& others) {
+            row(name).default_text = usual;
+            row(name).choices = {std::string(usual)};
+            std::ranges::remove_copy(others, std::back_inserter(row(name).choices), usual);
+        };
+        offer("model", model.name, model_names());
+        offer("flip", "either", angles);
+        offer("event", "any", system.event_names);
+        offer("invariant", "first", with_zeros(model, ~0ULL).invariants);
+        offer("tangent", "all", variables);
+        offer("channel", system.variables[0].name, variables);
+        offer("twin", "none", variables);
+        row("measure").default_text = model.usual_measure().name;
+        row("t-max").default_text = system.t_max;
+        row("offset").unit = "";
+
+        // Without angles, twins are so far apart in the variables' own unit.
+        for (const auto& [name, usual] : {std::pair{"perturb", "0.001"}, {"threshold", "1"}}) {
+            if (angles.empty())
+                row(name) = {name, row(name).symbol, "", Group::measure, Kind::number, usual, tiny,
+                             huge, row(name).help};
+        }
+
+        const std::string first = angles.size() > 1 ? angles[0] : variables[0];
+        const std::string_view second =
+            angles.size() > 1 ? angles[1] : quantities.at(quantities.size() > 1 ? 1 : 0).plain_name();
+        row("axes").default_text =
+            texts.emplace_back(system.axes.empty() ? fmt::format("{},{}", first, second) : system.axes);
+        rows.append_range(quantities);
+        rows = finished(rows);
+    }
+
+    Parameter& row(std::string_view name) { return *std::ranges::find(rows, name, &Parameter::name); }
+
+    void add_quantity(const Declared& each, Group group, int slot) {
+        const bool is_taken = find_named(rows, each.name) != nullptr;
+        const double most = each.is_angle ? 1e12 : widest_typed_value;
+        quantities.push_back({texts.emplace_back(fmt::format("{}{}", is_taken ? own_prefix : "", each.name)),
+                              each.symbol,
+                              each.unit,
+                              group,
+                              each.is_angle ? Kind::angle : Kind::number,
+                              each.default_text,
+                              -most,
+                              most,
+                              each.name,
+                              {},
+                              each.axis,
+                              slot,
+                              AngleForm::whole});
+    }
+
+    std::deque<std::string> texts;  // that the rows refer to
+    std::vector<Parameter> rows, quantities;
+};
+
+const TypedSchema& typed_schema(const ModelEntry& model) {
+    static std::mutex mutex;
+    static auto& schemas = *new std::map<const System*, TypedSchema>;  // they last as long as the systems
+    const std::scoped_lock lock(mutex);
+    return schemas.try_emplace(model.system, model).first->second;
+}
+
 std::vector<Parameter> make_table() {
     std::vector<Parameter> table = fixed_rows();
     for (const ModelEntry& model : models()) {
@@ -107,8 +202,7 @@ std::vector<Parameter> make_table() {
             }
         }
     }
-    std::ranges::stable_sort(table, {}, &Parameter::group);
-    return table;
+    return finished(table);
 }
 
 }  // namespace
@@ -123,7 +217,17 @@ const std::vector<Parameter>& parameters() {
     return table;
 }
 
+const std::vector<Parameter>& schema_of(const ModelEntry& model) {
+    return model.is_typed() ? typed_schema(model).rows : parameters();
+}
+
+const Parameter* find_quantity(const ModelEntry& model, std::string_view name) {
+    const auto found = std::ranges::find(quantities_of(model), name, &Parameter::plain_name);
+    return found == quantities_of(model).end() ? nullptr : &*found;
+}
+
 const std::vector<Parameter>& quantities_of(const ModelEntry& model) {
+    if (model.is_typed()) return typed_schema(model).quantities;
     static const auto of_each_model = [] {
         std::vector<std::vector<Parameter>> lists;
         for (const ModelEntry& each : models()) {
@@ -138,18 +242,10 @@ const std::vector<Parameter>& quantities_of(const ModelEntry& model) {
 
 bool applies(const Parameter& row, const ModelEntry& model, const MeasureEntry& measure) {
     if (row.is_quantity()) return find_named(quantities_of(model), row.name) != nullptr;
+    if (row.name == "invariant" && !model.is_typed()) return false;
     const auto is_own = [&](const auto& entry) { return lists(entry.settings, row.name); };
     if (std::ranges::any_of(measures(), is_own)) return is_own(measure);
     return is_own(model) || std::ranges::none_of(models(), is_own);
-}
-
-std::vector<std::string> axis_spellings() {
-    std::vector<std::string> spellings;
-    for (const Parameter& each : parameters()) {
-        if (each.is_quantity()) spellings.emplace_back(each.name);
-        if (each.axis.log_center > 0) spellings.push_back(spellings.back() + ":log");
-    }
-    return spellings;
 }
 
 std::string standard_name(std::string_view typed) {

@@ -32,6 +32,16 @@ enum class Kind : std::uint8_t {
     widths,  // one or two positive numbers or angles
 };
 
+// How a setup holds an angle.
+enum class AngleForm : std::uint8_t {
+    direction,  // as a cosine and a sine
+    reduced,    // in radians, less any whole turns
+    whole,      // in radians
+};
+
+// Goes before the name of a typed system's quantity where that is also the name of a setting.
+inline constexpr std::string_view own_prefix = "set.";
+
 struct Parameter {
     std::string_view name;    // as an option, without its dashes
     std::string_view symbol;  // for labels, in UTF-8
@@ -45,6 +55,13 @@ struct Parameter {
     std::vector<std::string> choices;
     AxisDefault axis{};     // of a quantity
     int slot = slot::none;  // of a quantity, in the row of one model
+    AngleForm angle_form = AngleForm::direction;
+    std::vector<std::string> axis_spellings;  // of `Kind::axes`: every way to name one, such as "m2" and "m2:log"
+
+    // As its system's file has it.
+    std::string_view plain_name() const { return name.substr(name.starts_with(own_prefix) ? own_prefix.size() : 0); }
+    bool is_direction() const { return kind == Kind::angle && angle_form == AngleForm::direction; }
+    bool wraps() const { return kind == Kind::angle && angle_form != AngleForm::whole; }
 
     // The text in its standard spelling. Throws `InputError` unless it is a value of this parameter.
     std::string checked(std::string_view text) const;
@@ -62,17 +79,20 @@ struct Parameter {
     bool names_a_variable() const { return std::ranges::contains(choices, "theta1"); }
 };
 
-// The rows of all models and measures together, one for each name, as options are.
+// The rows of all built-in models and all measures together, one for each name, as options are.
 const std::vector<Parameter>& parameters();
+
+// Those, for a built-in model. A typed system has its own quantities in place of theirs, and its own choices.
+const std::vector<Parameter>& schema_of(const ModelEntry& model);
 
 // A model's own rows for its quantities, with their slots: the start values, in order, and then the parameters.
 const std::vector<Parameter>& quantities_of(const ModelEntry& model);
 
+// By its plain name, in its own letter case. Null when the model lacks it.
+const Parameter* find_quantity(const ModelEntry& model, std::string_view name);
+
 // Whether a row belongs to the schema of this model and this measure.
 bool applies(const Parameter& row, const ModelEntry& model, const MeasureEntry& measure);
-
-// Every way to name an axis, such as "m2" and "m2:log".
-std::vector<std::string> axis_spellings();
 
 // A typed name in lower case, without spaces around it, and with "-" for "_".
 std::string standard_name(std::string_view typed);

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "host/base/text.hpp"
+#include "host/system/typed_models.hpp"
 
 namespace pendula {
 
@@ -14,7 +16,10 @@ namespace {
 // The two quantities on the axes, without any ":log".
 std::vector<std::string> axis_names(const Recipe& recipe) {
     std::vector<std::string> names = split(recipe.text("axes"), ',');
-    for (std::string& name : names) name = split(name, ':')[0];
+    for (std::string& name : names) {
+        name = split(name, ':')[0];
+        if (recipe.model().is_typed()) name = find_quantity(recipe.model(), name)->name;
+    }
     return names;
 }
 
@@ -26,7 +31,62 @@ Recipe::Recipe(std::initializer_list<std::pair<std::string_view, std::string_vie
 
 void Recipe::set(std::string_view name, std::string_view text) {
     const Parameter& target = parameter(name);
-    settings_[target.name] = target.checked(text);
+    const std::string value = target.checked(text);
+    if (target.name == "model") return set_model(value == model().name ? model() : *find_model(value));
+    if (typed_ != nullptr && target.is_quantity() && !has(target)) return set_quantity(name, text);
+    settings_[target.name] = value;
+}
+
+void Recipe::set_quantity(std::string_view name, std::string_view text) {
+    const Parameter* target = typed_ != nullptr ? find_quantity(*typed_, name) : pendula::find_parameter(name);
+    if (target == nullptr || !target->is_quantity()) {
+        const std::vector<std::string> names(std::from_range,
+                                             quantities_of(model()) | std::views::transform([](const Parameter& each) {
+                                                 return std::string(each.plain_name());
+                                             }));
+        const std::string hint = suggestion(name, names);
+        throw InputError("{} is no start value or parameter of the {} model{}", in_quotes(name), model().name,
+                         hint.empty() ? "; it has " + join(names, ", ") : hint);
+    }
+    settings_[target->name] = target->checked(text);
+}
+
+void Recipe::set_model(const ModelEntry& model) {
+    if (const ModelEntry* typed = model.is_typed() ? &model : nullptr; typed != typed_) {
+        const Recipe old = *this;
+        const bool is_edited =
+            typed != nullptr && typed_ != nullptr && names_of(typed->variables) == names_of(typed_->variables);
+        typed_ = typed;
+        settings_.clear();
+        for (const auto& [name, value] : old.settings_) {
+            const bool fits_any_model = lists("size samples figure dpi", name);
+            const bool outlives_the_edit = is_edited && name != "model" && (name == "measure" || !old.is_default(name));
+            if (!fits_any_model && !outlives_the_edit) continue;
+            try {
+                set(name, value);
+            } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the edit has removed what it names
+            }
+        }
+    }
+    settings_["model"] = model.name;
+}
+
+Recipe Recipe::blank() const {
+    Recipe result;
+    result.typed_ = typed_;
+    return result;
+}
+
+const Parameter* Recipe::find_parameter(std::string_view name) const {
+    if (typed_ == nullptr) return pendula::find_parameter(name);
+    const Parameter* exact = find_named(schema(), name);
+    const Parameter* common = exact == nullptr ? pendula::find_parameter(name) : nullptr;
+    return common == nullptr ? exact : common->is_quantity() ? common : find_named(schema(), common->name);
+}
+
+const Parameter& Recipe::parameter(std::string_view name) const {
+    if (const Parameter* found = find_parameter(name)) return *found;
+    throw InputError("there is no setting {}{}", in_quotes(name), suggestion(name, names_of(schema())));
 }
 
 void Recipe::unset(std::string_view name) {
@@ -41,7 +101,8 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     const auto follow_the_new_default = [&](std::string_view name) {
         if (text(name) == default_text(parameter(name))) result.unset(name);
     };
-    const bool loses_its_channel = changes.is_set("model") && !changes.offers(parameter("channel"), text("channel"));
+    const bool loses_its_channel =
+        typed_ == nullptr && changes.is_set("model") && !changes.offers(parameter("channel"), text("channel"));
     if (changes_the("channel") || loses_its_channel) {
         result.unset("range");
         follow_the_new_default("palette");
@@ -51,6 +112,11 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
         if (text("palette") == "decades" && changes.measure().kind != ValueKind::event_time) result.unset("palette");
         follow_the_new_default("t-max");
         follow_the_new_default("palette");
+    }
+    if (typed_ != nullptr) {
+        if (changes_the("axes"))
+            for (const char* name : {"center", "span", "select"}) result.unset(name);
+        return result;
     }
     if (changes_the("com2") || changes_the("inertia2")) follow_the_new_default("l2");
     if (changes_the("model")) {
@@ -74,7 +140,13 @@ Recipe Recipe::without_what_is_outdated_by(const Recipe& changes) const {
     return result;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once
 Recipe Recipe::overridden_by(const Recipe& changes) const {
+    if (changes.is_set("model") && changes.typed_ != typed_) {
+        Recipe switched = *this;
+        switched.set_model(changes.model());
+        return switched.overridden_by(changes);
+    }
     Recipe result = without_what_is_outdated_by(changes);
     for (const auto& [name, value] : changes.settings_) {
         const Size shape = size();
@@ -86,8 +158,8 @@ Recipe Recipe::overridden_by(const Recipe& changes) const {
         }
     }
 
-    for (const Parameter& inherited : parameters()) {
-        if (changes.is_set(inherited.name)) continue;
+    for (const Parameter& inherited : schema()) {
+        if (changes.settings_.contains(inherited.name)) continue;
         if (!result.has(inherited) || (result.is_axis(inherited) && !is_axis(inherited))) result.unset(inherited.name);
     }
     return result;
@@ -104,13 +176,18 @@ std::string Recipe::text(std::string_view name) const {
 }
 
 std::string Recipe::default_text(const Parameter& parameter) const {
+    if (typed_ != nullptr && !parameter.default_text.empty()) return std::string(parameter.default_text);
     if (parameter.name == "t-max") return std::string(measure().default_t_max);
     if (parameter.name == "axes") return std::string(model().default_axes);
     if (parameter.name == "tangent") return std::string(model().default_tangent);
     if (parameter.name == "l2" && is_outer_arm_given() && is_set("com2") && !is_auto("com2"))
         return fmt::format("{}", std::min(2 * number("com2"), parameter.most));  // as for a uniform rod
     if (parameter.name == "palette") {
-        const bool shows_a_rate = measure().kind == ValueKind::state && row(text("channel")).kind != Kind::angle;
+        const auto is_cyclic = [&](const std::string& name) {
+            const Variable* shown = find_named(model().variables, name);
+            return shown != nullptr ? shown->is_cyclic : row(name).kind == Kind::angle;
+        };
+        const bool shows_a_rate = measure().kind == ValueKind::state && !is_cyclic(text("channel"));
         return std::string(shows_a_rate ? "tide" : measure().default_palette);
     }
     return std::string(row(parameter.name).default_text);
@@ -132,7 +209,7 @@ Size Recipe::size() const {
 }
 
 const ModelEntry& Recipe::model() const {
-    return *find_named(models(), text("model"));
+    return typed_ != nullptr ? *typed_ : *find_named(models(), text("model"));
 }
 
 const MeasureEntry& Recipe::measure() const {
@@ -140,8 +217,9 @@ const MeasureEntry& Recipe::measure() const {
 }
 
 bool Recipe::is_outer_arm_given() const {
-    return std::ranges::all_of(std::array{"com2", "inertia2"},
-                               [&](const char* name) { return !is_auto(name) || is_axis(parameter(name)); });
+    return typed_ == nullptr && std::ranges::all_of(std::array{"com2", "inertia2"}, [&](const char* name) {
+               return !is_auto(name) || is_axis(parameter(name));
+           });
 }
 
 bool Recipe::is_axis(const Parameter& parameter) const {
@@ -149,7 +227,7 @@ bool Recipe::is_axis(const Parameter& parameter) const {
 }
 
 bool Recipe::offers(const Parameter& parameter, std::string_view choice) const {
-    const Parameter* named = parameter.names_a_variable() ? find_parameter(choice) : nullptr;
+    const Parameter* named = typed_ == nullptr && parameter.names_a_variable() ? find_parameter(choice) : nullptr;
     return named == nullptr || has(*named);
 }
 
@@ -161,7 +239,7 @@ const Parameter& Recipe::row(std::string_view name) const {
 
 Recipe Recipe::only(bool (*is_kept)(const Parameter&)) const {
     Recipe result = *this;
-    for (const Parameter& each : parameters()) {
+    for (const Parameter& each : schema()) {
         if (!is_kept(each)) result.unset(each.name);
     }
     return result;
@@ -189,7 +267,7 @@ Recipe Recipe::with_start_selected(std::string_view fallback) const {
 }
 
 Recipe Recipe::with_orbit_as_start() const {
-    if (is_auto("orbit")) return *this;
+    if (is_auto("orbit") || typed_ != nullptr) return *this;
     Recipe result = only([](const Parameter& each) { return each.group != Group::start && each.name != "orbit"; });
     const std::vector<std::string> values = split(text("orbit"), ',');
     for (const auto& [name, value] :

@@ -33,6 +33,21 @@ class Recipe {
     void set(std::string_view name, std::string_view text);
     void unset(std::string_view name);
 
+    // A start value or a parameter, by its plain name.
+    void set_quantity(std::string_view name, std::string_view text);
+
+    // Settings that mean nothing to a model with another schema are dropped.
+    void set_model(const ModelEntry& model);
+
+    // An empty recipe that takes the same names as this one.
+    Recipe blank() const;
+
+    const std::vector<Parameter>& schema() const { return schema_of(model()); }
+
+    // From its schema, or else one of a built-in model. The first gives null where the second throws `InputError`.
+    const Parameter* find_parameter(std::string_view name) const;
+    const Parameter& parameter(std::string_view name) const;
+
     // This recipe with `changes` on top. Inherited settings that the changes make meaningless are dropped, and a size
     // of N keeps the shape.
     Recipe overridden_by(const Recipe& changes) const;
@@ -85,6 +100,7 @@ class Recipe {
     Recipe without_what_is_outdated_by(const Recipe& changes) const;
     std::string default_text(const Parameter& parameter) const;
 
+    const ModelEntry* typed_ = nullptr;                 // its model, if that is a typed system
     std::map<std::string_view, std::string> settings_;  // keyed by the names in the table
 };
 

@@ -54,6 +54,7 @@ struct StoredNumerics {
     std::uint32_t pause_every = Schedule().pause_every;
     Stretch stretch;
     bool restores_energy = false;
+    bool can_escape = false;
     std::shared_ptr<const SharedPrefix> prefix;  // may be null
     std::array<Portion, 2> portions{};           // across and down
 
@@ -62,7 +63,7 @@ struct StoredNumerics {
             prefix && other.prefix ? *prefix == *other.prefix && portions == other.portions : prefix == other.prefix;
         return dt == other.dt && precision == other.precision && is_complete == other.is_complete &&
                pause_every == other.pause_every && stretch == other.stretch &&
-               restores_energy == other.restores_energy && has_same_prefix;
+               restores_energy == other.restores_energy && can_escape == other.can_escape && has_same_prefix;
     }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,11 +25,20 @@ struct PendulumSettings {
     std::vector<QuantityValue> quantities;  // the start values, in order, and then the parameters
 };
 
+// What stands in for a built-in model's `scales`: how a typed system has been seen to move.
+struct MotionScales {
+    double step = 0;      // s, at which RK4 follows it well
+    Coordinates sizes{};  // how large each variable gets
+};
+
 // All that is needed to run pendulums.
 struct Settings : PendulumSettings {
     const MeasureEntry* measure = nullptr;
     std::vector<Channel> channels;
-    std::uint32_t watched = 0;   // one bit for each arm whose flip counts
+    MotionScales motion;  // of a typed system, once its starts have been surveyed
+
+    std::uint32_t watched = 0;   // one bit for each arm, angle or event that counts
+    std::string invariant;       // that counts; empty for the first
     std::optional<int> tangent;  // the variable that it starts along; nothing for all of them
     double transient = 0;        // s
     Precise perturb, threshold;  // degrees
@@ -39,7 +49,7 @@ struct Settings : PendulumSettings {
     bool energy_skip = true, mirror = true;
 
     // Whether a start can have too little energy ever to flip.
-    bool has_barrier() const { return measure->has_barrier && model->keeps_energy; }
+    bool has_barrier() const { return measure->has_barrier && model->has_barrier(); }
 };
 
 struct PictureSettings {
@@ -57,6 +67,9 @@ struct MapSettings {
     AxisSettings axes;
     Resolved resolved;
 };
+
+// Spares a typed system's steps the parameters that are 0, unless they vary.
+void specialise(PendulumSettings& pendulum, const std::function<bool(const Parameter&)>& varies);
 
 // Each throws `InputError` when its settings do not fit together.
 PendulumSettings pendulum_of(const Recipe& recipe);

@@ -8,21 +8,15 @@
 
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
+#include "host/base/toml_library.hpp"
+#include "host/base/toml_text.hpp"
 #include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
-#include "host/recipe/toml_library.hpp"
+#include "host/system/typed_models.hpp"
 
 namespace pendula {
 namespace {
-
-// In UTF-8, and without what word processors and old editors put in place of a minus, a space and a line's end.
-std::string as_toml_has_it(std::string_view text) {
-    std::string result = in_utf8(code_points(text));
-    for (const auto& [typeset, plain] : {std::pair{"−", "-"}, {"\u00A0", " "}, {"\r\n", "\n"}, {"\r", "\n"}})
-        result = replaced(result, typeset, plain);
-    return result;
-}
 
 // Format 1 started every tangent along θ1, and took tau at the window's centre. Returns that tau if it is not today's.
 std::optional<double> migrate_from_format_1(Recipe& recipe) {
@@ -86,11 +80,9 @@ PilotReport read_report(toml::node_view<const toml::node> table) {
 
 class RecipeReader {
   public:
-    explicit RecipeReader(std::string_view text) {
-        if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-        text_ = as_toml_has_it(text);
+    explicit RecipeReader(std::string_view text) : text_(as_toml_has_it(text)) {
         try {
-            table_ = toml::parse(text_);
+            table_ = parse_toml(text_);
         } catch (const toml::parse_error& error) {
             throw InputError("line {} is not valid TOML: {}", error.source().begin.line, error.description());
         }
@@ -109,10 +101,15 @@ class RecipeReader {
         on_line_of(take("command"),
                    [&](const toml::node& node) { recipe_.made_by.command = checked_word(text_of(node)); });
         on_line_of(take("options"), [&](const toml::node& node) { read_options(node); });
+        const toml::node* system = take("system");
+        on_line_of(system, [&](const toml::node& node) { read_system(node, take("model")); });
+        on_line_of(take("model"), [&](const toml::node& node) { read_setting("model", node); });
+        on_line_of(take("set"), [&](const toml::node& node) { read_quantities(node); });
         for (const auto& each : nodes)
             on_line_of(each.second, [&](const toml::node& node) { read_setting(each.first, node); });
 
-        const std::optional<double> old_tau = format_ == 1 ? migrate_from_format_1(recipe_) : std::nullopt;
+        const std::optional<double> old_tau =
+            format_ == 1 && !recipe_.model().is_typed() ? migrate_from_format_1(recipe_) : std::nullopt;
         on_line_of(resolved, [&](const toml::node& node) { read_resolved(node, old_tau); });
         return recipe_;
     }
@@ -136,19 +133,37 @@ class RecipeReader {
             recipe_.made_by.options[checked_word(key.str())] = text_of(value);
     }
 
+    // The model's name is only a label here: nothing in a recipe leads to a file.
+    void read_system(const toml::node& text, const toml::node* name) {
+        recipe_.set_model(typed_model(name != nullptr ? text_of(*name) : "system", text_of(text)));
+        settings_["model"] = recipe_.text("model");
+    }
+
+    void read_quantities(const toml::node& node) {
+        if (!node.is_table()) throw InputError("set must be a table, as in set.drive = 1.2");
+        for (const auto& [key, value] : *node.as_table()) {
+            recipe_.set_quantity(key.str(), text_of(value));
+            if (const Parameter* row = find_quantity(recipe_.model(), key.str()))
+                settings_[row->name] = recipe_.text(row->name);
+        }
+    }
+
     void read_setting(const std::string& key, const toml::node& node) {
         if (node.is_table()) throw InputError("a recipe has no sections; remove the heading [{}]", key);
-        const Parameter& target = parameter(key);
+        const Parameter* common = find_parameter(key);  // a typed system's names give way to these
+        const Parameter& target = recipe_.parameter(common != nullptr ? common->name : key);
         if (settings_.contains(target.name)) throw InputError("{} is given twice", target.name);
         std::string text = text_of(node);
         if (target.kind == Kind::size && node.is_array()) std::ranges::replace(text, ',', 'x');
+        if (target.name == "model" && lowercase(text).ends_with(".toml"))
+            throw InputError("a recipe names no files; it holds a system's whole text, as system = '''...'''");
         recipe_.set(target.name, text);
         settings_[target.name] = recipe_.text(target.name);
     }
 
     void read_resolved(const toml::node& node, std::optional<double> old_tau) {
         if (!node.is_table()) throw InputError("resolved must be a table; removing it is safe");
-        Recipe values;
+        Recipe values = recipe_.blank();
         std::string checksum;
         double prefix_seconds = 0;
         Resolved resolved{.tau = old_tau};
@@ -168,9 +183,9 @@ class RecipeReader {
             } else if (name == "stretch") {
                 numerics.stretch = {stored_number(toml::node_view(value)["most"].node(), 1, 2),
                                     stored_number(toml::node_view(value)["full_energy"].node(), 1, 1e300)};
-            } else if (name == "restores_energy") {
+            } else if (name == "restores_energy" || name == "can_escape") {
                 if (!value.is_boolean()) refuse_resolved();
-                numerics.restores_energy = value.value_or(false);
+                (name == "can_escape" ? numerics.can_escape : numerics.restores_energy) = value.value_or(false);
             } else if (name == "pilot") {
                 resolved.pilot = read_report(toml::node_view(value));
             } else if (name == "prefix") {
@@ -209,26 +224,12 @@ class RecipeReader {
         if (const auto* string = node.as_string()) return string->get();
         if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
         if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
-        if (node.is_floating_point()) return digits_as_typed(node.source().begin);
+        if (node.is_floating_point()) return digits_as_typed(text_, node.source().begin);
         const auto* array = node.as_array();
         if (array == nullptr) throw InputError("a value must be a number, a text in quotes or a pair in brackets");
         std::vector<std::string> items;
         for (const toml::node& item : *array) items.push_back(text_of(item));
         return join(items, ",");
-    }
-
-    // The parser rounds to a double, so go back to the text. It counts lines and characters from 1.
-    std::string digits_as_typed(const toml::source_position& position) const {
-        std::size_t at = 0;
-        for (toml::source_index line = 1; line < position.line; ++line) at = text_.find('\n', at) + 1;
-        const auto continues_a_character = [&] { return at < text_.size() && (text_[at] & 0xC0) == 0x80; };
-        for (toml::source_index column = 1; column < position.column; ++column) {
-            for (++at; continues_a_character();) ++at;
-        }
-        const std::string_view rest = std::string_view(text_).substr(std::min(at, text_.size()));
-        std::string digits(rest.substr(0, rest.find_first_of(" \t\r\n,]}#")));
-        std::erase(digits, '_');
-        return digits;
     }
 
     std::string text_;

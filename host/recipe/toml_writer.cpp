@@ -5,9 +5,10 @@
 
 #include "host/base/checksum.hpp"
 #include "host/base/text.hpp"
+#include "host/base/toml_library.hpp"
 #include "host/recipe/axes.hpp"
 #include "host/recipe/identity.hpp"
-#include "host/recipe/toml_library.hpp"
+#include "host/system/system.hpp"
 
 namespace pendula {
 namespace {
@@ -21,8 +22,9 @@ class RecipeWriter {
         const std::size_t name = key.rfind('.') + 1;
         const toml::table entry{{replaced(std::string(key.substr(name)), "-", "_"), std::move(value)}};
         text << key.substr(0, name)
-             << toml::toml_formatter(
-                    entry, toml::format_flags::allow_unicode_strings | toml::format_flags::indent_array_elements)
+             << toml::toml_formatter(entry, toml::format_flags::allow_unicode_strings |
+                                                toml::format_flags::allow_multi_line_strings |
+                                                toml::format_flags::indent_array_elements)
              << '\n';
     }
 
@@ -70,6 +72,7 @@ void add_resolved(RecipeWriter& writer, const Recipe& recipe) {
         writer.add("resolved.precision", precision_name(numerics->precision));
         if (numerics->pause_every != Schedule().pause_every) writer.add("resolved.pause_every", numerics->pause_every);
         if (numerics->restores_energy) writer.add("resolved.restores_energy", true);
+        if (numerics->can_escape) writer.add("resolved.can_escape", true);
     }
     if (numerics && numerics->stretch.most > 1) {
         writer.add("resolved.stretch.most", numerics->stretch.most);
@@ -104,10 +107,12 @@ std::string to_toml(const Recipe& recipe) {
     writer.add("format", recipe_format);
     if (!command.empty()) writer.add("command", command);
     for (const auto& [name, value] : options) writer.add_setting("options." + name, value);
-    for (const Parameter& each : parameters()) {
-        if (recipe.uses(each) && (each.group != Group::scene || recipe.is_set(each.name)))
-            writer.add_setting(each.name, recipe.text(each.name));
+    for (const Parameter& each : recipe.schema()) {
+        if (!recipe.uses(each) || (each.group == Group::scene && !recipe.is_set(each.name))) continue;
+        const bool is_own = recipe.model().is_typed() && each.is_quantity();
+        writer.add_setting(fmt::format("{}{}", is_own ? own_prefix : "", each.plain_name()), recipe.text(each.name));
     }
+    if (const System* system = recipe.model().system) writer.add("system", system->source.text);
     if (recipe.resolved) add_resolved(writer, recipe);
     return writer.text.str();
 }
