@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "host/base/error.hpp"
+#include "host/plan/motion_survey.hpp"
 
 namespace pendula {
 namespace {
@@ -12,16 +13,19 @@ namespace {
 constexpr double radians_per_degree = std::numbers::pi / 180;
 
 // An axis's span, in a unit in which an error matters as much as one of that many radians in an angle.
-double relative_span(const Axis& axis, const Setup& center, double fastest_rate) {
+double relative_span(const Settings& settings, const Axis& axis, const Setup& center, double fastest_rate) {
     const double span = axis.span.to_double();
     if (axis.is_angle()) return span * radians_per_degree;
     if (axis.is_log) return span * std::numbers::ln10;
+    if (const int slot = axis.parameter->slot; settings.model->is_typed())
+        return span / (axis.parameter->group == Group::start ? settings.motion.sizes.at(slot)
+                                                             : std::max({std::fabs(center[slot]), span, tiny}));
     return span / typical_size(*axis.parameter, center[axis.parameter->slot], fastest_rate);
 }
 
 // The shift that the promise names, likewise.
-double promised_shift(const Axis& axis, const Setup& center, double fastest_rate) {
-    return relative_span(axis, center, fastest_rate) / std::max(promised_parts, 2.0 * axis.pixels);
+double promised_shift(const Settings& settings, const Axis& axis, const Setup& center, double fastest_rate) {
+    return relative_span(settings, axis, center, fastest_rate) / std::max(promised_parts, 2.0 * axis.pixels);
 }
 
 // The window's corners, the middles of its sides, and its centre.
@@ -70,6 +74,7 @@ double turn_for_drift(const Requirements& requirements) {
 }  // namespace
 
 double typical_size(const Parameter& quantity, double value, double fastest_rate) {
+    if (quantity.angle_form != AngleForm::direction) return value;  // a typed system's
     const bool is_rate = quantity.group == Group::start || quantity.slot == slot::damping;
     return is_rate ? fastest_rate / 8 : value;
 }
@@ -81,7 +86,19 @@ ModelScales harder(const ModelScales& a, const ModelScales& b) {
             energetic.potential_range, a.fits_f32 && b.fits_f32};
 }
 
+Requirements requirements_of_motion(const MotionScales& motion, double t_max) {
+    return {.scales = {.fastest_rate = rate_for(motion),
+                       .conditioning = 1,
+                       .energy = 1,
+                       .potential_range = 1,
+                       .fits_f32 = true},
+            .t_max = t_max};
+}
+
 Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max) {
+    if (model.is_typed())
+        return requirements_of_motion(typical_scales({.schedule = {t_max}, .typed = model.equations}, {&setup, 1}),
+                                      t_max);
     Requirements requirements{.scales = model.scales(setup), .t_max = t_max};
     // With no gravity and no spin nothing moves, and any step will do.
     requirements.scales.fastest_rate = std::max(requirements.scales.fastest_rate + setup[slot::damping], 1 / t_max);
@@ -91,30 +108,35 @@ Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setu
 Requirements requirements_of_map(const Settings& settings, const Window& window, const Setup& setup) {
     const ModelEntry& model = *settings.model;
     const double t_max = settings.t_max;
-    Requirements requirements = requirements_of_pendulum(model, setup, t_max);
-    for (const Setup& probe : probes_of(window, setup)) {
+    Requirements requirements = model.is_typed() ? requirements_of_motion(settings.motion, t_max)
+                                                 : requirements_of_pendulum(model, setup, t_max);
+    for (const Setup& probe : model.is_typed() ? std::vector<Setup>() : probes_of(window, setup)) {
         requirements.scales = harder(requirements.scales, requirements_of_pendulum(model, probe, t_max).scales);
     }
     if (!(requirements.scales.conditioning > 0))
         throw InputError("the window reaches arms without inertia, where com1, inertia1 and inertia2 are all 0");
 
     const double rate = requirements.scales.fastest_rate;
-    requirements.span = std::max(relative_span(window.x, setup, rate), relative_span(window.y, setup, rate));
+    requirements.span =
+        std::max(relative_span(settings, window.x, setup, rate), relative_span(settings, window.y, setup, rate));
     // With square pixels the promise is stated in the width alone. A single row or column has no detail across it.
     const bool same_unit = window.x.is_angle() && window.y.is_angle();
-    const double across = promised_shift(window.x, setup, rate);
-    const double up = promised_shift(window.y, setup, rate) *
+    const double across = promised_shift(settings, window.x, setup, rate);
+    const double up = promised_shift(settings, window.y, setup, rate) *
                       (same_unit ? std::max(1.0, 1.0 * window.x.pixels / window.y.pixels) : 1);
     const bool is_line = (window.x.pixels == 1) != (window.y.pixels == 1);
     requirements.is_shift_vertical = is_line ? window.x.pixels == 1 : up < across;
     requirements.shift = requirements.is_shift_vertical ? up : across;
 
-    return with_measure(requirements, settings, setup[slot::damping] > 0);
+    return with_measure(requirements, settings, loses_energy(setup));
 }
 
 Requirements with_measure(Requirements requirements, const Settings& settings, bool is_damped) {
     const MeasureEntry& measure = *settings.measure;
-    if (lists(measure.settings, "perturb")) requirements.perturb = settings.perturb.to_double() * radians_per_degree;
+    const bool has_angles = std::ranges::any_of(settings.model->variables, &Variable::is_angle);
+    if (lists(measure.settings, "perturb"))
+        requirements.perturb =
+            settings.perturb.to_double() * (has_angles ? radians_per_degree : 1 / settings.motion.sizes[0]);
     requirements.step_factor = measure.step_factor;
     if (settings.model->keeps_energy && !is_damped) requirements.most_drift = 1e-2;
     if (measure.kind == ValueKind::step_error)
@@ -130,7 +152,8 @@ double widest_step(const Requirements& requirements) {
 
 double distance_from_equilibrium(const Layout& layout, const Window& window, const Setup& setup,
                                  const Requirements& requirements) {
-    if (window.x.parameter->group != Group::start || window.y.parameter->group != Group::start) return 1;
+    if (layout.arms == 0 || window.x.parameter->group != Group::start || window.y.parameter->group != Group::start)
+        return 1;
     double distance = 0;
     for (const Setup& probe : probes_of(window, setup)) {
         for (int i = 0; i < layout.variable_count(); ++i) {

@@ -49,6 +49,7 @@ double typical_size(const Parameter& quantity, double value, double fastest_rate
 // Bounds that hold for both.
 ModelScales harder(const ModelScales& a, const ModelScales& b);
 
+Requirements requirements_of_motion(const MotionScales& motion, double t_max);
 Requirements requirements_of_pendulum(const ModelEntry& model, const Setup& setup, double t_max);
 
 // `setup` is the window's centre. Panning along an angle cannot change the result.

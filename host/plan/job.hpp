@@ -18,8 +18,20 @@ Setup make_setup(const PendulumSettings& pendulum);
 // Whether the model has the measure, and `check_energy_is_kept`.
 void check_measure_is_defined(const Settings& settings, const Setup& setup);
 
+// For `what`, which damping and friction would spoil in this way.
+void check_has_no_losses(const ModelEntry& model, const Setup& setup, std::string_view what, std::string_view why);
+
 // For a measure of the energy's drift, which damping or the lack of gravity would rob of meaning.
 void check_energy_is_kept(const Settings& settings, const Setup& setup);
+
+// Of a typed system whose automatic step is this.
+void check_is_not_too_stiff(double t_max, double dt);
+
+// For a typed system: fills in its `motion`, and the tolerances that follow from that.
+void survey_motion(Settings& settings, std::span<const Setup> starts);
+
+// Of one start. A typed system's tangent may move where it stands still, so its survey goes by the measure.
+Requirements requirements_of_start(Settings settings, const Setup& setup);
 
 // The job for the settings' dt and precision, taking `automatic` where they leave those open.
 Job make_job(const Settings& settings, const Setup& setup, const Requirements& requirements, const Numerics& automatic,

@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "host/base/error.hpp"
+#include "host/plan/motion_survey.hpp"
+#include "host/plan/sample.hpp"
 #include "host/recipe/identity.hpp"
+#include "kernels/typed/equations.hpp"
 
 namespace pendula {
 namespace {
@@ -18,11 +21,13 @@ Mirror find_mirror(const Settings& settings, const Window& window, const Setup& 
     for (int i = 0; i < model.variable_count(); ++i) {
         const Variable& variable = model.variables[i];
         if (!variable.is_odd && !needs_a_plane) continue;
+        if (!variable.is_odd && model.is_typed()) return {};
         const Axis* axis = window.x.parameter->slot == i   ? &window.x
                            : window.y.parameter->slot == i ? &window.y
                                                            : nullptr;
-        const bool is_own_image = axis != nullptr ? variable.is_odd && axis->is_symmetric()
-                                                  : setup[variable.is_angle ? slot::sine_of(i) : i] == 0;
+        const bool is_own_image = axis != nullptr
+                                      ? variable.is_odd && axis->is_symmetric()
+                                      : setup[variable.is_angle && !model.is_typed() ? slot::sine_of(i) : i] == 0;
         if (!is_own_image) return {};
     }
     const auto is_reversed = [&](const Axis& axis) {
@@ -36,8 +41,15 @@ bool asks_for_accuracy(const Settings& settings) {
     return !settings.dt && settings.precision != Precision::f32;
 }
 
+// Extrapolation to 32 digits needs smooth equations.
+bool has_kinks(const ModelEntry& model) {
+    const auto is_kinked = [](const Tape& tape) { return tape.uses({Op::magnitude, Op::sign, Op::larger}); };
+    return model.is_typed() && (is_kinked(model.equations->slopes) || is_kinked(model.equations->events));
+}
+
 bool can_share_prefix(const Settings& settings, const Requirements& requirements) {
-    constexpr double widest_span = 0.2;  // rad; at this spread the engines could take over at once
+    // In radians. At the first spread the engines could take over at once; a typed system's prefix costs more to find.
+    const double widest_span = !settings.model->is_typed() ? 0.2 : has_kinks(*settings.model) ? 0 : 1e-5;
     return asks_for_accuracy(settings) && settings.measure->hooks.deep_zoom && requirements.span < widest_span;
 }
 
@@ -48,8 +60,10 @@ void check_resolution(Draft& draft, const Requirements& requirements, bool is_st
     const std::string problem = too_narrow(
         draft, shortfall,
         shares ? "deep zoom ends at 1e-18°, or its like on other axes"
-               : message("rounding would draw the picture, since deep zoom needs an automatic @dt, no @precision "
-                         "f32, a window that is narrow on both axes, and a measure other than energy-error"));
+        : has_kinks(*draft.settings.model)
+            ? "rounding would draw the picture, since deep zoom needs formulas without abs, sign, min and max"
+            : message("rounding would draw the picture, since deep zoom needs an automatic @dt, no @precision "
+                      "f32, a window that is narrow on both axes, and a measure other than energy-error"));
     if (!asks_for_accuracy(draft.settings)) return draft.warnings.push_back(problem);
     if (!is_stored) throw InputError("{}", problem);
 }
@@ -77,6 +91,8 @@ Draft draft_plan(const Recipe& recipe) {
     draft.recipe.resolved = resolved;
     for (const AxisSetting& axis : axes) assign(draft.setup, *axis.parameter, axis.center);
     check_measure_is_defined(settings, draft.setup);
+    if (settings.model->is_typed())
+        survey_motion(draft.settings, sample_of(draft.sampled_window(), draft.setup, surveyed_starts).starts);
     const std::optional<StoredNumerics> stored = resolved.numerics;
     draft.mirror = find_mirror(draft.settings, window, draft.setup);
 
@@ -88,6 +104,7 @@ Draft draft_plan(const Recipe& recipe) {
 
     if (stored && resolved.has_whole_plan()) {
         draft.job.schedule.pause_every = stored->pause_every;
+        draft.job.settings.can_escape = stored->can_escape && settings.model->is_typed();
         if (!settings.dt) {
             draft.job.stretch = stored->stretch;
             draft.job.settings.restores_energy = stored->restores_energy && settings.measure->has_barrier;
@@ -120,6 +137,7 @@ StoredNumerics Draft::numerics() const {
             .pause_every = job.schedule.pause_every,
             .stretch = job.stretch,
             .restores_energy = job.settings.restores_energy,
+            .can_escape = job.settings.can_escape,
             .prefix = shared_prefix,
             .portions = {window.x.portion, window.y.portion}};
 }

@@ -20,7 +20,7 @@ Shift shift_along(const Axis& axis, int position) {
 
 Setup Shift::applied(Setup setup, double times) const {
     double& value = setup[quantity->slot];
-    if (quantity->kind == Kind::angle) {
+    if (quantity->is_direction()) {
         double& sine = setup[slot::sine_of(quantity->slot)];
         const CosineAndSine turn = direction_of_radians(times * amount);
         sine = sine * turn.cos + std::exchange(value, value * turn.cos - sine * turn.sin) * turn.sin;

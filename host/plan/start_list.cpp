@@ -8,6 +8,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/threads.hpp"
+#include "host/plan/motion_survey.hpp"
 
 namespace pendula {
 namespace {
@@ -20,8 +21,10 @@ bool is_angle(const StartColumn& column) {
 
 StartList::StartList(Settings settings, std::vector<StartColumn> columns)
     : settings_(std::move(settings)), columns_(std::move(columns)), base_(make_setup(settings_)), extreme_(base_) {
+    specialise(settings_,
+               [&](const Parameter& each) { return std::ranges::contains(columns_, &each, &StartColumn::row); });
     for (const StartColumn& column : columns_) {
-        if (column.row->slot == slot::damping) extreme_[slot::damping] = 0;
+        if (std::ranges::contains(loss_slots, column.row->slot)) extreme_[column.row->slot] = 0;
         if (column.row->slot == slot::g) extreme_[slot::g] = infinity;
     }
     check_measure_is_defined(settings_, extreme_);
@@ -35,7 +38,8 @@ double StartList::distance(std::span<const double> a, std::span<const double> b,
         const double gap = std::fabs(a[i] - b[i]);
         if (is_angle(column)) {
             const double turns = gap / (column.in_radians ? 2 * std::numbers::pi : 360);
-            largest = std::max(largest, 2 * std::numbers::pi * std::fabs(turns - std::round(turns)));
+            largest = std::max(largest,
+                               2 * std::numbers::pi * std::fabs(turns - (column.row->wraps() ? std::round(turns) : 0)));
         } else {
             largest = std::max(
                 largest, gap / typical_size(*column.row, std::max(std::fabs(a[i]), std::fabs(b[i])), fastest_rate));
@@ -52,7 +56,7 @@ void StartList::survey(std::span<const double> batch) {
     ModelScales scales{};
     for (std::size_t at = 0; at < batch.size(); at += width, ++rows_) {
         const std::span row = batch.subspan(at, width);
-        if (at == 0 || !only_angles_vary) {
+        if (!settings_.model->is_typed() && (at == 0 || !only_angles_vary)) {
             for (std::size_t i = 0; i < width; ++i) {
                 if (!is_angle(columns_[i])) setup[columns_[i].row->slot] = row[i];
             }
@@ -63,9 +67,9 @@ void StartList::survey(std::span<const double> batch) {
                 hardest_rate_ = scales.fastest_rate / scales.conditioning;
                 hardest_row_.assign_range(row);
             }
-            extreme_[slot::damping] = std::max(extreme_[slot::damping], setup[slot::damping]);
+            for (const int loss : loss_slots) extreme_[loss] = std::max(extreme_[loss], setup[loss]);
             extreme_[slot::g] = std::min(extreme_[slot::g], setup[slot::g]);
-            all_are_damped_ = all_are_damped_ && setup[slot::damping] > 0;
+            all_are_damped_ = all_are_damped_ && loses_energy(setup);
         }
         extent_ = std::max(extent_, distance(row, first_row_, scales.fastest_rate));
         if (const double gap = distance(row, last_row_, scales.fastest_rate); gap > 0)
@@ -83,6 +87,13 @@ void StartList::draw(std::span<const double> row) {
         drawn_.erase(std::prev(drawn_.end()));
     }
     drawn_[lot].assign_range(row);
+}
+
+void StartList::end_survey() {
+    if (!settings_.model->is_typed() || rows_ == 0) return;
+    survey_motion(settings_, sample(surveyed_starts).starts);
+    hardest_ = requirements_of_motion(settings_.motion, settings_.t_max).scales;
+    all_are_damped_ = false;
 }
 
 // As in a map, errors must stay under a small part of the whole, and under half the way to a neighbour.
@@ -105,8 +116,13 @@ Sample StartList::sample(int most_starts) const {
     const Source source = starts.source();
     for (std::uint32_t i = 0; i < source.size(); ++i) result.starts.push_back(pendula::sample(source, i));
     for (const QuantityValue& each : settings_.quantities) {
-        if (each.row->group == Group::start && each.row->kind == Kind::angle)
-            result.shifts.push_back({each.row, std::max(requirements().shift, finest_shift)});
+        constexpr std::size_t most_shifts = 4;
+        const bool is_angle = each.row->kind == Kind::angle;
+        if (each.row->group != Group::start || !(is_angle || settings_.model->is_typed()) ||
+            result.shifts.size() == most_shifts)
+            continue;
+        const double size = is_angle ? 1 : settings_.motion.sizes.at(each.row->slot);
+        result.shifts.push_back({each.row, size * std::max(requirements().shift, finest_shift)});
     }
     return result;
 }
@@ -118,8 +134,13 @@ Starts StartList::starts_of(std::span<const double> batch) const {
     for (std::size_t i = 0; i < width; ++i) {
         const StartColumn& column = columns_[i];
         const std::span<double> values = starts.column(column.row->slot, Along::y);
-        if (!is_angle(column)) {
-            for (int row = 0; row < rows; ++row) values[row] = batch[row * width + i];
+        if (!column.row->is_direction()) {
+            const double turn = column.in_radians ? 2 * std::numbers::pi : 360;
+            for (int row = 0; row < rows; ++row) {
+                const double value = batch[row * width + i];
+                values[row] = column.row->wraps() ? std::remainder(value, turn) : value;
+                if (is_angle(column) && !column.in_radians) values[row] = values[row] / 180 * std::numbers::pi;
+            }
             continue;
         }
         const std::span<double> sines = starts.column(slot::sine_of(column.row->slot), Along::y);

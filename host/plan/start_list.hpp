@@ -26,6 +26,8 @@ class StartList {
     // The first pass, over all rows in order: finds the hardest pendulum, and how close together the starts lie.
     void survey(std::span<const double> batch);
 
+    void end_survey();
+
     // These three are for after that pass. The first throws `InputError` when there is nothing to run.
     Requirements requirements() const;
     Sample sample(int most_starts) const;              // the hardest row, and others from all over the table

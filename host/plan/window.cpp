@@ -30,7 +30,8 @@ double Axis::prefix_position(double index, double count) const {
 void Axis::sweep(Starts& starts, int first, int samples) const {
     const Along along = direction > 0 ? Along::x : Along::y;
     const std::span<double> values = starts.column(parameter->slot, along);
-    const std::span<double> sines = is_angle() ? starts.column(slot::sine_of(parameter->slot), along) : values;
+    const std::span<double> sines =
+        parameter->is_direction() ? starts.column(slot::sine_of(parameter->slot), along) : values;
     const std::span<double> positions = starts.column(along == Along::x ? slot::across : slot::up, along);
 
     // Stepping in 60 digits strays by far less than the one rounding that follows.
@@ -39,12 +40,12 @@ void Axis::sweep(Starts& starts, int first, int samples) const {
     const double noise = is_log ? 0 : std::fabs(pitch.to_double()) * 1e-40;
     Precise value = value_at(first + Precise(0.5) / samples);
     for (int i = 0; i < std::ssize(values); ++i) {
-        if (is_angle()) {
+        if (parameter->is_direction()) {
             const auto [cos, sin] = value.direction();
             values[i] = cos;
             sines[i] = sin;
         } else {
-            values[i] = std::fabs(value.to_double()) < noise ? 0 : value.to_double();
+            values[i] = std::fabs(value.to_double()) < noise ? 0 : held_value(*parameter, value).to_double();
         }
         positions[i] = prefix_position(first * samples + i + 0.5, static_cast<double>(pixels) * samples);
         value = is_log ? value * step : value + step;
@@ -59,7 +60,7 @@ Starts Window::starts(const Setup& base, Rect pixels, int samples) const {
 }
 
 bool Axis::is_symmetric() const {
-    return is_angle() ? center.direction().sin == 0 : center.to_double() == 0;
+    return wraps() ? center.direction().sin == 0 : center.to_double() == 0;
 }
 
 Window::Window(const AxisSettings& axes) : x{axes[0], 1}, y{axes[1], -1} {}
@@ -105,13 +106,19 @@ Box placement(const Window& window, const Window& within) {
             edge(window.y, within.y, window.y.pixels) - top};
 }
 
+Precise held_value(const Parameter& parameter, const Precise& value) {
+    if (parameter.kind != Kind::angle) return value;
+    static const Precise radians_per_degree = Precise::pi() / 180;
+    return (parameter.wraps() ? value.wrapped() : value) * radians_per_degree;
+}
+
 void assign(Setup& setup, const Parameter& parameter, const Precise& value) {
-    if (parameter.kind == Kind::angle) {
+    if (parameter.is_direction()) {
         const auto [cos, sin] = value.direction();
         setup[parameter.slot] = cos;
         setup[slot::sine_of(parameter.slot)] = sin;
     } else {
-        setup[parameter.slot] = value.to_double();
+        setup[parameter.slot] = held_value(parameter, value).to_double();
     }
 }
 

@@ -57,6 +57,9 @@ Window part_of(const Window& window, Rect pixels);
 // Where one window lies among the pixels of another.
 Box placement(const Window& window, const Window& within);
 
+// What the slot of a quantity that is no direction holds, for a value as typed.
+Precise held_value(const Parameter& parameter, const Precise& value);
+
 // An angle is in degrees.
 void assign(Setup& setup, const Parameter& parameter, const Precise& value);
 

@@ -11,6 +11,12 @@
 namespace pendula {
 
 Agreement::Agreement(const Settings& settings, const Setup& setup) : channels_(settings.channels) {
+    if (settings.model->is_typed()) {
+        // It has no time of its own. An exponent may be off by 0.008 /s, within bounds on that times t_max.
+        if (settings.measure->kind == ValueKind::rate)
+            channels_[0].tolerance.absolute = std::clamp(0.008, 0.02 / settings.t_max, 1 / settings.t_max);
+        return;
+    }
     const double natural_time = std::sqrt(settings.model->length_to(0, setup) / setup[slot::g]);
     const double without_gravity = 0.016 * settings.t_max;  // s; √(l/g) is that share of a default run
     for (Channel& channel : channels_) {

@@ -14,7 +14,9 @@ std::optional<Numerics> fine_numerics(const StartList& list, Requirements requir
     if (list.settings().dt || list.settings().precision) return std::nullopt;
     requirements.shift = std::min(requirements.shift, 1e-9);
     Numerics fine = first_guess(requirements);
-    if (static_cast<double>(list.rows()) * requirements.t_max / fine.dt > affordable_steps) return std::nullopt;
+    const double rows =
+        static_cast<double>(list.rows()) + (list.settings().model->is_typed() ? 32 : 0);  // and its pilot
+    if (rows * requirements.t_max / fine.dt > affordable_steps) return std::nullopt;
     return fine;
 }
 

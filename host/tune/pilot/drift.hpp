@@ -16,6 +16,9 @@ class DriftTrial {
     // For ever shorter steps.
     bool passes(const Attempt& attempt, const Control& control);
 
+    // Lets every step pass from now on.
+    void give_up() { has_given_up_ = true; }
+
   private:
     struct Failure {
         double dt = 1;      // s
@@ -25,6 +28,7 @@ class DriftTrial {
     Job job_for(const Attempt& attempt, double t_max) const;
 
     const Course* course_;
+    bool has_given_up_ = false;
     std::vector<Setup> hardest_;              // empty where the drift cannot be measured
     std::array<Failure, 2> latest_failures_;  // by precision
 };

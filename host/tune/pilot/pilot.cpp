@@ -9,6 +9,7 @@
 #include "host/base/number.hpp"
 #include "host/base/text.hpp"
 #include "host/tune/pilot/drift.hpp"
+#include "host/tune/pilot/losses.hpp"
 #include "host/tune/pilot/reference.hpp"
 
 namespace pendula {
@@ -89,10 +90,16 @@ class Pilot {
         });
         const bool holds_energy = next != ladder.end();
         Attempt attempt = holds_energy ? stretched(*next) : guess;
+        const bool is_typed = course_.settings.model->is_typed();
+        if (is_typed && !holds_energy) {
+            // Its guess is a rough one, so the trials go on from there.
+            next = ladder.begin();
+            drift.give_up();
+        }
         if (course_.settings.measure->kind == ValueKind::step_error)
             return verdict(attempt, std::nullopt, holds_energy);
 
-        const double most_cost = std::max(most_over_cheapest * attempt.cost(), most_for_guess);
+        const double most_cost = std::max((is_typed ? 8 : 1) * most_over_cheapest * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
         set_reference(
             {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
@@ -261,7 +268,7 @@ int affordable_starts(const Job& first_guess, double samples) {
 }  // namespace
 
 bool needs_pilot(const Settings& settings, const Requirements& requirements) {
-    if (!settings.dt) return true;
+    if (!settings.dt || settings.model->is_typed()) return true;
     const double dt = std::min(*settings.dt, settings.t_max);
     return settings.model->has_step_rule && dt > 1.05 * first_guess(requirements).dt &&
            dt <= 1.05 * coarsest_step(requirements);
@@ -269,24 +276,29 @@ bool needs_pilot(const Settings& settings, const Requirements& requirements) {
 
 std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& sampler,
                                  std::vector<std::string>& warnings, const Control& control) {
-    const int starts = affordable_starts(course.job, samples);
+    const bool is_typed = course.settings.model->is_typed();
+    const int starts =
+        std::max(affordable_starts(course.job, samples), is_typed && !course.settings.dt ? fewest_starts : 0);
     if (starts < fewest_starts) {
-        if (course.settings.dt && needs_pilot(course.settings, course.requirements))
+        if (course.settings.dt > 1.05 * first_guess(course.requirements).dt &&
+            needs_pilot(course.settings, course.requirements))
             warnings.push_back(message("@dt {:g} is longer than auto would take, and the run too long to try it",
                                        *course.settings.dt));
         return std::nullopt;
     }
     const Sample sample = sampler(starts);
     if (std::ssize(sample.starts) < fewest_to_coarsen) course.may_lengthen = false;
-    if (course.settings.dt) {
+    if (is_typed) explain_losses(course, sample, control);
+    // Only a trial can tell whether a typed system fits f32.
+    if (course.settings.dt && !is_typed) {
         course.settings.precision = course.job.precision;
-    } else if (course.may_lengthen) {
+    } else if (course.may_lengthen && !is_typed) {
         course.job.stretch = stretch_for(course, sample);
         course.job.settings.restores_energy =
             course.settings.measure->has_barrier && course.settings.model->keeps_energy && !course.job.damped;
     }
     const Verdict verdict = Pilot(course, sample, control).decide();
-    if (!verdict.holds_energy) {
+    if (!verdict.holds_energy && (!is_typed || course.settings.measure->kind == ValueKind::step_error)) {
         warnings.push_back(message("with @dt {:g} and @precision {} the energy drifts too far by @t-max",
                                    verdict.job.schedule.dt, precision_name(verdict.job.precision)));
     }

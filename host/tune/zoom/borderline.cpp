@@ -114,6 +114,7 @@ Outlook EventWatch<Number>::open(const Patch<Number>& patch) {
         const Reading corner = read(patch.nodes.back(), trigger, 1);
         const Fit height = patch.fit([&](int node) { return read(patch.nodes[node], trigger, 1).height; });
         if (!corner.is_near || std::fabs(height.surface[0][0]) > height.range) continue;
+        if (patch.nodes.back().flow().is_one_way) return Outlook::unclear;
         if (height.range == 0) return Outlook::all_finish;
 
         // The arm must sweep over the whole window at once. Starts on the side that it comes from flip as it does.
@@ -153,9 +154,11 @@ Outlook EventWatch<Number>::watch(const Patch<Number>& before, const Patch<Numbe
             const Reading from = read(before.nodes[node], trigger, side);
             const Reading to = read(after.nodes[node], trigger, side);
             const double dip = from.rate < 0 && to.rate > 0 ? from.rate * pace_.stride / 2 : 0;
-            comes_close = from.is_near && std::min(from.rate, to.rate) < 0 &&
+            const bool is_harmless = side < 0 && before.nodes[node].flow().is_one_way && to.rate <= 0;  // it only falls
+            comes_close = !is_harmless && from.is_near && std::min(from.rate, to.rate) < 0 &&
                           std::min(from.height, to.height) + dip < clearance(spread);
         }
+        if (comes_close && side < 0 && before.nodes.back().flow().is_one_way) return Outlook::unclear;
         if (comes_close) outlook = std::max(outlook, add_borderline_event(trigger, before, side, time, spread));
     }
     return outlook;

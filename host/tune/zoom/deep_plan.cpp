@@ -70,6 +70,8 @@ std::string WindowPrefixes::problem() const {
     return too_narrow(draft_, shortfall,
                       requirements.shift < 1e-9 * requirements.span
                           ? "deep zoom needs a window that is about as narrow on both axes"
+                      : draft_.settings.model->is_typed()
+                          ? "its motions cannot be interpolated here, as near a singularity or an escape"
                           : "an arm lingers at the top here, where rounding decides its fate");
 }
 

@@ -14,7 +14,8 @@ CosineAndSine direction_remainder(const Precise& degrees) {
 
 FlowSpec make_flow_spec(const Settings& settings, const Job& job, const Setup& setup,
                         const Requirements& requirements) {
-    FlowSpec spec{.job = job, .setup = {setup, {}}, .unit = widest_step(requirements) / 2};
+    FlowSpec spec{
+        .job = job, .setup = {setup, {}}, .unit = widest_step(requirements) / 2, .sizes = settings.motion.sizes};
     for (const auto& [row, value, typed] : settings.quantities) {
         if (value) assign(spec, *row, *value);
     }
@@ -40,12 +41,12 @@ Pace pace_of(const FlowSpec& spec, const Requirements& requirements) {
 
 void assign(FlowSpec& spec, const Parameter& parameter, const Precise& value) {
     assign(spec.setup.high, parameter, value);
-    if (parameter.kind == Kind::angle) {
+    if (parameter.is_direction()) {
         const auto [cos, sin] = direction_remainder(value);
         spec.setup.low[parameter.slot] = cos;
         spec.setup.low[slot::sine_of(parameter.slot)] = sin;
     } else {
-        assign(spec.setup.low, parameter, value - value.to_double());
+        spec.setup.low[parameter.slot] = (held_value(parameter, value) - spec.setup.high[parameter.slot]).to_double();
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <cmath>
 #include <cstddef>
 #include <memory>
@@ -25,10 +26,10 @@ inline constexpr double least_spread_for_double = 3e-7;
 template <class Number>
 class Node {
   public:
-    using State = std::array<Number, most_flow_numbers>;
+    using State = boost::container::small_vector<Number, 24>;  // enough for any built-in model
 
-    Node(const FlowSpec& spec, Pace pace) : flow_(make_flow<Number>(spec)), pace_(pace) {
-        std::ranges::copy(flow_->start, state.begin());
+    Node(const FlowSpec& spec, Pace pace) : flow_(make_flow<Number>(spec)), pace_(pace), weights_(size()) {
+        state.assign(flow_->start.begin(), flow_->start.end());
         for (std::size_t i = 0; i < size(); ++i) {
             const Role role = flow_->roles[i];
             weights_[i] = is_change(role) ? 0 : 1 / (is_rate(role) ? pace.typical_rate : flow_->radii[i]);
@@ -56,8 +57,13 @@ class Node {
 
     // NOLINTNEXTLINE(misc-no-recursion): halves the time until the series converges
     void leap(const Number& time, double tolerance) {
-        State first_slope;
+        State first_slope(size());
         flow_->slope(state.data(), first_slope.data());
+        // A typed system's numbers may far outgrow their usual size, and their rounding with them.
+        double allowance = 1;
+        for (std::size_t i = 0; i < size(); ++i)
+            allowance = std::max(allowance, std::fabs(double(state[i])) * weights_[i] / 100);
+
         std::array<State, most_rows> table;  // the latest row of Neville's scheme
         for (int row = 0; row < most_rows; ++row) {
             State estimate = midpoint_rule(time, 2 * (row + 1), first_slope);
@@ -74,7 +80,7 @@ class Node {
                 }
             }
             table[row] = estimate;
-            if (row >= 3 && error <= tolerance) {
+            if (row >= 3 && error <= tolerance * allowance) {
                 state = estimate;
                 return;
             }
@@ -87,7 +93,7 @@ class Node {
         const Number step = time / steps;
         const Number double_step = step + step;
         std::array<State, 2> points{state, state};  // the even and the odd ones
-        State slope;
+        State slope(size());
         for (std::size_t i = 0; i < size(); ++i) points[1][i] = mul_add(step, first_slope[i], state[i]);
         for (int taken = 1; taken < steps; ++taken) {
             flow_->slope(points[taken % 2].data(), slope.data());
@@ -99,7 +105,7 @@ class Node {
 
     std::shared_ptr<const Flow<Number>> flow_;
     Pace pace_;
-    std::array<double, most_flow_numbers> weights_{};
+    boost::container::small_vector<double, 24> weights_;
 };
 
 }  // namespace pendula

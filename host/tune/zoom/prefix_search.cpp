@@ -122,6 +122,8 @@ bool PrefixSearch::follow(Patch<Number> patch, auto& watch, Progress& progress, 
         const double next_time = std::min({time + pace_.stride, end, time < transient ? transient : end});
         Patch<Number> next = patch;
         next.advance(next_time - time, strictness_ * stride_error * snapshot.spread);
+        const auto is_finite = [](const Number& x) { return std::isfinite(double(x)); };
+        if (!std::ranges::all_of(next.nodes.back().state, is_finite)) return false;  // a typed system has escaped
         outlook = watch.watch(patch, next, time, snapshot.spread);
         if (outlook != Outlook::clear) break;
         patch = std::move(next);
