@@ -54,6 +54,7 @@ Trial run_trial(const TracePlan& plan, const std::vector<Pose>& reference, doubl
 }  // namespace
 
 std::vector<Trial> compare_methods(const Recipe& recipe, const Control& control) {
+    check_is_built_in(recipe.model(), "a comparison of methods");
     const Settings settings = settings_of(recipe.with_selected_start());
     TracePlan plan = start_trace(settings);
     const Setup& setup = plan.setup;

@@ -21,7 +21,7 @@ Generalised unit_vector(int index) {
 Mechanics::Mechanics(const ModelEntry& model, const Setup& setup)
     : freedoms_(model.degrees_of_freedom()),
       dynamics_(model.dynamics(setup)),
-      rest_energy_(dynamics_->pose({}).energy) {
+      rest_energy_(dynamics_->pose({}, 0).energy) {
     for (int i = 0; i < freedoms_; ++i) {
         angle_slots_.at(i) = i < model.arms ? model.theta(i) : model.phi(i - model.arms);
         rate_slots_.at(i) = i < model.arms ? model.omega(i) : model.phidot(i - model.arms);
@@ -46,7 +46,7 @@ Generalised Mechanics::energy_changes(const Coordinates& at,
 }
 
 double Mechanics::potential(const Generalised& angles) const {
-    return dynamics_->pose(joined(angles, {})).energy - rest_energy_;
+    return dynamics_->pose(joined(angles, {}), 0).energy - rest_energy_;
 }
 
 Generalised Mechanics::momenta(const Generalised& angles, const Generalised& rates) const {
@@ -95,12 +95,12 @@ Generalised rates_with(const Matrix& mass, double kinetic, double p2, double sig
 }
 
 void check_energy_surface(const ModelEntry& model, const Setup& setup, double energy, std::string_view what) {
+    check_is_built_in(model, what);
     if (model.arms != 2 || !model.is_planar) {
         throw InputError("{} needs two arms in a plane, which the {} model lacks", what, model.name);
     }
     if (!model.keeps_energy) throw InputError("{} needs a constant energy, which the {} model lacks", what, model.name);
-    if (setup[slot::damping] > 0)
-        throw InputError("{} needs @damping 0, got {}: a damped orbit leaves its energy", what, setup[slot::damping]);
+    check_has_no_losses(model, setup, what, "a damped orbit leaves its energy");
     const double least = 1e-9 * model.scales(setup).potential_range;
     if (!(energy > least))
         throw InputError("@energy must be above {:.2g} (joules over hanging rest), got {:g}", least, energy);

@@ -10,7 +10,7 @@
 namespace pendula {
 
 // One number for each degree of freedom: every arm's θ, and then any φ. The rest are 0.
-inline constexpr int most_freedoms = most_variables / 2;
+inline constexpr int most_freedoms = most_arm_variables / 2;
 using Generalised = std::array<double, most_freedoms>;
 using Matrix = std::array<Generalised, most_freedoms>;
 

@@ -16,6 +16,7 @@
 #include "host/base/error.hpp"
 #include "host/base/text.hpp"
 #include "host/motion/mechanics.hpp"
+#include "kernels/models/double_pendulum.hpp"
 
 namespace pendula {
 namespace {
@@ -37,7 +38,9 @@ template <bool IsCanonical>
 class Integration : public CountingTrajectory {
   protected:
     explicit Integration(const TracePlan& plan)
-        : mechanics_(*plan.model, plan.setup), damping_(plan.setup[slot::damping]) {
+        : mechanics_(*plan.model, plan.setup),
+          damping_(plan.setup[slot::damping]),
+          friction_{plan.setup[slot::friction1], plan.setup[slot::friction2]} {
         if (IsCanonical && !plan.model->keeps_energy)
             throw InputError("@method {} needs an energy, which the {} model lacks", plan.method->name,
                              plan.model->name);
@@ -52,11 +55,19 @@ class Integration : public CountingTrajectory {
             Generalised push = IsCanonical ? mechanics_.forces(mechanics_.angles_of(at), mechanics_.rates_of(at))
                                            : mechanics_.rates_of(mechanics_.dynamics().slope(at, time));
             for (std::size_t i = 0; IsCanonical && i < push.size(); ++i) push[i] -= damping_ * point[most_freedoms + i];
+            if (IsCanonical) {
+                const Generalised rates = mechanics_.rates_of(at);
+                std::ranges::copy(
+                    friction_.added_to<double>({push[0], push[1]}, {{{.rate = rates[0]}, {.rate = rates[1]}}}),
+                    push.begin());
+            }
             slope = phase_point(IsCanonical ? mechanics_.rates_of(at) : half_of(point, 1), push);
         };
     }
 
-    Pose pose(const PhasePoint& point) const { return mechanics_.dynamics().pose(coordinates(point)); }
+    Pose pose(const PhasePoint& point, double time) const {
+        return mechanics_.dynamics().pose(coordinates(point), time);
+    }
 
     PhasePoint start_{};  // NOLINT(readability-identifier-naming): for the two classes below
 
@@ -68,6 +79,7 @@ class Integration : public CountingTrajectory {
 
     Mechanics mechanics_;
     double damping_;
+    JointFriction<double> friction_;
 };
 
 // Going back in time starts afresh.
@@ -88,7 +100,7 @@ class FixedSteps final : public Integration<IsCanonical> {
         PhasePoint point = point_;
         if (const double rest = time - static_cast<double>(steps) * dt_; rest > 1e-9 * dt_)
             Stepper(stepper_).do_step(this->system(), point, time - rest, rest);
-        return this->pose(point);
+        return this->pose(point, time);
     }
 
   private:
@@ -106,18 +118,18 @@ class DormandPrince final : public Integration<false> {
           stepper_(odeint::make_dense_output(plan.tolerance, plan.tolerance, Steps())) {}
 
     Pose at(double time) override {
-        if (time == 0) return pose(start_);
+        if (time == 0) return pose(start_, time);
         if (!has_started_ || time < stepper_.previous_time()) stepper_.initialize(start_, 0, first_step_);
         has_started_ = true;
         PhasePoint point;
         point.fill(not_a_number);
         while (stepper_.current_time() < time) {
             if (!(stepper_.current_time_step() > 1e-12 * first_step_))
-                return pose(point);  // as at a pole of the angles
+                return pose(point, time);  // as at a pole of the angles
             stepper_.do_step(system());
         }
         stepper_.calc_state(time, point);
-        return pose(point);
+        return pose(point, time);
     }
 
   private:

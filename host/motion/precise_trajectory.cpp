@@ -26,7 +26,7 @@ class PreciseTrajectory final : public Trajectory {
     Pose at(double time) override {
         const double apart = stride_ * strides_apart_;
         const std::size_t index = std::min(static_cast<std::size_t>(time / unit_ / apart), checkpoints_.size() - 1);
-        node_.state = checkpoints_[index].state;
+        std::ranges::copy(checkpoints_[index].state, node_.state.begin());
         Coordinates near = checkpoints_[index].arms;
         for (double left = time / unit_ - static_cast<double>(index) * apart; left > 0;) {
             const double step = std::min(left, stride_);
@@ -34,14 +34,14 @@ class PreciseTrajectory final : public Trajectory {
             near = node_.flow().coordinates(node_.state.data(), near);
             left -= step;
         }
-        return dynamics_->pose(near);
+        return dynamics_->pose(near, time);
     }
 
   private:
     static constexpr double most_checkpoints = 20000;
 
     struct Checkpoint {
-        Node<Double>::State state;
+        std::vector<Double> state;
         Coordinates arms;
     };
 
@@ -52,7 +52,7 @@ class PreciseTrajectory final : public Trajectory {
             if (taken > 0) node.advance(stride_, tolerance);
             near = node.flow().coordinates(node.state.data(), near);
             if (taken % strides_apart_ != 0) continue;
-            Checkpoint& checkpoint = checkpoints_.emplace_back(Checkpoint{{}, near});
+            Checkpoint& checkpoint = checkpoints_.emplace_back(Checkpoint{std::vector<Double>(node.size()), near});
             std::ranges::transform(node.state, checkpoint.state.begin(), [](const Number& x) { return double(x); });
             control.report(static_cast<double>(taken) / static_cast<double>(strides + 1));
         }

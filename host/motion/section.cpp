@@ -58,7 +58,7 @@ std::optional<Coordinates> Section::start_at(double theta2_degrees, double p2) c
 
 std::optional<Spot> Section::place_of(const Coordinates& state) const {
     const Mechanics mechanics = this->mechanics();
-    const double energy = mechanics.dynamics().pose(state).energy - mechanics.rest_energy();
+    const double energy = mechanics.dynamics().pose(state, 0).energy - mechanics.rest_energy();
     if (std::fabs(energy - energy_) > 1e-5 * energy_) return std::nullopt;
     return spot_of(mechanics, state);
 }

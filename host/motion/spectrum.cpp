@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "host/base/error.hpp"
+#include "host/base/text.hpp"
 #include "kernels/numbers/logarithm.hpp"
 
 namespace pendula {
@@ -38,11 +39,13 @@ bool orthonormalise(std::vector<Tangent>& basis, Exponents& growth) {
 }  // namespace
 
 TracePlan plan_spectrum(const Recipe& recipe) {
-    const Settings settings = settings_of(recipe.with_selected_start());
+    Settings settings = settings_of(recipe.with_selected_start());
+    settings.measure = find_named(measures(), "lyapunov");
     TracePlan plan = start_trace(settings);
     const Setup& setup = plan.setup;
-    Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
-    requirements.most_drift = 1e-4;
+    check_measure_is_defined(settings, setup);
+    Requirements requirements = requirements_of_start(settings, setup);
+    if (!plan.model->is_typed() || plan.model->keeps_energy) requirements.most_drift = 1e-4;
     plan.job =
         make_job(settings, setup, requirements, {first_guess(requirements).dt / 2, Precision::f64, ""}, plan.warnings);
     plan.job.precision = Precision::f64;
@@ -54,8 +57,10 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
     const Schedule& schedule = plan.job.schedule;
 
     // A tangent's length mixes angles and rates. In the pendulum's own unit of time, it does not depend on the user's.
-    const double unit = 8 / requirements_of_pendulum(*plan.model, plan.setup, schedule.t_max).scales.fastest_rate;
-    const auto dynamics = plan.model->dynamics(plan.model->in_units(plan.setup, 1, 1, unit));
+    const bool is_typed = plan.model->is_typed();
+    const double unit =
+        is_typed ? 1 : 8 / requirements_of_pendulum(*plan.model, plan.setup, schedule.t_max).scales.fastest_rate;
+    const auto dynamics = plan.model->dynamics(is_typed ? plan.setup : plan.model->in_units(plan.setup, 1, 1, unit));
     TangentFrame frame = dynamics->start_frame();
     Exponents growth(frame.tangents.size());
     orthonormalise(frame.tangents, growth);
@@ -65,7 +70,7 @@ Exponents lyapunov_spectrum(const TracePlan& plan, const RowTimes& times,
         if (dynamics->carry(moved, dt / unit, static_cast<std::uint32_t>(steps)) &&
             orthonormalise(moved.tangents, sums))
             return;
-        throw integration_failure(schedule.dt);
+        throw is_typed ? failure_of(plan, schedule.t_max) : integration_failure(schedule.dt);
     };
 
     Exponents exponents;

@@ -6,15 +6,18 @@
 #include <cmath>
 
 #include "host/base/error.hpp"
+#include "host/motion/adaptive.hpp"
 #include "host/motion/methods.hpp"
 #include "host/render/engines/cpu.hpp"
+#include "host/tune/pilot/course.hpp"
 #include "host/tune/zoom/deep_plan.hpp"
 
 namespace pendula {
 namespace {
 
-constexpr double checked_time = 5;       // s
-constexpr double promised_error = 1e-5;  // rad, and rad/s
+constexpr double most_outcome_steps = 1e6;  // beside an adaptive trace, which may need far fewer
+constexpr double checked_time = 5;          // s
+constexpr double promised_error = 1e-5;     // rad, and rad/s
 
 double radians(const Precise& degrees) {
     return (degrees * Precise::pi() / 180).to_double();
@@ -90,6 +93,32 @@ class JoinedTrajectory final : public Trajectory {
     std::unique_ptr<Trajectory> head_, tail_;
 };
 
+// The measures take RK4's steps, which no pilot has tried here. Nothing unless halving them changes little.
+std::optional<Outcome> converged_outcome(const TracePlan& plan, const Control& control) {
+    Job job = plan.job;
+    std::optional<Outcome> coarser;
+    for (int tries = 0; tries < 4 && job.schedule.steps < most_outcome_steps; ++tries) {
+        const Outcome outcome = run_on_cpu(job, {&plan.setup, 1}, control).outcome(0);
+        const auto is_near = [](double a, double b) {
+            return a == b || std::fabs(a - b) <= 1e-3 * (std::fabs(a) + std::fabs(b));
+        };
+        if (coarser && std::ranges::equal(outcome.values, coarser->values, is_near)) return outcome;
+        coarser = outcome;
+        reschedule(job, job.schedule.t_max, job.schedule.dt / 2);
+    }
+    return std::nullopt;
+}
+
+// What follows a typed system's event is often an escape.
+void end_at_event_if_lost(TracePlan& plan) {
+    const Schedule schedule = plan.job.schedule;
+    if (measures().at(plan.job.measure).kind != ValueKind::event_time ||
+        !std::isnan(plan.trajectory()->at(schedule.t_max).energy))
+        return;
+    const double end = (std::floor(plan.outcome()->values[0] / schedule.dt) + 2) * schedule.dt;
+    if (end < schedule.t_max) reschedule(plan.job, end, schedule.dt);
+}
+
 Coordinates start_coordinates(const PendulumSettings& pendulum) {
     Coordinates start{};
     for (int slot = 0; slot < pendulum.model->variable_count(); ++slot) {
@@ -111,12 +140,14 @@ double separation(const Pose& a, const Pose& b) {
 
 std::unique_ptr<Trajectory> TracePlan::trajectory(const Control& control) const {
     if (method != nullptr) return method->start(*this);
+    if (is_adaptive) return adaptive_trajectory(*model, setup, start, job.schedule.t_max);
     if (shared_prefix) return std::make_unique<JoinedTrajectory>(*this, control);
     return model->dynamics(setup)->replay(job, start, {});
 }
 
 std::optional<Outcome> TracePlan::outcome(const Control& control) const {
     if (method != nullptr || !model->offers(measures().at(job.measure))) return std::nullopt;
+    if (is_adaptive) return converged_outcome(*this, control);
     Results result;
     open_cpu_engine(1)->run(job, {.base = setup, .prefix = shared_prefix ? shared_prefix->view() : Prefix{}}, result,
                             control);
@@ -129,6 +160,7 @@ TracePlan start_trace(const PendulumSettings& pendulum) {
 
 TracePlan plan_trace(const Recipe& recipe, const Method* method, double tolerance) {
     const Settings settings = settings_of(recipe.with_selected_start());
+    if (method != nullptr) check_is_built_in(*settings.model, "a choice of method");
     if (method != nullptr && settings.precision == Precision::f32)
         throw InputError("@method {} runs in f64 only, got @precision f32", method->name);
     TracePlan plan = start_trace(settings);
@@ -136,11 +168,14 @@ TracePlan plan_trace(const Recipe& recipe, const Method* method, double toleranc
     plan.tolerance = tolerance;
     const Setup& setup = plan.setup;
     check_energy_is_kept(settings, setup);
-    const Requirements requirements = requirements_of_pendulum(*plan.model, setup, settings.t_max);
-    const Numerics automatic{first_guess(requirements).dt / 4, Precision::f64, "a trace promises 1e-5 rad"};
+    const Requirements requirements = requirements_of_start(settings, setup);
+    plan.is_adaptive = plan.model->is_typed() && !settings.dt && settings.precision != Precision::f32;
+    const Numerics automatic{
+        std::max(first_guess(requirements).dt / 4, plan.is_adaptive ? settings.t_max / most_outcome_steps : 0),
+        Precision::f64, "a trace promises 1e-5 rad"};
     plan.job = make_job(settings, setup, requirements, automatic, plan.warnings);
     if (method != nullptr) plan.warnings.clear();  // they speak of RK4
-    if (!settings.dt && (method == nullptr || !method->is_adaptive)) refine_step(plan);
+    if (!settings.dt && !plan.is_adaptive && (method == nullptr || !method->is_adaptive)) refine_step(plan);
     return plan;
 }
 
@@ -149,7 +184,7 @@ Recipe recipe_of_pixel(const Plan& map, Pixel pixel) {
     start.unset("orbit");
     for (const auto& [axis, index] : {std::pair{&map.window.x, pixel.col}, std::pair{&map.window.y, pixel.row}}) {
         const Precise value = axis->pixel_center(index);
-        start.set(axis->parameter->name, (axis->is_angle() ? value.wrapped() : value).text(20));
+        start.set(axis->parameter->name, (axis->wraps() ? value.wrapped() : value).text(20));
     }
     return start;
 }
@@ -194,6 +229,7 @@ TracePlan plan_replay(const Plan& map, Pixel pixel) {
                    map.warnings,
                    map.shared_prefix};
     if (map.shared_prefix) plan.head = precise_head(map, x.pixel_center(pixel.col), y.pixel_center(pixel.row));
+    if (plan.model->is_typed()) end_at_event_if_lost(plan);
     return plan;
 }
 

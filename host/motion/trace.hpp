@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "host/base/error.hpp"
 #include "host/motion/precise_trajectory.hpp"
 #include "host/motion/table.hpp"
 #include "host/plan/plan.hpp"
@@ -36,6 +37,7 @@ struct TracePlan {
     std::shared_ptr<const SharedPrefix> shared_prefix;
     PreciseHead head;
 
+    bool is_adaptive = false;              // a typed system's own method; the job then serves only for the outcome
     const Method* method = nullptr;        // in place of the engines' own
     double tolerance = default_tolerance;  // if that is adaptive
 
@@ -63,6 +65,9 @@ TracePlan plan_point(const Plan& map, const Precise& x, const Precise& y);
 
 // Throws `InputError` when the pixel lies outside the map.
 TracePlan plan_replay(const Plan& map, Pixel pixel);
+
+// For a trajectory that is lost before this time.
+Error failure_of(const TracePlan& plan, double time);
 
 // Such as "flips at 3.2 s". Without `digits`, the shortest that read back as the map's own number.
 std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome& outcome, int digits = 0);

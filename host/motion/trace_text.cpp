@@ -9,6 +9,7 @@
 #include "host/motion/mechanics.hpp"
 #include "host/motion/methods.hpp"
 #include "host/motion/trace.hpp"
+#include "kernels/typed/evaluator.hpp"
 
 namespace pendula {
 namespace {
@@ -30,7 +31,13 @@ std::vector<TraceColumn> trace_columns(const ModelEntry& model, const Setup& set
                                [arm, along = member](const Pose& pose) { return pose.points.at(arm).*along; }});
         }
     }
-    if (!model.keeps_energy) return columns;
+    for (std::size_t i = 0; i < model.invariants.size(); ++i) {
+        columns.push_back({model.invariants[i],
+                           [i, invariants = Evaluator(model.equations->invariants, setup)](const Pose& pose) mutable {
+                               return invariants(pose.variables, pose.time)[i];
+                           }});
+    }
+    if (!model.keeps_energy || model.is_typed()) return columns;
     columns.push_back({"energy_j", [](const Pose& pose) { return pose.energy; }});
     columns.push_back({"energy_above_rest_j", [rest = Mechanics(model, setup).rest_energy()](const Pose& pose) {
                            return pose.energy - rest;
@@ -43,6 +50,8 @@ std::vector<TraceColumn> trace_columns(const ModelEntry& model, const Setup& set
 std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome& outcome, int digits) {
     const MeasureEntry& measure = measures().at(job.measure);
     if (outcome.status == Status::failed) return "the integration failed";
+    if (outcome.status == Status::escapes) return "escapes to infinity";
+    if (outcome.status == Status::cannot_exist) return "no such start";
     if (outcome.status == Status::cannot_flip) return "cannot flip";
     if (outcome.status == Status::not_by_t_max) return fmt::format("no {} by {:g} s", measure.name, job.schedule.t_max);
     const auto with_its_unit = [&](const Channel& channel, double value) {
@@ -50,7 +59,7 @@ std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome&
         const std::string number = digits > 0                        ? rounded_text(value, digits)
                                    : job.precision == Precision::f32 ? fmt::format("{}", static_cast<float>(value))
                                                                      : fmt::format("{}", value);
-        return fmt::format("{}{}{}", number, channel.unit.empty() || channel.is_cyclic() ? "" : " ", channel.unit);
+        return fmt::format("{}{}{}", number, channel.unit.empty() || channel.is_angle ? "" : " ", channel.unit);
     };
     std::vector<std::string> values;
     for (const Channel& channel : channels_of(model, measure))
@@ -58,7 +67,19 @@ std::string outcome_text(const ModelEntry& model, const Job& job, const Outcome&
     return fmt::format("{} {}", measure.wording, join(values, ", "));
 }
 
+Error failure_of(const TracePlan& plan, double time) {
+    if (!plan.model->is_typed())
+        return Error("the integration failed before t = {:g} s; a dt of {:g} s is too long", time,
+                     plan.job.schedule.dt);
+    return Error(
+        "the motion ends before t = {:g} s: it escapes to infinity, meets a singularity or leaves a function's "
+        "domain{}; a shorter @t-max stops "
+        "before that",
+        time, plan.is_adaptive ? "" : fmt::format(", or a dt of {:g} s is too long", plan.job.schedule.dt));
+}
+
 std::string steps_text(const TracePlan& plan) {
+    if (plan.is_adaptive) return "adaptive steps";
     std::string step = fmt::format("dt {:.3g} s", plan.job.schedule.dt);
     if (plan.method == nullptr) return step;
     return fmt::format("{}, {}", plan.method->name,
@@ -75,9 +96,9 @@ RowTimes::RowTimes(double t_max, double every) : t_max_(t_max), every_(every) {
 
 RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const Control& control) {
     const std::vector<TraceColumn> columns = trace_columns(*plan.model, plan.setup);
-    std::vector<std::string> names{"t_s"};
+    std::vector<std::string> names{plan.model->is_typed() ? "t" : "t_s"};
     names.append_range(names_of(columns));
-    const auto for_each_row = [=, schedule = plan.job.schedule, &trajectory](const RowSink& sink) {
+    const auto for_each_row = [=, schedule = plan.job.schedule, &plan, &trajectory](const RowSink& sink) {
         const double stretch = 1e5 * schedule.dt;  // s, between reports
         // Times are written to 15 digits of the run's, so that 3 × 0.1 reads 0.3.
         const double parts = std::pow(10.0, 14 - std::floor(std::log10(schedule.t_max)));
@@ -92,8 +113,7 @@ RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTi
             }
             if (index % 4096 == 4095) control.report(time / schedule.t_max);
             const Pose pose = trajectory.at(time);
-            if (std::isnan(pose.energy))
-                throw Error("the integration failed before t = {:g} s; a dt of {:g} s is too long", time, schedule.dt);
+            if (std::isnan(pose.energy)) throw failure_of(plan, time);
             row = {std::round(time * parts) / parts};
             for (const TraceColumn& column : columns) row.push_back(column.value(pose));
             sink(row);
@@ -105,7 +125,9 @@ RowSource trace_table(const TracePlan& plan, Trajectory& trajectory, const RowTi
 double write_trace_csv(const TracePlan& plan, Trajectory& trajectory, const RowTimes& times, const TextSink& sink,
                        const Control& control) {
     const RowSource table = trace_table(plan, trajectory, times, control);
-    const auto energy = static_cast<std::size_t>(std::ranges::find(table.names, "energy_j") - table.names.begin());
+    const auto energy = static_cast<std::size_t>(
+        std::ranges::find(table.names, plan.model->is_typed() && plan.model->keeps_energy ? "energy" : "energy_j") -
+        table.names.begin());
     const double start_energy = trajectory.at(0).energy;
     double largest_change = 0;
     const auto watching_energy = [&](const RowSink& write) {
