@@ -34,6 +34,10 @@ struct MapLayout {
 std::string phrase(const Recipe& recipe, const Parameter& each) {
     const std::string text = recipe.text(each.name);
     if (each.name == "flip" && recipe.model().arms == 1) return "flip over the top";
+    if (recipe.model().is_typed() && each.kind == Kind::choice) {
+        const Variable* variable = find_named(recipe.model().variables, text);
+        return fmt::format("{}: {}", each.name, variable != nullptr ? variable->symbol : text);
+    }
     if (each.name == "flip") return fmt::format("flip of {} arm", text == "either" ? text : "the " + text);
     if (each.name == "tangent")
         return "tangent along " + std::string(text == "all" ? "every variable" : parameter(text).symbol);
@@ -41,11 +45,14 @@ std::string phrase(const Recipe& recipe, const Parameter& each) {
     const std::string_view unit = number.unit == "tau" ? "√(l₁/g)" : each.unit;
     const std::map<std::string_view, std::string_view> words{{"t-max", "run time"}, {"perturb", "perturbation"}};
     // A word such as "Damping" has a capital only because it heads a control of the viewer.
-    const bool is_word = each.symbol.size() > 1 && std::islower(static_cast<unsigned char>(each.symbol[1])) != 0;
+    const bool is_own = recipe.model().is_typed() && each.is_quantity();
+    const bool is_word =
+        !is_own && each.symbol.size() > 1 && std::islower(static_cast<unsigned char>(each.symbol[1])) != 0;
     std::string name = is_word ? lowercase(each.symbol) : std::string(each.symbol);
     if (words.contains(each.name)) name = words.at(each.name);
     if (unit == "1/s") return fmt::format("{} = {}/s", name, number_text(number.value(), 10));
-    return fmt::format("{} = {}{}{}", name, number_text(number.value(), 10), unit == "°" ? "" : " ", unit);
+    return fmt::format("{} = {}{}{}", name, number_text(number.value(), 10), unit == "°" || unit.empty() ? "" : " ",
+                       unit);
 }
 
 std::string numerics_phrase(const Job& job) {
@@ -74,7 +81,7 @@ double draw_caption(Canvas* canvas, const Theme& theme, Box box, const std::vect
 
 std::vector<std::string> pendulum_phrases(const Recipe& recipe, const std::function<bool(const Parameter&)>& skipped) {
     std::vector<std::string> phrases{fmt::format("{} model", recipe.model().name)};
-    for (const Parameter& each : parameters()) {
+    for (const Parameter& each : recipe.schema()) {
         if (!each.is_quantity() || !recipe.has(each) || skipped(each) || recipe.is_auto(each.name)) continue;
         if (each.default_text != "0" || recipe.number(each.name) != 0) phrases.push_back(phrase(recipe, each));
     }
@@ -92,17 +99,17 @@ Size figure_size(Size map) {
     return MapLayout(map).size;
 }
 
-Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures) {
+Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours, RareStatuses seen) {
     const auto [zoom, theme, inner, room, size] = MapLayout(map.size);
     Raster raster(size, theme.background);
     raster.paste(map, static_cast<int>(inner.x), static_cast<int>(inner.y), zoom);
     draw_axes(raster, theme, inner, plan.window);
-    draw_colour_bar(raster, theme, {inner.x, inner.bottom() + 3.5 * theme.em, room, 0}, plan, colours, has_failures);
+    draw_colour_bar(raster, theme, {inner.x, inner.bottom() + 3.5 * theme.em, room, 0}, plan, colours, seen);
 
     const Recipe& recipe = plan.recipe;
     std::vector<std::string> phrases =
         pendulum_phrases(recipe, [&](const Parameter& each) { return recipe.is_axis(each); });
-    for (const Parameter& each : parameters()) {
+    for (const Parameter& each : recipe.schema()) {
         const bool is_usual = recipe.text(each.name) == "0" || recipe.text(each.name) == "theta1";
         const bool is_telling = each.group == Group::measure && each.name != "measure" && recipe.has(each) && !is_usual;
         if (is_telling || each.name == "t-max") phrases.push_back(phrase(recipe, each));
@@ -137,21 +144,26 @@ Image section_figure(const Section& section, const Recipe& recipe, int width) {
 Image trace_figure(const TracePlan& plan, Trajectory& trajectory, const Recipe& recipe, int width) {
     const double t_max = plan.job.schedule.t_max;
     History whole_run;
-    const auto count = static_cast<int>(std::clamp(plan.job.schedule.steps / 2.0, 1000.0, 300000.0));
+    const auto count = static_cast<int>(std::clamp(plan.job.schedule.steps / 2.0, 1000.0, 150000.0));
     for (int index = 0; index <= count; ++index) {
         whole_run.times.push_back(t_max * index / count);
         whole_run.poses.push_back(trajectory.at(whole_run.times.back()));
     }
 
     std::vector<std::string> phrases = pendulum_phrases(recipe, [](const Parameter&) { return false; });
-    phrases.push_back(plan.method != nullptr ? steps_text(plan) : numerics_phrase(plan.job));
+    phrases.push_back(plan.method != nullptr || plan.is_adaptive ? steps_text(plan) : numerics_phrase(plan.job));
     Sheet sheet({width, width / 2}, phrases);
     const Box room = sheet.room;
     const MotionPlots plots{sheet.raster, sheet.theme, plan, whole_run, {"Time (s)", 0, t_max}, false};
     const double path_width = room.height + 1.2 * sheet.theme.em;  // makes the plot square
     plots.tip_path({room.x, room.y, path_width, room.height});
-    plots.angles(room.inset(path_width, 0, 0, room.height / 2));
-    plots.energy_change(room.inset(path_width, room.height / 2, 0, 0), whole_run.poses.front().energy);
+    const Box below = room.inset(path_width, room.height / 2, 0, 0);
+    const auto angles = std::ranges::count_if(plan.model->variables, &Variable::is_angle);
+    const bool has_drift = plan.model->keeps_energy || !plan.model->invariants.empty();
+    const bool has_both_kinds = angles > 0 && angles < plan.model->variable_count();
+    plots.angles(room.inset(path_width, 0, 0, has_drift || has_both_kinds ? room.height / 2 : 0));
+    if (has_drift) plots.energy_change(below, whole_run.poses.front().energy);
+    if (!has_drift && has_both_kinds) plots.variables(below, false);
     return std::move(sheet.raster.image);
 }
 

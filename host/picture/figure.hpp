@@ -15,7 +15,7 @@ inline const Parameter figure_width{"width", "", "", Group::picture, Kind::whole
 
 // The map stays one pixel a pixel, unless it is tiny; the rest is added around it.
 Size figure_size(Size map);
-Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures);
+Image map_figure(const Image& map, const Draft& plan, const ColourScale& colours, RareStatuses seen);
 
 // The tip's path, the angles and the energy drift.
 Image trace_figure(const TracePlan& plan, Trajectory& trajectory, const Recipe& recipe, int width);

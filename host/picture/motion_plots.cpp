@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "host/base/text.hpp"
+#include "host/picture/sketch.hpp"
 
 namespace pendula {
 namespace {
@@ -19,20 +20,27 @@ std::vector<double> all_of(const std::vector<std::vector<double>>& series) {
 }  // namespace
 
 void MotionPlots::angles(Box box) const {
+    variables(box, std::ranges::any_of(plan.model->variables, &Variable::is_angle));
+}
+
+void MotionPlots::variables(Box box, bool of_angles) const {
     std::vector<std::vector<double>> series;
     std::vector<std::string> names;
-    for (int i = 0; i < plan.model->variable_count(); ++i) {
-        if (!plan.model->is_angle(i)) continue;
-        series.push_back(series_of(past, [&](const Pose& pose) { return pose.variables.at(i) * degrees_per_radian; }));
+    for (int i = 0; i < plan.model->variable_count() && series.size() < theme.series.size(); ++i) {
+        if (plan.model->is_angle(i) != of_angles) continue;
+        series.push_back(series_of(
+            past, [&](const Pose& pose) { return pose.variables.at(i) * (of_angles ? degrees_per_radian : 1); }));
         names.push_back(plan.model->variables[i].symbol);
     }
-    const Plot plot(canvas, theme, box, time, Scale{.title = "Angle (°)", .is_degrees = true}.around(all_of(series)),
+    const Plot plot(canvas, theme, box, time,
+                    Scale{.title = of_angles ? "Angle (°)" : "Value", .is_degrees = of_angles}.around(all_of(series)),
                     is_compact);
     for (std::size_t i = 0; i < series.size(); ++i) plot.line(past.times, series[i], {theme.series.at(i)});
     if (plot.inner.width > (2.2 * static_cast<double>(names.size()) + 1.5) * theme.em) plot.legend(names);
 }
 
 void MotionPlots::phase_plane(Box box) const {
+    if (plan.model->is_typed()) return tip_path(box);
     std::vector<std::vector<double>> rates;
     rates.reserve(plan.model->arms);
     for (int arm = 0; arm < plan.model->arms; ++arm)
@@ -53,9 +61,11 @@ void MotionPlots::phase_plane(Box box) const {
 }
 
 void MotionPlots::energy_change(Box box, double start_energy) const {
-    if (!plan.model->keeps_energy) return;
+    if (!plan.model->keeps_energy && plan.model->invariants.empty()) return;
     const std::vector<double> changes = series_of(past, [&](const Pose& pose) { return pose.energy - start_energy; });
-    const char* title = plan.job.damped ? "Energy change (J)" : "Energy drift (J)";
+    const std::string title = plan.model->is_typed() ? "Drift of " + plan.model->invariants[0]
+                              : plan.job.damped      ? "Energy change (J)"
+                                                     : "Energy drift (J)";
     Plot(canvas, theme, box, time, Scale{title}.around(changes), is_compact)
         .line(past.times, changes, {theme.series[2]});
 }
@@ -68,14 +78,18 @@ void MotionPlots::separation_from(Box box, const History& twin) const {
 }
 
 void MotionPlots::tip_path(Box box) const {
-    const int last = plan.model->arms - 1;
-    const double extent = 1.05 * plan.model->length_to(last, plan.setup);
-    const Plot plot(canvas, theme, box, {"x (m)", -extent, extent}, {"y (m)", -extent, extent}, is_compact);
+    const std::optional<Sketch> sketch = plan.model->is_typed() ? std::optional(Sketch(plan)) : std::nullopt;
+    const int last = sketch ? sketch->last() : plan.model->arms - 1;
+    const auto place = [&](const Pose& pose) { return sketch ? sketch->place(pose, last) : pose.points.at(last); };
+    const double extent = sketch ? 0 : 1.05 * plan.model->length_to(last, plan.setup);
+    const auto [across, up] = sketch ? sketch->scales_around(past.poses)
+                                     : std::array{Scale{"x (m)", -extent, extent}, Scale{"y (m)", -extent, extent}};
+    const Plot plot(canvas, theme, box, across, up, is_compact);
 
     // In stretches, coloured by time.
     constexpr std::size_t stretches = 200;
-    const std::vector<double> x = series_of(past, [&](const Pose& pose) { return pose.points.at(last).x; });
-    const std::vector<double> y = series_of(past, [&](const Pose& pose) { return pose.points.at(last).y; });
+    const std::vector<double> x = series_of(past, [&](const Pose& pose) { return place(pose).x; });
+    const std::vector<double> y = series_of(past, [&](const Pose& pose) { return place(pose).y; });
     for (std::size_t stretch = 0; stretch < stretches; ++stretch) {
         const auto first = static_cast<std::ptrdiff_t>(stretch * (x.size() - 1) / stretches);
         const auto end = static_cast<std::ptrdiff_t>((stretch + 1) * (x.size() - 1) / stretches + 1);
@@ -83,8 +97,10 @@ void MotionPlots::tip_path(Box box) const {
                   {to_rgb(blend(*find_named(palettes(), "viridis"), 0.88 * static_cast<double>(stretch) / stretches))});
     }
     plot.dot(x.front(), y.front(), {theme.text}, 1.3);
+    if (is_compact) return;
     canvas.text({plot.inner.right(), plot.inner.y - 0.85 * theme.em},
-                "path of the tip, from the dot: dark early, light late", {theme.small(), theme.faint, {1, 0.5}});
+                fmt::format("path{}, from the dot: dark early, light late", sketch ? "" : " of the tip"),
+                {theme.small(), theme.faint, {1, 0.5}});
 }
 
 }  // namespace pendula

@@ -21,10 +21,11 @@ ColourScale::ColourScale(const Draft& plan, ValueRange range)
       channel_(plan.picture.channel),
       shown_per_value_(plan.shown_channel().shown(1)),
       is_log_(plan.shown_channel().is_log()),
-      latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6) : infinity),
-      not_by_t_max_(to_light(palette_->not_by_t_max)),
-      cannot_flip_(to_light(palette_->cannot_flip)),
-      failed_(to_light(palette_->failed)) {
+      latest_(plan.settings.measure->kind == ValueKind::event_time ? plan.job.schedule.t_max * (1 + 1e-6) : infinity) {
+    // A value that is ok comes here only when it lies past t_max.
+    for (const Rgb colour : {palette_->not_by_t_max, palette_->not_by_t_max, palette_->cannot_flip, palette_->failed,
+                             escape_colour, no_start_colour})
+        by_status_.emplace_back(to_light(colour));
     if (palette_->has_bands) {
         const double natural_time = resolved_of(plan.recipe).tau.value_or(tau_of(plan.recipe));
         range_ = {natural_time, natural_time * std::pow(10.0, static_cast<double>(palette_->stops.size()) / 2)};
@@ -78,7 +79,7 @@ int ColourScale::index_at(double position) {
         return bin < bins_.size() && bins_[bin] >= 0 ? entries_[bins_[bin]]
                                                      : entry_at(position(value * shown_per_value_));
     }
-    return status == Status::failed ? failed_ : status == Status::cannot_flip ? cannot_flip_ : not_by_t_max_;
+    return by_status_[std::to_underlying(status)];
 }
 
 LightSum ColourScale::sum(const Field& values, Rect part) const {

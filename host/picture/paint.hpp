@@ -70,7 +70,7 @@ class ColourScale {
     double latest_;  // s; a later event counts as not by t_max
     double origin_ = 0, slope_ = 0;
     std::vector<Entry> entries_;
-    Entry not_by_t_max_, cannot_flip_, failed_;
+    std::vector<Entry> by_status_;
 
     // On a log scale, the leading bits of a value number a bin. All values of most bins have one entry, which spares
     // them the logarithm; the other bins hold −1.

@@ -66,7 +66,7 @@ void draw_axes(Canvas& canvas, const Theme& theme, Box inner, const Scale& acros
 }
 
 void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& plan, const ColourScale& colours,
-                     bool has_failures) {
+                     RareStatuses seen) {
     const double em = theme.em;
     const MeasureEntry& measure = *plan.settings.measure;
     const Channel& channel = plan.shown_channel();
@@ -97,7 +97,9 @@ void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& p
         canvas.text({right, key_y}, label, {theme.small(), theme.faint, {1, 0.5}});
         right = left - em;
     };
-    if (has_failures) key("failed", colours.palette().failed);
+    if (seen.has_failures) key("failed", colours.palette().failed);
+    if (seen.has_no_start) key("no such start", no_start_colour);
+    if (plan.job.settings.can_escape) key("escapes", escape_colour);
     if (plan.settings.has_barrier()) key("cannot flip", colours.palette().cannot_flip);
     if (measure.kind == ValueKind::event_time)
         key("not by " + number_text(plan.job.schedule.t_max, 4) + " s", colours.palette().not_by_t_max);

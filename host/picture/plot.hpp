@@ -20,7 +20,7 @@ void draw_axes(Canvas& canvas, const Theme& theme, Box inner, const Window& wind
 
 // A bar along the top of `box`, its ticks, and a key to the special colours. It needs a height of 3.9 em.
 void draw_colour_bar(Canvas& canvas, const Theme& theme, Box box, const Draft& plan, const ColourScale& colours,
-                     bool has_failures);
+                     RareStatuses seen);
 
 class Plot {
   public:

@@ -5,6 +5,7 @@
 #include <complex>
 
 #include "host/base/error.hpp"
+#include "host/motion/adaptive.hpp"
 #include "host/motion/mechanics.hpp"
 
 namespace pendula {
@@ -15,7 +16,12 @@ std::unique_ptr<Trajectory> neighbour(const TracePlan& plan, const Parameter& di
     Setup setup = plan.setup;
     Coordinates start = plan.start;
     start.at(differing.slot) += differing.kind == Kind::angle ? offset / degrees_per_radian : offset;
-    plan.model->set_start(setup, start);
+    if (plan.is_adaptive) return adaptive_trajectory(*plan.model, setup, start, plan.job.schedule.t_max);
+    if (plan.model->is_typed()) {
+        setup[differing.slot] += start.at(differing.slot) - plan.start.at(differing.slot);
+    } else {
+        plan.model->set_start(setup, start);
+    }
     // A prefix is all but exact, so beside one a neighbour needs finer steps.
     Job job = plan.job;
     if (plan.shared_prefix) {
@@ -64,16 +70,25 @@ void History::cover(Trajectory& trajectory, double time, double length, double f
 Scene::Scene(TracePlan trace, const Recipe& settings, const Control& control)
     : plan(std::move(trace)),
       trail(settings.number("trail")),
-      rest_energy(Mechanics(*plan.model, plan.setup).rest_energy()),
+      rest_energy(plan.model->is_typed() ? 0 : Mechanics(*plan.model, plan.setup).rest_energy()),
       natural_time_(8 / requirements_of_pendulum(*plan.model, plan.setup, t_max()).scales.fastest_rate),
       has_twin_(settings.text("twin") != "none"),
       has_small_angle_(settings.text("small-angle") == "on") {
-    const Parameter& differing = settings.row(has_twin_ ? settings.text("twin") : "theta1");
-    if (!settings.has(differing))
-        throw InputError("@twin {} is not a start value of the {} model", differing.name, plan.model->name);
+    const Parameter* named =
+        has_twin_ ? find_quantity(*plan.model, settings.text("twin")) : quantities_of(*plan.model).data();
+    if (named == nullptr)
+        throw InputError("@twin {} is not a start value of the {} model", settings.text("twin"), plan.model->name);
+    const Parameter& differing = *named;
 
     trajectories_.push_back(plan.trajectory(control));
     start = trajectories_[0]->at(0);
+    if (plan.model->is_typed()) {
+        // Its rate is a mean one; and a stiff system looks far slower than its steps.
+        natural_time_ = std::max(natural_time_ / 2, std::min(t_max(), 1e6 * plan.job.schedule.dt) / 60);
+        const double framed = std::min(t_max(), 10 * plotted_seconds());
+        past.cover(*trajectories_[0], framed, framed, natural_time_ / 40);
+        scales = sketch.emplace(plan).scales_around(past.poses);
+    }
     const double offset = settings.number("offset");
     const bool has_company = has_twin_ || settings.number("fan") > 0;
     const double least_offset = plan.shared_prefix ? 1e-5 : plan.job.precision == Precision::f32 ? 1e-3 : 1e-11;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "host/motion/trace.hpp"
+#include "host/picture/sketch.hpp"
 
 namespace pendula {
 
@@ -38,6 +39,10 @@ class Scene {
     double trail;         // s
     double rest_energy;   // J, of the pendulum hanging still
     std::string warning;  // usually empty
+
+    // Of a typed system, with scales that hold its motion.
+    std::optional<Sketch> sketch;
+    std::array<Scale, 2> scales;
 
     // As of the last `go_to` that returned true.
     double time = 0;

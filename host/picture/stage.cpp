@@ -11,6 +11,11 @@ namespace pendula {
 
 Stage::Stage(const Scene& scene, Box box, Camera camera)
     : scene_(&scene), model_(scene.plan.model), setup_(&scene.plan.setup), box_(box) {
+    if (scene.sketch) {
+        extent_ = (scene.scales[0].high - scene.scales[0].low) / 2;
+        scale_ = std::min(box.width, box.height) / (2 * extent_);
+        return;
+    }
     const std::span<const Link> arms = model_->links.first(model_->arms);
     for (const Link& arm : arms) extent_ = std::max(extent_, model_->length_to(arm.to, *setup_));
 
@@ -41,6 +46,10 @@ Spot Stage::project(Point point, int arm) const {
     return view(point).spot;
 }
 
+Spot Stage::tip(const Pose& pose, int arm) const {
+    return scene_->sketch ? sketched(scene_->sketch->place(pose, arm)) : project(pose.points.at(arm), arm);
+}
+
 Spot Stage::root(const Pose& pose, int arm) const {
     const int from = model_->links[arm].from;
     return from == own_pivot ? project({}, arm) : tip(pose, from);
@@ -55,16 +64,20 @@ double Stage::bob_radius(int arm) const {
 
 void Stage::draw_grid(Canvas& canvas, const Theme& theme) const {
     const double step = round_step(extent_ / 5);
-    const Spot middle = box_.at(0.5, 0.5);
-    const int count = static_cast<int>(std::max(box_.width, box_.height) / (2 * step * scale_));
+    const auto nearest_line = [&](int side) {
+        return step * std::round((scene_->scales.at(side).low + extent_) / step);
+    };
+    const Spot middle = scene_->sketch ? sketched({nearest_line(0), nearest_line(1)}) : box_.at(0.5, 0.5);
+    const int count =
+        static_cast<int>(std::max(box_.width, box_.height) / (2 * step * scale_)) + (scene_->sketch ? 1 : 0);
     const double width = std::round(theme.hairline());
     for (int index = -count; index <= count; ++index) {
-        const Ink ink{index == 0 ? mixed(theme.grid, theme.faint, 0.12) : theme.grid};
+        const Ink ink{index == 0 && !scene_->sketch ? mixed(theme.grid, theme.faint, 0.12) : theme.grid};
         canvas.fill({std::floor(middle.x + index * step * scale_), box_.y, width, box_.height}, ink);
         canvas.fill({box_.x, std::floor(middle.y + index * step * scale_), box_.width, width}, ink);
     }
-    canvas.text({box_.right() - 0.5 * theme.em, box_.bottom() - 0.9 * theme.em}, "grid " + number_text(step) + " m",
-                {theme.small(), theme.faint, {1, 0.5}});
+    canvas.text({box_.right() - 0.5 * theme.em, box_.bottom() - 0.9 * theme.em},
+                "grid " + number_text(step) + (scene_->sketch ? "" : " m"), {theme.small(), theme.faint, {1, 0.5}});
 }
 
 // A floor with the pendulum's shadow, which tells its depth.
@@ -145,7 +158,14 @@ void Stage::draw_pendulum(Canvas& canvas, const Theme& theme, const Pose& pose, 
     }
 }
 
+Ink Stage::fan_ink(std::size_t member) const {
+    const auto count = static_cast<double>(scene_->fan.size());
+    return {to_rgb(blend(*find_named(palettes(), "aurora"), 0.1 + 0.65 * static_cast<double>(member) / count)),
+            std::clamp(4 / std::sqrt(count), 0.2, 0.8)};
+}
+
 void Stage::draw(Canvas& canvas, const Theme& theme) const {
+    if (scene_->sketch) return draw_typed(canvas, theme);
     canvas.clip(box_);
     model_->is_planar ? draw_grid(canvas, theme) : draw_floor(canvas, theme);
 
@@ -156,13 +176,10 @@ void Stage::draw(Canvas& canvas, const Theme& theme) const {
         draw_trail(canvas, theme, scene_->past, 0, theme.series[0], rgb(0x4a55b4));
     draw_trail(canvas, theme, scene_->past, last, rgb(0xffc266), rgb(0xc22f8a));
 
-    const auto count = static_cast<double>(scene_->fan.size());
-    const Palette& fan_colours = *find_named(palettes(), "aurora");
     for (std::size_t member = 0; member < scene_->fan.size(); ++member) {
         const Pose& pose = scene_->fan[member];
         if (std::isnan(pose.energy)) continue;
-        const Ink ink{to_rgb(blend(fan_colours, 0.1 + 0.65 * static_cast<double>(member) / count)),
-                      std::clamp(4 / std::sqrt(count), 0.2, 0.8)};
+        const Ink ink = fan_ink(member);
         for (int arm = 0; arm <= last; ++arm) canvas.line(root(pose, arm), tip(pose, arm), theme.hairline(), ink);
     }
 

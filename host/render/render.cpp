@@ -94,6 +94,8 @@ void count_mixed_pixels(const Tile& tile, RenderStats& stats) {
                     seen |= bit_of(status);
             }
             stats.failed += (seen & bit_of(Status::failed)) != 0 ? 1 : 0;
+            stats.escapes += (seen & bit_of(Status::escapes)) != 0 ? 1 : 0;
+            stats.cannot_exist += (seen & bit_of(Status::cannot_exist)) != 0 ? 1 : 0;
             stats.cannot_flip += seen == bit_of(Status::cannot_flip) ? 1 : 0;
             stats.not_by_t_max += (seen & ~bit_of(Status::cannot_flip)) == bit_of(Status::not_by_t_max) ? 1 : 0;
         }
@@ -121,6 +123,10 @@ RenderStats count_pixels(const Tile& tile, const Draft& plan) {
         count_mixed_pixels(tile, stats);
     } else {
         stats.failed = count_of(Status::failed, field.statuses());
+        if (plan.settings.model->is_typed()) {
+            stats.escapes = count_of(Status::escapes, field.statuses());
+            stats.cannot_exist = count_of(Status::cannot_exist, field.statuses());
+        }
         stats.cannot_flip = count_of(Status::cannot_flip, field.statuses());
         stats.not_by_t_max = count_of(Status::not_by_t_max, field.statuses());
     }
@@ -141,6 +147,8 @@ RenderStats& RenderStats::operator+=(const RenderStats& other) {
     seconds += other.seconds;
     pixels += other.pixels;
     failed += other.failed;
+    escapes += other.escapes;
+    cannot_exist += other.cannot_exist;
     cannot_flip += other.cannot_flip;
     not_by_t_max += other.not_by_t_max;
     lowest = std::min(lowest, other.lowest);
@@ -150,6 +158,14 @@ RenderStats& RenderStats::operator+=(const RenderStats& other) {
 
 std::string RenderStats::remark(const Draft& plan) const {
     if (pixels > 0 && cannot_flip == pixels) return "no start in this window has the energy to flip";
+    if (escapes + cannot_exist > 0) {
+        std::vector<std::string> parts;
+        if (escapes > 0) parts.push_back(fmt::format("{} of {} pixels escape to infinity", escapes, pixels));
+        if (cannot_exist > 0)
+            parts.push_back(
+                fmt::format("the equations have no value at the start of {} of {} pixels", cannot_exist, pixels));
+        return join(parts, "; ");
+    }
     if (2 * not_by_t_max > pixels) {
         return message("{:.0f} % of the window outlasts @t-max {:g}; a longer one may show more",
                        100.0 * static_cast<double>(not_by_t_max) / static_cast<double>(pixels),

@@ -20,19 +20,25 @@ struct Tile {
 // Several threads call it at once, for tiles that do not overlap.
 using TileSink = std::function<void(const Tile&)>;
 
+// Which of these a map holds. Only those get a key.
+struct RareStatuses {
+    bool has_failures = false, has_no_start = false;
+};
+
 struct RenderStats {
     std::uint64_t steps = 0;  // RK4 steps taken
     double seconds = 0;       // in the engine
     std::uint64_t pixels = 0;
 
-    // Pixels with at least one sample that failed; pixels in which all samples are of that kind.
-    std::uint64_t failed = 0;
+    // Pixels with at least one sample of that kind; pixels in which all samples are of that kind.
+    std::uint64_t failed = 0, escapes = 0, cannot_exist = 0;
     std::uint64_t cannot_flip = 0, not_by_t_max = 0;
 
     double lowest = infinity, highest = -infinity;  // in the channel shown; followed only while the map is flat
 
     RenderStats& operator+=(const RenderStats& other);
     bool is_flat(const Draft& plan) const;
+    RareStatuses rare_statuses() const { return {failed > 0, cannot_exist > 0}; }
 
     // Explains a picture that is emptier than its maker may expect; usually empty.
     std::string remark(const Draft& plan) const;
