@@ -31,7 +31,7 @@ inline pendula::Control inside(const Control& control) {
 }
 
 // Throws for a setting that `takes` does not accept.
-pendula::Recipe inside(const Recipe& recipe, bool (*takes)(const Parameter&));
+pendula::Recipe inside(const Recipe& recipe, bool (*takes)(const Parameter&), const pendula::Recipe& base = {});
 
 // With their settings under their bare names.
 std::vector<std::string> public_warnings(std::vector<std::string> warnings);

@@ -16,9 +16,11 @@
 namespace pendula::api {
 namespace {
 
-static_assert(std::ranges::equal(std::array{Status::ok, Status::not_by_t_max, Status::cannot_flip, Status::failed},
+static_assert(std::ranges::equal(std::array{Status::ok, Status::not_by_t_max, Status::cannot_flip, Status::failed,
+                                            Status::escapes, Status::cannot_exist},
                                  std::array{pendula::Status::ok, pendula::Status::not_by_t_max,
-                                            pendula::Status::cannot_flip, pendula::Status::failed},
+                                            pendula::Status::cannot_flip, pendula::Status::failed,
+                                            pendula::Status::escapes, pendula::Status::cannot_exist},
                                  {}, std::to_underlying<Status>, std::to_underlying<pendula::Status>));
 
 bool is_any(const Parameter& /*each*/) {
@@ -76,10 +78,15 @@ void for_each_batch(const std::vector<Column>& columns, const auto& take) {
 
 }  // namespace
 
-pendula::Recipe inside(const Recipe& recipe, bool (*takes)(const Parameter&)) {
-    pendula::Recipe result;
+pendula::Recipe inside(const Recipe& recipe, bool (*takes)(const Parameter&), const pendula::Recipe& base) {
+    // The model decides which other names there are.
+    pendula::Recipe result = base.blank();
     for (const auto& [name, text] : recipe) {
-        const Parameter& row = parameter(name);
+        if (standard_name(name) == "model") result.set_model(load_model(text));
+    }
+    for (const auto& [name, text] : recipe) {
+        if (standard_name(name) == "model") continue;
+        const Parameter& row = result.parameter(name);
         if (!takes(row)) throw pendula::InputError("@{} has no effect on this call", row.name);
         result.set(name, row.kind == Kind::size ? replaced(text, ",", "x") : text);
     }
@@ -112,8 +119,10 @@ Plan make_plan(const Recipe& recipe, const Control& control) {
 }
 
 Plan load_plan(const std::filesystem::path& file, const Recipe& changes, const Control& control) {
-    return with_public_errors(
-        [&] { return public_plan(load_recipe(file).as_map().overridden_by(inside(changes, is_any)), control); });
+    return with_public_errors([&] {
+        const pendula::Recipe base = load_recipe(file).as_map();
+        return public_plan(base.overridden_by(inside(changes, is_any, base)), control);
+    });
 }
 
 std::vector<double> Plan::x() const {
@@ -175,6 +184,7 @@ Results run(const Recipe& recipe, const std::vector<Column>& starts, Engine& eng
 
         StartList list(settings_of(given), columns);
         for_each_batch(starts, [&](std::span<const double> batch, double, double) { list.survey(batch); });
+        list.end_survey();
         const ListPlan plan = plan_list(list, {control.stop});
         Results all = with_room_for(list.rows(), list.settings(), plan.warnings, plan.pilot);
         pendula::Results results;

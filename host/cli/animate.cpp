@@ -37,7 +37,7 @@ void run_animate(Arguments arguments) {
     for (int frame = 0; frame < frames; ++frame) {
         control.report(1.0 * frame / frames);
         scene.go_to(frame * speed / fps);
-        if (std::isnan(scene.pose.energy)) throw integration_failure(plan.job.schedule.dt);
+        if (std::isnan(scene.pose.energy)) throw failure_of(plan, scene.time);
         Raster raster(size, theme.background);
         Stage(scene, raster.bounds()).draw(raster, theme);
         raster.text({0.6 * em, em}, fmt::format("t = {:.2f} s", scene.time), {em, theme.text});

@@ -15,9 +15,52 @@
 #include "host/cli/spelling.hpp"
 #include "host/files/load_recipe.hpp"
 #include "host/recipe/presets.hpp"
+#include "host/system/typed_models.hpp"
 
 namespace pendula::cli {
 namespace {
+
+using Assignments = std::vector<std::pair<std::string, std::string>>;
+
+// The value of the last of an option among the words, before they are parsed.
+std::optional<std::string> value_among(const std::vector<std::string>& words, const std::string& option) {
+    std::optional<std::string> value;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (words[i] == option && i + 1 < words.size()) value = words[i + 1];
+        if (words[i].starts_with(option + "=")) value = words[i].substr(option.size() + 1);
+    }
+    return value;
+}
+
+// Takes each --NAME VALUE out of the words where NAME is a quantity of their typed system, and no other option.
+Assignments take_own_options(std::vector<std::string>& words, std::vector<std::string>& option_names) {
+    const auto is_unknown = [&](const std::string& word) {
+        return word.starts_with("--") && word != "--output" &&
+               !std::ranges::contains(option_names, word.substr(0, word.find('=')));
+    };
+    const std::optional<std::string> model = value_among(words, "--model"), file = value_among(words, "--from");
+    if (std::ranges::none_of(words, is_unknown) || !(model || file)) return {};
+    Recipe recipe = model ? Recipe() : load_recipe(*file);
+    if (model) recipe.set_model(load_model(*model));
+    const ModelEntry& entry = recipe.model();
+
+    Assignments own;
+    std::vector<std::string> others;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::size_t equals = words[i].find('=');
+        const std::string name = is_unknown(words[i]) ? words[i].substr(0, equals).substr(2) : "";
+        if (!entry.is_typed() || find_quantity(entry, name) == nullptr) {
+            others.push_back(words[i]);
+            continue;
+        }
+        if (equals == std::string::npos && ++i == words.size())
+            throw InputError("--{} needs one value; see --help", name);
+        own.emplace_back(name, words[i].substr(equals + 1));
+    }
+    words = others;
+    for (const Parameter& each : quantities_of(entry)) option_names.push_back(option_name(each.name));
+    return own;
+}
 
 [[noreturn]] void refuse_extra(const std::string& word, const std::vector<std::string>& option_names) {
     if (!word.starts_with("-") || TypedNumber::parse(word))
@@ -34,7 +77,7 @@ namespace {
 }  // namespace
 
 Arguments::Arguments(const Usage& usage, std::vector<std::string> words, std::string_view command) : command_(command) {
-    parse(usage, std::move(words));
+    const Settings settings = parse(usage, std::move(words));
     if (has(threads_option.name)) thread_limit = engine_choice().threads;
     for (const Option& option : usage.options) {
         if (option.is_stored) storable_.push_back(option.name);
@@ -46,8 +89,36 @@ Arguments::Arguments(const Usage& usage, std::vector<std::string> words, std::st
     if (all(from_option.name).size() + all(preset_option.name).size() > 1)
         throw InputError("--from and --preset are both starting points; give only one");
     base_ = file ? load_recipe(*file) : name ? preset(*name).recipe : Recipe{};
+    take_settings(usage, settings);
     if (reopens_figure()) take_stored_options();
     check_inputs_survive();
+}
+
+// The model decides which names there are, so it comes first.
+void Arguments::take_settings(const Usage& usage, const Settings& settings) {
+    changes = base_.blank();
+    for (const auto& [name, value] : settings.named) {
+        if (name != "model") continue;
+        changes.set_model(load_model(value));
+        if (find_model(lowercase(trimmed(value))) == nullptr) system_files_.emplace_back(value);
+    }
+    for (const auto& [name, value] : settings.named) {
+        if (name != "model") changes.set(name, value);
+    }
+
+    const auto set_quantity = [&](const std::string& name, const std::string& value) {
+        changes.set_quantity(name, value);
+        const Parameter* own = find_quantity(changes.model(), name);
+        if (!usage.takes(own != nullptr ? *own : changes.parameter(name)))
+            throw InputError("{} is not an option of this command; see --help", name);
+    };
+    for (const std::string& assignment : all(set_option.name)) {
+        const std::size_t equals = assignment.find('=');
+        if (equals == std::string::npos)
+            throw InputError("--set must be NAME=VALUE, as in --set drive=1.2, got {}", in_quotes(assignment));
+        set_quantity(std::string(trimmed(assignment.substr(0, equals))), assignment.substr(equals + 1));
+    }
+    for (const auto& [name, value] : settings.own) set_quantity(name, value);
 }
 
 void Arguments::take_stored_options() {
@@ -68,6 +139,9 @@ Arguments Arguments::with_measure() const {
     result.base_ = base_.as_map();
     if (const std::optional<std::string> measure = last("MEASURE")) {
         const std::vector<std::string>& names = parameter("measure").choices;
+        if (lowercase(*measure).ends_with(".toml"))
+            throw InputError("a system's file goes after --model, and a recipe after --from; got {}",
+                             in_quotes(*measure));
         if (!std::ranges::contains(names, lowercase(*measure))) {
             throw InputError("the measure must be {}, got {}{}", alternatives(names), in_quotes(*measure),
                              suggestion(*measure, names));
@@ -88,7 +162,7 @@ Invocation Arguments::invocation() const {
 }
 
 std::vector<std::filesystem::path> Arguments::inputs() const {
-    std::vector<std::filesystem::path> files;
+    std::vector<std::filesystem::path> files = system_files_;
     for (const std::string_view option : {"--from", "--to", "--starts", "FILE..."}) files.append_range(all(option));
     return files;
 }
@@ -97,9 +171,10 @@ std::vector<std::filesystem::path> Arguments::inputs() const {
 void Arguments::check_inputs_survive() const {
     const bool is_picture = lowercase(last(from_option.name).value_or("")).ends_with(".png");
     const bool is_map = base_.made_by.command.empty() && (base_.resolved || !is_picture);  // a frame has no plan
-    if (reopens_figure() || (command_ == "map" && is_map)) return;
+    const bool may_replace_it = reopens_figure() || (command_ == "map" && is_map);
     for (const std::string_view option : {"-o", "--log"}) {
-        for (const std::string& output : all(option)) check_is_no_input(output, inputs());
+        for (const std::string& output : all(option))
+            check_is_no_input(output, may_replace_it ? system_files_ : inputs());
     }
 }
 
@@ -109,7 +184,8 @@ void Arguments::refuse(std::initializer_list<std::string_view> options, std::str
     }
 }
 
-void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
+Arguments::Settings Arguments::parse(const Usage& usage, std::vector<std::string> words) {
+    Settings given;
     CLI::App app;
     app.set_help_flag();
     app.allow_extras();
@@ -127,12 +203,14 @@ void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
         const bool is_setting = option.name.starts_with("--") && find_parameter(option.name.substr(2)) != nullptr;
         if (!is_setting) options[option.name] = add(std::string(option.name), !option.value_name.empty());
     }
+    if (takes_quantities(usage)) options[set_option.name] = add(std::string(set_option.name), true);
     std::vector<std::pair<std::string_view, CLI::Option*>> settings;
     for (const Parameter& each : parameters()) {
         if (usage.takes != nullptr && usage.takes(each))
             settings.emplace_back(each.name, add(option_name(each.name), !each.is_switch()));
     }
 
+    if (takes_quantities(usage)) given.own = take_own_options(words, option_names);
     try {
         std::ranges::reverse(words);  // CLI11 takes them from the back
         app.parse(words);
@@ -152,9 +230,10 @@ void Arguments::parse(const Usage& usage, std::vector<std::string> words) {
         typed_.emplace(name);
     }
     for (const auto& [name, option] : settings) {
-        for (const std::string& value : option->results()) changes.set(name, value);
+        for (const std::string& value : option->results()) given.named.emplace_back(name, value);
         if (option->count() > 0) typed_.insert(option_name(name));
     }
+    return given;
 }
 
 std::vector<std::string> Arguments::all(std::string_view option) const {

@@ -81,7 +81,13 @@ class Arguments {
     Recipe changes;  // the parameters given as options
 
   private:
-    void parse(const Usage& usage, std::vector<std::string> words);
+    // Names and values, as typed: of the common options, and of a typed system's own.
+    struct Settings {
+        std::vector<std::pair<std::string, std::string>> named, own;
+    };
+
+    Settings parse(const Usage& usage, std::vector<std::string> words);
+    void take_settings(const Usage& usage, const Settings& settings);
     void take_stored_options();
     void check_inputs_survive() const;
 
@@ -89,12 +95,15 @@ class Arguments {
     std::map<std::string_view, std::vector<std::string>> values_;
     std::set<std::string, std::less<>> typed_;
     std::vector<std::string_view> storable_;
+    std::vector<std::filesystem::path> system_files_;
     Recipe base_;
 };
 
 inline constexpr Option from_option{"--from", "FILE",
                                     "start from a PNG, an .npz or a .zarr store that Pendula wrote, or a TOML recipe"};
 inline constexpr Option preset_option{"--preset", "NAME", "start from a named recipe; see `pendula presets`"};
+inline constexpr Option set_option{"--set", "NAME=VALUE",
+                                   "any start value or parameter, by the name that its model gives it; repeatable"};
 inline constexpr Option json_option{"--json", "", "print the summary to stdout as JSON"};
 inline constexpr Option backend_option{"--backend", "auto|cuda|cpu", "auto takes whichever is faster for the job"};
 inline constexpr Option devices_option{"--devices", "N,N...",
@@ -106,6 +115,10 @@ inline constexpr Option simd_option{"--simd", "NAME", "CPU instruction set; see 
 inline std::vector<Option> with_engine_options(std::vector<Option> options) {
     options.insert(options.end(), {backend_option, devices_option, threads_option, simd_option});
     return options;
+}
+
+inline bool takes_quantities(const Usage& usage) {
+    return usage.takes != nullptr && usage.takes(parameter("model"));
 }
 
 std::string help_text(const Usage& usage);

@@ -23,6 +23,7 @@ Command section_command();
 Command fraction_command();
 Command compare_command();
 Command spectrum_command();
+Command models_command();
 Command presets_command();
 Command devices_command();
 

@@ -50,7 +50,7 @@ void run_compare(const Arguments& arguments) {
     const auto moves = [&](const Parameter& each) {
         return each.group == Group::start && recipe.number(each.name) != 0;
     };
-    if (std::ranges::none_of(parameters(), moves)) {
+    if (!recipe.model().is_typed() && std::ranges::none_of(parameters(), moves)) {
         throw InputError(
             "this pendulum hangs at rest, where every method is exact; give it a start such as --theta1 120");
     }

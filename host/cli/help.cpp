@@ -68,6 +68,8 @@ std::string help_text(const Usage& usage) {
             help_row(is_positional ? std::string(option.name) : fmt::format("{} {}", option.name, option.value_name),
                      option.help);
     }
+    if (takes_quantities(usage))
+        text += help_row(fmt::format("{} {}", set_option.name, set_option.value_name), set_option.help);
     for (const Group group : all_groups) {
         std::string rows;
         for (const Parameter& each : parameters()) {

@@ -12,7 +12,9 @@ namespace pendula::cli {
 namespace {
 
 std::string overview(const std::vector<Command>& commands) {
-    std::string text = "Usage: pendula COMMAND [OPTIONS]\n\nMaps the chaos of the double pendulum.\n\nCommands:\n";
+    std::string text =
+        "Usage: pendula COMMAND [OPTIONS]\n\nMaps the chaos of the double pendulum, and of any system that you "
+        "type.\n\nCommands:\n";
     for (const Command& command : commands) {
         text += help_row(command.name, command.usage.description.substr(0, command.usage.description.find('\n')));
     }
@@ -31,7 +33,8 @@ Examples:
 void run(std::vector<std::string> words) {
     const std::vector commands{map_command(),      run_command(),     paint_command(),    movie_command(),
                                trace_command(),    animate_command(), spectrum_command(), section_command(),
-                               fraction_command(), compare_command(), presets_command(),  devices_command()};
+                               fraction_command(), compare_command(), models_command(),   presets_command(),
+                               devices_command()};
     if (words.empty()) throw InputError("a command is needed\n\n{}", trimmed(overview(commands)));
     if (words[0] == "help") {
         words.erase(words.begin());

@@ -23,7 +23,8 @@ std::string title(const Plan& plan) {
 
 // Such as "theta1 100° ± 10°".
 std::string axis_text(const Axis& axis) {
-    const std::string unit = axis.is_angle() ? "°" : " " + std::string(axis.parameter->unit);
+    const std::string unit = axis.is_angle() || axis.parameter->unit.empty() ? std::string(axis.parameter->unit)
+                                                                             : " " + std::string(axis.parameter->unit);
     return fmt::format("{} {}{} ± {}{}", axis.parameter->name, axis.center.text(24), unit, (axis.span / 2).text(4),
                        axis.is_log ? " decades" : unit);
 }
@@ -31,7 +32,9 @@ std::string axis_text(const Axis& axis) {
 // A decimal comma, as in --span 1,5, gives a valid window that nobody meant.
 void remark_on_shape(const Plan& plan) {
     const auto& [x, y] = plan.window;
-    if (x.parameter->unit != y.parameter->unit || x.is_log != y.is_log || x.pixels == 1 || y.pixels == 1) return;
+    if (x.parameter->unit != y.parameter->unit || x.parameter->unit.empty() || x.is_log != y.is_log || x.pixels == 1 ||
+        y.pixels == 1)
+        return;
     const double tallness = (y.span / x.span).to_double() * x.pixels / y.pixels;
     if (plan.recipe.is_auto("span") || std::max(tallness, 1 / tallness) < 1.2) return;
     note(
@@ -89,9 +92,8 @@ void describe(const Plan& plan, const OpenEngine& engine, const MapFiles& files,
 // Explains a picture that is emptier or stranger than its maker may expect.
 void remark_on(const Plan& plan, const RenderStats& stats) {
     if (stats.failed > 0) {
-        warn({fmt::format(
-            "the integration failed in {} of {} pixels, which hold NaN; leave --dt and --precision automatic",
-            stats.failed, stats.pixels)});
+        warn({fmt::format("the integration failed in {} of {} pixels, which hold NaN; {}", stats.failed, stats.pixels,
+                          advice_on_failures(plan.settings))});
     }
     if (const std::string remark = stats.remark(plan); !remark.empty()) note("note: " + remark);
 }
@@ -148,6 +150,8 @@ void make_map(const Arguments& arguments, Ranks& ranks) {
         plan_fields(plan, *engine.engine, files) + JsonFields{{"steps", stats.steps},
                                                               {"compute_seconds", stats.seconds},
                                                               {"failed_pixels", stats.failed},
+                                                              {"escaping_pixels", stats.escapes},
+                                                              {"cannot_exist_pixels", stats.cannot_exist},
                                                               {"cannot_flip_pixels", stats.cannot_flip},
                                                               {"not_by_t_max_pixels", stats.not_by_t_max}};
     if (arguments.has("--check")) {

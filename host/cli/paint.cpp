@@ -45,11 +45,11 @@ void run_paint(const Arguments& arguments) {
     const ColourScale colours(plan);
     const auto samples = static_cast<int>(recipe.number("samples"));
     const Size size = plan.window.size();
-    const auto [image, has_failures] =
+    const auto [image, seen] =
         paint_store(store, {crop.col * samples, crop.row * samples, crop.width * samples, crop.height * samples}, size,
                     colours, progress.control());
-    if (has_failures) warn({"the integration failed in some of these pixels"});
-    write_map(image, plan, colours, has_failures, [&](std::string_view bytes) { file.append(bytes); });
+    if (seen.has_failures) warn({"the integration failed in some of these pixels"});
+    write_map(image, plan, colours, seen, [&](std::string_view bytes) { file.append(bytes); });
     file.commit();
     progress.finish(
         fmt::format("paint {}x{} in {} -> {}", size.width, size.height, duration_text(progress.elapsed()), path));

@@ -34,6 +34,12 @@ void warn(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) note(fmt::format("{}warning: {}", over_any_bar, warning));
 }
 
+std::string_view advice_on_failures(const Settings& settings) {
+    const bool is_automatic = settings.model->is_typed() && !settings.dt && !settings.precision;
+    return is_automatic ? "they may meet a singularity, or leave a function's domain"
+                        : "leave --dt and --precision automatic";
+}
+
 void note_pilot(const std::optional<PilotReport>& report, double t_max) {
     if (report) note("pilot: " + summary_of(*report, t_max));
 }

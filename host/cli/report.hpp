@@ -12,6 +12,7 @@
 
 #include "host/base/stopwatch.hpp"
 #include "host/recipe/resolved.hpp"
+#include "host/recipe/settings.hpp"
 #include "kernels/interface/engine.hpp"
 
 namespace pendula::cli {
@@ -21,6 +22,9 @@ void print(std::string_view text);
 
 void note(std::string_view line);  // to stderr, with any settings spelt as options
 void warn(const std::vector<std::string>& warnings);
+
+// What to say after "the integration failed".
+std::string_view advice_on_failures(const Settings& settings);
 
 void note_pilot(const std::optional<PilotReport>& report, double t_max);
 

@@ -6,6 +6,7 @@
 #include "host/cli/start.hpp"
 #include "host/cli/table_output.hpp"
 #include "host/files/table_run.hpp"
+#include "host/picture/ticks.hpp"
 
 namespace pendula::cli {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 std::string columns_text(const StartsTable& table) {
     std::vector<std::string> names;
     for (const StartColumn& column : table.start_columns())
-        names.push_back(fmt::format("{} ({})", column.row->name, column.in_radians ? "rad" : column.row->unit));
+        names.push_back(with_unit(column.row->plain_name(), column.in_radians ? "rad" : column.row->unit));
     return join(names, ", ");
 }
 
@@ -50,8 +51,8 @@ void run_table(const Arguments& arguments) {
     const RunStats stats = run.write(*engine.engine, sink, files.empty() ? Control{} : progress.control());
     const auto rows_that = [&](Status status) { return stats.rows_by_status.at(std::to_underlying(status)); };
     if (rows_that(Status::failed) > 0)
-        warn({fmt::format("the integration failed in {}; leave --dt and --precision automatic",
-                          counted(rows_that(Status::failed), "row"))});
+        warn({fmt::format("the integration failed in {}; {}", counted(rows_that(Status::failed), "row"),
+                          advice_on_failures(settings))});
 
     progress.stop();
     note_pilot(run.plan.pilot, run.plan.job.schedule.t_max);
@@ -68,6 +69,8 @@ void run_table(const Arguments& arguments) {
                           {"steps", stats.steps},
                           {"compute_seconds", stats.seconds},
                           {"failed_rows", rows_that(Status::failed)},
+                          {"escaping_rows", rows_that(Status::escapes)},
+                          {"cannot_exist_rows", rows_that(Status::cannot_exist)},
                           {"cannot_flip_rows", rows_that(Status::cannot_flip)},
                           {"not_by_t_max_rows", rows_that(Status::not_by_t_max)}});
 }

@@ -27,9 +27,8 @@ void run_spectrum(const Arguments& arguments) {
     TableFiles files(arguments, {".csv"});
     warn(plan.warnings);
 
-    const int freedoms = plan.model->degrees_of_freedom();
     std::string rows = "t_s";
-    for (int index = 1; index <= 2 * freedoms; ++index) rows += fmt::format(",lambda{}_per_s", index);
+    for (int index = 1; index <= plan.model->variable_count(); ++index) rows += fmt::format(",lambda{}_per_s", index);
     rows += '\n';
     const auto add_row = [&](double time, const Exponents& estimate) {
         rows += fmt::format("{:.15g},{}\n", time, fmt::join(estimate, ","));
@@ -41,8 +40,11 @@ void run_spectrum(const Arguments& arguments) {
     files.append(rows);
 
     const double sum = std::accumulate(exponents.begin(), exponents.end(), 0.0);
-    note(fmt::format("spectrum in 1/s {} over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}, and tends to {:g}{}",
-                     start_text(recipe), schedule.t_max, schedule.dt, sum, 0 - freedoms * plan.setup[slot::damping],
+    const bool has_known_sum =
+        !plan.model->is_typed() && plan.setup[slot::friction1] + plan.setup[slot::friction2] == 0;
+    const double limit = 0 - plan.model->degrees_of_freedom() * plan.setup[slot::damping];
+    note(fmt::format("spectrum in 1/s {} over {:g} s, f64, dt {:.3g} s; the sum is {:.4f}{}{}", start_text(recipe),
+                     schedule.t_max, schedule.dt, sum, has_known_sum ? fmt::format(", and tends to {:g}", limit) : "",
                      files.commit()));
     if (!arguments.has("--json")) return print(fmt::format("{:.6g}\n", fmt::join(exponents, " ")));
     print_json(single_run_fields(plan.job, elapsed) + JsonFields{{"exponents", exponents}, {"sum", sum}});

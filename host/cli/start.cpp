@@ -35,7 +35,7 @@ ChosenPendulum chosen_pixel(const Arguments& arguments) {
 }
 
 bool has_own_start(const Recipe& recipe) {
-    return std::ranges::any_of(parameters(),
+    return std::ranges::any_of(recipe.schema(),
                                [&](const Parameter& each) { return recipe.is_axis(each) && recipe.is_set(each.name); });
 }
 
@@ -87,8 +87,9 @@ Recipe running_for(const Arguments& arguments, Recipe recipe, std::string_view t
 Recipe start_of(const Arguments& arguments) {
     const Recipe base = with_center_for_open_axes(arguments.base_recipe().with_orbit_as_start().with_selected_start());
     Recipe recipe = base.overridden_by(arguments.changes);
-    for (const Parameter& each : parameters()) {  // another model has other axes, but the start carries over
-        if (recipe.is_axis(each) && !recipe.is_set(each.name)) recipe.set(each.name, base.text(each.name));
+    for (const Parameter& each : recipe.schema()) {  // another model has other axes, but the start carries over
+        if (recipe.is_axis(each) && !recipe.is_set(each.name))
+            recipe.set(each.name, (recipe.model().system == base.model().system ? base : recipe).text(each.name));
     }
     recipe.resolved.reset();
     return recipe;
@@ -99,10 +100,10 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method,
         if (method != nullptr) throw InputError("--pixel replays the engines' own steps, so it takes no --method");
         return chosen_pixel(arguments);
     }
-    for (const Parameter& each : parameters()) {
+    for (const Parameter& each : arguments.changes.schema()) {
         if ((each.group != Group::window && each.name != "shortcuts") || !arguments.changes.is_set(each.name)) continue;
-        throw InputError("--{} describes a map, so it needs --pixel; a start is given with --theta1 and --theta2",
-                         each.name);
+        throw InputError("--{} describes a map, so it needs --pixel; a start is given with {}", each.name,
+                         arguments.changes.model().is_typed() ? "--set" : "--theta1 and --theta2");
     }
     Recipe recipe = start_of(arguments);
     if (!has_own_run_time(arguments)) {
@@ -122,9 +123,10 @@ ChosenPendulum chosen_pendulum(const Arguments& arguments, const Method* method,
 
 std::string start_text(const Recipe& recipe) {
     std::vector<std::string> values;
-    for (const Parameter& each : parameters()) {
+    for (const Parameter& each : recipe.schema()) {
         const bool is_telling = each.group == Group::start && recipe.has(each) && recipe.number(each.name) != 0;
         if (!is_telling && !recipe.is_axis(each)) continue;
+        if (values.size() == 8) return "from " + join(values, ", ") + ", …";
         values.push_back(
             fmt::format("{} {:g}{}", each.name, recipe.number(each.name), each.kind == Kind::angle ? "°" : ""));
     }
@@ -151,12 +153,13 @@ Recipe start_running_for(const Arguments& arguments, std::string_view t_max) {
 
 bool lacks_start(const Arguments& arguments, const Recipe& recipe) {
     const Recipe& base = arguments.base_recipe();
-    return !arguments.reopens_figure() && std::ranges::none_of(parameters(), [&](const Parameter& each) {
-        if (each.group != Group::start || !recipe.has(each)) return false;
-        const Precise value = recipe.numbers(each.name)[0].precise();
-        return arguments.changes.is_set(each.name) || (base.is_axis(each) && base.is_set(each.name)) ||
-               (each.kind == Kind::angle ? value.wrapped() : value).to_double() != 0;
-    });
+    return !recipe.model().is_typed() && !arguments.reopens_figure() &&
+           std::ranges::none_of(parameters(), [&](const Parameter& each) {
+               if (each.group != Group::start || !recipe.has(each)) return false;
+               const Precise value = recipe.numbers(each.name)[0].precise();
+               return arguments.changes.is_set(each.name) || (base.is_axis(each) && base.is_set(each.name)) ||
+                      (each.kind == Kind::angle ? value.wrapped() : value).to_double() != 0;
+           });
 }
 
 void set_classic_start(Recipe& recipe) {

@@ -23,7 +23,7 @@ void run_trace(Arguments arguments) {
         return each.group == Group::start && arguments.changes.is_set(each.name);
     };
     if (!arguments.is_typed("--pixel") &&
-        (arguments.is_typed("--method") || std::ranges::any_of(parameters(), is_typed_start)))
+        (arguments.is_typed("--method") || std::ranges::any_of(arguments.changes.schema(), is_typed_start)))
         arguments.forget("--pixel");
     if (!arguments.is_typed("--method") && arguments.is_typed("--pixel")) arguments.forget("--method");
 
@@ -38,11 +38,14 @@ void run_trace(Arguments arguments) {
         chosen_pendulum(arguments, method, arguments.number("--tolerance", default_tolerance, 1e-15, 1));
     const TracePlan& plan = chosen.plan;
     if (method != nullptr || !plan.model->offers(chosen.recipe.measure())) {
-        arguments.refuse({"--measure", "--flip", "--tangent", "--transient", "--perturb", "--threshold"},
-                         method != nullptr ? "only --method engine computes a measure" : "this model has no flip time");
+        arguments.refuse(
+            {"--measure", "--flip", "--event", "--invariant", "--tangent", "--transient", "--perturb", "--threshold"},
+            method != nullptr ? "only --method engine computes a measure" : "this model lacks the measure");
     }
     const Schedule& schedule = plan.job.schedule;
-    const RowTimes times = row_times(arguments, schedule.t_max, 0.01);
+    // A typed system may count its time in years, or in nanoseconds.
+    const bool has_own_pace = plan.model->is_typed() && (schedule.t_max < 0.1 || schedule.t_max > 1e4);
+    const RowTimes times = row_times(arguments, schedule.t_max, has_own_pace ? schedule.t_max / 1000 : 0.01);
     TableFiles files(arguments);
     const bool as_json = arguments.has("--json");
     if (files.wants_figure() && !files.wants_table() && !as_json)
@@ -61,11 +64,15 @@ void run_trace(Arguments arguments) {
     const double elapsed = progress.stop();
 
     const MeasureEntry& measure = measures().at(plan.job.measure);
-    note(fmt::format("trace {:g} s {}, {}, {}, {} rows{}{}{}", schedule.t_max, start_text(chosen.recipe),
-                     precision_name(plan.job.precision), steps_text(plan), times.size(),
-                     outcome ? "; " + outcome_text(*plan.model, plan.job, *outcome) : "",
-                     plan.model->keeps_energy ? fmt::format("; energy changes by {:.2g} J", energy_change) : "",
-                     files.commit()));
+    note(fmt::format(
+        "trace {:g} s {}, {}, {}, {} rows{}{}{}", schedule.t_max, start_text(chosen.recipe),
+        precision_name(plan.job.precision), steps_text(plan), times.size(),
+        outcome ? "; " + outcome_text(*plan.model, plan.job, *outcome) : "",
+        plan.model->keeps_energy
+            ? fmt::format("; energy changes by {:.2g}{}", energy_change,
+                          plan.model->is_typed() ? fmt::format(", from {:.3g}", trajectory->at(0).energy) : " J")
+            : "",
+        files.commit()));
     if (!as_json) return;
     print_json(single_run_fields(plan.job, elapsed) + JsonFields{{"measure", std::string(measure.name)},
                                                                  {"value", json_value(outcome, plan.job)},

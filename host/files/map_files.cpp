@@ -138,7 +138,7 @@ RenderStats MapFiles::write(Engine& engine, const Control& control, Ranks* ranks
     const std::string recipe = to_toml(plan_.recipe);
     for (OutputFile* file : recipes_) file->append(recipe);
     if (picture) {
-        picture->write(plan_, stats.failed > 0, [&](std::string_view bytes) {
+        picture->write(plan_, stats.rare_statuses(), [&](std::string_view bytes) {
             for (OutputFile* file : pictures_) file->append(bytes);
         });
     }

@@ -36,7 +36,7 @@ class Rehearsal {
         return processor_seconds_of([&] {
             MapPicture picture(plan_);
             deliver(survey_, plan_, false, [&](const Tile& tile) { picture.add(tile); });
-            picture.write(plan_, false, [](std::string_view) {});
+            picture.write(plan_, {}, [](std::string_view) {});
         });
     }
 

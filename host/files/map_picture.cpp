@@ -17,10 +17,10 @@ void check_picture_size(const Draft& plan) {
     check_png_size(picture_size(plan));
 }
 
-void write_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures,
+void write_map(const Image& map, const Draft& plan, const ColourScale& colours, RareStatuses seen,
                const ByteSink& sink) {
     PngEncoder encoder(picture_size(plan));
-    plan.picture.is_figure ? encoder.add(map_figure(map, plan, colours, has_failures)) : encoder.add(map);
+    plan.picture.is_figure ? encoder.add(map_figure(map, plan, colours, seen)) : encoder.add(map);
     encoder.write(sink, to_toml(plan.recipe), plan.picture.dpi);
 }
 
@@ -46,8 +46,8 @@ void MapPicture::add(const Tile& tile) {
     encoder_->add(tile.rect, [&](int row, std::span<Rgb> pixels) { colours_.paint_row(tile, row, pixels); });
 }
 
-void MapPicture::write(const Draft& plan, bool has_failures, const ByteSink& sink) const {
-    if (!encoder_) return write_map(map_, plan, colours_, has_failures, sink);
+void MapPicture::write(const Draft& plan, RareStatuses seen, const ByteSink& sink) const {
+    if (!encoder_) return write_map(map_, plan, colours_, seen, sink);
     encoder_->write(sink, to_toml(plan.recipe), plan.picture.dpi);
 }
 

@@ -12,7 +12,7 @@ namespace pendula {
 void check_picture_size(const Draft& plan);
 
 // From a map that is already painted.
-void write_map(const Image& map, const Draft& plan, const ColourScale& colours, bool has_failures,
+void write_map(const Image& map, const Draft& plan, const ColourScale& colours, RareStatuses seen,
                const ByteSink& sink);
 
 // In bytes, with that map.
@@ -29,7 +29,7 @@ class MapPicture {
     // Several threads may call it at once.
     void add(const Tile& tile);
 
-    void write(const Draft& plan, bool has_failures, const ByteSink& sink) const;
+    void write(const Draft& plan, RareStatuses seen, const ByteSink& sink) const;
 
   private:
     ColourScale colours_;

@@ -39,16 +39,22 @@ TableRun::TableRun(StartsTable& table, const Settings& settings, const Control& 
         list_.survey(batch.values);
     });
     if (rows() == 0) throw InputError("the table of starts has a header, and no rows");
+    list_.end_survey();
     plan = plan_list(list_, {control.stop});
 }
 
 // A new column whose name is taken, as by an earlier run's, gets a number.
 std::string TableRun::header() const {
     std::vector<std::string> names;
-    for (const auto& [text, column] : table_->headings()) names.push_back(column ? lowercase(text) : text);
+    for (const auto& [text, column] : table_->headings())
+        names.push_back(column && !list_.settings().model->is_typed() ? lowercase(text) : text);
     std::vector<std::string> added = columns_of(list_.settings().channels);
     if (list_.settings().measure->kind == ValueKind::state) {
-        for (std::string& name : added) name.insert(0, "final_");
+        for (int i = 0; std::string& name : added) {
+            const ModelEntry& model = *list_.settings().model;
+            name = fmt::format("final_{}{}", name, model.is_typed() && model.is_angle(i) ? "_rad" : "");
+            ++i;
+        }
     }
     added.emplace_back("status");
     for (const std::string& name : added) {

@@ -22,7 +22,7 @@ Precise middle_of(const Axis& axis) {
 
 // Of `axis`, which an angle reaches by the short way round from `near`.
 Journey::Interval interval_of(const Axis& axis, const Axis& near) {
-    return {axis.is_angle() ? near.center + (axis.center - near.center).wrapped() : middle_of(axis), axis.span};
+    return {axis.wraps() ? near.center + (axis.center - near.center).wrapped() : middle_of(axis), axis.span};
 }
 
 // The least that holds both.
@@ -90,7 +90,9 @@ Recipe whole_map_around(const Recipe& part) {
 Journey::Journey(const Recipe& from, const Recipe& to)
     : from_(draft_plan(from)), to_(draft_plan(to)), is_log_(from_.shown_channel().is_log()) {
     MapIdentity first_map = identity_of(from), last_map = identity_of(to);
-    for (const Parameter& each : parameters()) {
+    if (from.model().system != to.model().system && first_map["model"] != last_map["model"])
+        throw InputError("a movie cannot change the model gradually, and @from has another system than @to");
+    for (const Parameter& each : from.schema()) {
         const bool shapes_physics = each.group == Group::pendulum || each.group == Group::start ||
                                     each.group == Group::measure || each.name == "axes";
         if (!shapes_physics || !from.uses(each)) continue;

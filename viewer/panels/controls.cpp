@@ -25,7 +25,7 @@ void choice_control(App& app, const Parameter& parameter, const std::string& val
 }
 
 // One list for each axis. Choosing the other axis's quantity swaps the two.
-void axes_control(App& app, const Parameter& /*parameter*/, const std::string& value) {
+void axes_control(App& app, const Parameter& parameter, const std::string& value) {
     const float left = ImGui::GetCursorPosX();
     for (const std::size_t axis : {0U, 1U}) {
         std::vector<std::string> axes = split(value, ',');
@@ -34,9 +34,10 @@ void axes_control(App& app, const Parameter& /*parameter*/, const std::string& v
         if (!ImGui::BeginCombo(axis == 0 ? "##across" : "##up", axes[axis].c_str(), ImGuiComboFlags_HeightLarge))
             continue;
         close_on_escape();
-        for (const std::string& choice : axis_spellings()) {
+        for (const std::string& choice : parameter.axis_spellings) {
             const std::string name = split(choice, ':')[0];
-            if (!app.explorer.recipe().has(parameter(name)) || !ImGui::Selectable(choice.c_str(), choice == axes[axis]))
+            if (find_quantity(app.explorer.recipe().model(), name) == nullptr ||
+                !ImGui::Selectable(choice.c_str(), choice == axes[axis]))
                 continue;
             if (split(axes[1 - axis], ':')[0] == name) axes[1 - axis] = axes[axis];
             axes[axis] = choice;
@@ -92,7 +93,7 @@ void draw_controls(App& app, Box box) {
         if (!ImGui::CollapsingHeader(std::string(group_title(group)).c_str(),
                                      is_everyday ? ImGuiTreeNodeFlags_DefaultOpen : 0))
             continue;
-        for (const Parameter& each : parameters()) {
+        for (const Parameter& each : app.explorer.recipe().schema()) {
             const bool is_set_elsewhere = each.name == "size" || each.name == "select" || each.name == "orbit" ||
                                           each.name == "figure" || each.name == "dpi" ||
                                           (each.name == "flip" && app.explorer.recipe().model().arms == 1);

@@ -125,7 +125,7 @@ void draw_map_pane(App& app, Box box) {
     draw_axes(app.canvas, app.theme, inner, app.explorer.draft().window);
     if (const Painting& painting = app.explorer.map.painting(); painting.newest) {
         draw_colour_bar(app.canvas, app.theme, {inner.x, inner.bottom() + 3 * em, inner.width, 0},
-                        *painting.newest->draft, *painting.colours, painting.newest->counts.failed > 0);
+                        *painting.newest->draft, *painting.colours, painting.newest->counts.rare_statuses());
     }
 }
 

@@ -50,7 +50,7 @@ void draw_readouts(App& app, Box box, const Scene& scene) {
                   fmt::format("{}{} = {}", line == 0 ? "θ" : "φ", subscript(arm + 1), angle), theme.series.at(arm));
         }
     }
-    if (!scene.plan.model->keeps_energy) return;
+    if (!scene.plan.model->keeps_energy || scene.plan.model->is_typed()) return;
     const double grain = round_step(1e-5 * std::max(scene.plan.model->scales(scene.plan.setup).energy, 1e-200));
     const std::string energy =
         "E = " + number_text(std::round((scene.pose.energy - scene.rest_energy) / grain) * grain + 0.0, 7) +

@@ -59,6 +59,13 @@ std::string span_text(const Recipe& view) {
     return join(sides, ",");
 }
 
+// One setting, for a recipe with the model of this one.
+Recipe change_to(const Recipe& recipe, std::string_view name, std::string_view text) {
+    Recipe changes = recipe.blank();
+    changes.set(name, text);
+    return changes;
+}
+
 std::string staging_of(const Recipe& recipe) {
     return cli::options_of(recipe.only([](const Parameter& each) {
         return each.group == Group::scene && each.name != "select" && each.name != "orbit";
@@ -240,11 +247,11 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
         return each.group == Group::start ||
                (each.group == Group::pendulum && changes.text(each.name) != base.text(each.name));
     };
-    if (!base.is_auto("orbit") && std::ranges::any_of(parameters(), changes_the_motion))
+    if (!base.is_auto("orbit") && std::ranges::any_of(base.schema(), changes_the_motion))
         place.asked.set("orbit", "auto");
     if (changes.is_set("axes") && changes.text("axes") != base.text("axes")) {  // the selected pendulum stays
         const Recipe pendulum = base.with_selected_start();
-        for (const Parameter& each : parameters()) {
+        for (const Parameter& each : base.schema()) {
             if (base.is_axis(each) || (place.asked.is_axis(each) && base.has(each)))
                 place.asked.set(each.name, pendulum.text(each.name));
         }
@@ -255,7 +262,7 @@ Explorer::Place Explorer::with_changes(const Recipe& changes, const Recipe& base
 
 void Explorer::switch_model(std::string_view name) {
     const Recipe origin = model_switch_.origin_of(place_.asked);
-    Recipe changes{{"model", name}};
+    Recipe changes = change_to(recipe_, "model", name);
     if (!changes.model().offers(origin.measure())) changes.set("measure", changes.model().usual_measure().name);
     adopt(with_changes(changes, origin), recipe_.size());
     model_switch_.record(origin, place_.asked);
@@ -272,19 +279,20 @@ void Explorer::change(std::string_view name, std::string_view text) {
         } else if (name == "model") {
             switch_model(text);
         } else {
-            adopt(with_changes({{name, text}}, name == "center" || name == "span" ? recipe_ : place_.asked),
+            adopt(with_changes(change_to(recipe_, name, text),
+                               name == "center" || name == "span" ? recipe_ : place_.asked),
                   recipe_.size());
         }
         notice.seconds_left = notice.is_error && draft_.warnings.empty() ? 0 : notice.seconds_left;
-        if (parameter(name).group != Group::scene) remember(before);
+        if (recipe_.parameter(name).group != Group::scene) remember(before);
     });
 }
 
 bool Explorer::next_choice(std::string_view name) {
-    const std::vector<std::string>& choices = parameter(name).choices;
+    const std::vector<std::string> choices = recipe_.parameter(name).choices;
     const auto now = static_cast<std::size_t>(std::ranges::find(choices, recipe_.text(name)) - choices.begin());
     for (std::size_t ahead = 1; ahead < choices.size(); ++ahead) {
-        const Recipe changes{{name, choices[(now + ahead) % choices.size()]}};
+        const Recipe changes = change_to(recipe_, name, choices[(now + ahead) % choices.size()]);
         if (attempt([&] { adopt(with_changes(changes, place_.asked), recipe_.size()); })) return true;
     }
     return false;
@@ -340,8 +348,9 @@ void Explorer::click(Pixel pixel) {
         recipe_ = view;
         select(view);
         playback.is_playing = true;
-        const std::string measure =
-            view.text("measure") == "flip" ? "trace" : "trace --measure " + view.text("measure");
+        const std::string measure = view.text("measure") == "flip" && view.is_default("measure")
+                                        ? "trace"
+                                        : "trace --measure " + view.text("measure");
         print_trace(measure, view, fmt::format(" --pixel {},{}", pixel.col, pixel.row));
     });
 }

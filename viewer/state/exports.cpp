@@ -65,7 +65,7 @@ bool Exports::start_saving(const Recipe& recipe, const MapView& view) {
         Image image(plan.window.size());
         colours.paint(picture->tile, image);
         OutputFile file(name, OutputFile::IfExists::pick_new_name);
-        write_map(image, plan, colours, picture->counts.failed > 0,
+        write_map(image, plan, colours, picture->counts.rare_statuses(),
                   [&](std::string_view bytes) { file.append(bytes); });
         file.commit();
         publish(file.path().string());

@@ -48,7 +48,9 @@ std::string physics_key(const Recipe& recipe) {
 }
 
 std::string view_key(const Recipe& recipe) {
-    return recipe.text("measure") + " " + cli::options_of(recipe.only([](const Parameter& each) {
+    const void* system = recipe.model().system;  // two files may have one name
+    return fmt::format("{} {} ", recipe.text("measure"), system) +
+           cli::options_of(recipe.only([](const Parameter& each) {
                return each.shapes_values() || each.name == "samples" || each.name == "channel";
            }));
 }

@@ -11,7 +11,7 @@ Recipe ModelSwitch::with_start_as_settings(const Recipe& recipe) {
 
 Recipe ModelSwitch::origin_of(const Recipe& current) const {
     Recipe now = with_start_as_settings(current);
-    if (!switched_) return now;
+    if (!switched_ || now.model().is_typed() || switched_->origin.model().is_typed()) return now;
     const Recipe& arrival = switched_->arrival;
     if (now.text("model") != arrival.text("model") || now.text("axes") != arrival.text("axes")) return now;
 

@@ -54,7 +54,7 @@ Recipe with_window(Recipe recipe, const Window& old, Size size, Extent x, Extent
 // The old pixel `middle` moves to the middle.
 Recipe rescaled(const Recipe& recipe, const Window& window, Spot middle, double x_share, double y_share) {
     const auto extent = [](const Axis& axis, double position, double share) {
-        if (axis.is_angle() && share > 1 && axis.span.to_double() * share > widest_angle) {
+        if (axis.wraps() && share > 1 && axis.span.to_double() * share > widest_angle) {
             throw InputError("the map repeats every 360°, so there is nothing farther out");
         }
         return Extent{tidy_center(axis, axis.value_at(position), pitch_of(axis) * share), pitch_of(axis) * share};
@@ -106,6 +106,8 @@ std::string point_text(const Window& window, const Precise& x, const Precise& y)
 // Late flips lie on the slowest orbits, which take about 6 s to spread tenfold; an exponent or a state is read on the
 // fastest.
 std::string t_max_for_depth(const Recipe& recipe) {
+    if (recipe.model().is_typed())
+        return recipe.only([](const Parameter& each) { return each.name != "t-max"; }).text("t-max");
     const MeasureEntry& measure = recipe.measure();
     const AxisSetting axis = axes_of(recipe)[0];
     const double decades = std::log10((axis.is_log ? 2 : axis.parameter->axis.span) / 360 / axis.span.to_double());

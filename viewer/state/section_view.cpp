@@ -14,6 +14,7 @@ Recipe pendulum_alone(const Recipe& recipe) {
 }
 
 double potential_range(const Recipe& pendulum) {
+    check_is_built_in(pendulum.model(), "a section");
     return pendulum.model().scales(make_setup(pendulum_of(pendulum))).potential_range;
 }
 

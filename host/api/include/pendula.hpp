@@ -78,7 +78,7 @@ OpenEngine open_engine(const EngineChoice& choice = {});
 
 // Results.
 
-enum class Status : std::uint8_t { ok, not_by_t_max, cannot_flip, failed };
+enum class Status : std::uint8_t { ok, not_by_t_max, cannot_flip, failed, escapes, cannot_exist };
 
 // What the trials that chose the step saw, on a sample of the starts.
 struct Pilot {

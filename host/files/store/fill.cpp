@@ -55,10 +55,12 @@ class StoreFiller {
         ranks_.sum(is_copied_);  // which also waits until every rank has written its chunks
         in_blocks(copied_, ranks_.size == 1 ? run : 1, true, control.part(0.98, 0.02));
 
-        std::array counts{stats_.steps, stats_.pixels, stats_.failed, stats_.cannot_flip, stats_.not_by_t_max};
+        std::array counts{stats_.steps,        stats_.pixels,      stats_.failed,      stats_.escapes,
+                          stats_.cannot_exist, stats_.cannot_flip, stats_.not_by_t_max};
         store_.folder().check_is_ours();  // before the last sum, after which the leader may let go of the store
         ranks_.sum(counts);
-        return {counts[0], stats_.seconds, counts[1], counts[2], counts[3], counts[4], stats_.lowest, stats_.highest};
+        return {counts[0], stats_.seconds, counts[1], counts[2],     counts[3],
+                counts[4], counts[5],      counts[6], stats_.lowest, stats_.highest};
     }
 
   private:

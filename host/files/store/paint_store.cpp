@@ -70,9 +70,11 @@ StorePainting paint_store(const ZarrStore& store, Rect samples, Size size, const
     const auto paint_chunk = [&](Rect rect) {
         thread_local Field values;
         store.read(rect, values);
-        if (std::ranges::contains(values.statuses(), Status::failed)) {
+        for (const auto& [status, is_seen] : {std::pair{Status::failed, &painting.seen.has_failures},
+                                              {Status::cannot_exist, &painting.seen.has_no_start}}) {
+            if (!std::ranges::contains(values.statuses(), status)) continue;
             const std::scoped_lock lock(mutex);
-            painting.has_failures = true;
+            *is_seen = true;
         }
         const int end_col = rect.col + rect.width, end_row = rect.row + rect.height;
         std::vector<int> col_edges;

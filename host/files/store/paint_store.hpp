@@ -12,7 +12,7 @@ Recipe cropped(const Recipe& recipe, Rect pixels, const std::optional<std::strin
 
 struct StorePainting {
     Image image;
-    bool has_failures = false;
+    RareStatuses seen;
 };
 
 // Each pixel is the mean, in linear light, of the samples under it. Memory does not grow with the store.

@@ -39,7 +39,7 @@ Comparison compared(const ZarrStore& store, const Plan& plan, Engine& engine, co
 }
 
 bool has_same_picture_settings(const Recipe& a, const Recipe& b) {
-    return std::ranges::all_of(parameters(), [&](const Parameter& each) {
+    return std::ranges::all_of(a.schema(), [&](const Parameter& each) {
         return each.group != Group::picture || a.text(each.name) == b.text(each.name);
     });
 }

@@ -27,6 +27,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int longest_side = 1000000;  // samples
 constexpr const char* mask_folder = "cannot_flip";
+constexpr const char* status_folder = "status";  // of a typed system, which has more kinds without a value
 
 Size sample_size(const Recipe& recipe) {
     const auto samples = static_cast<int>(recipe.number("samples"));
@@ -73,6 +74,10 @@ std::string array_metadata(Size size, int side, int channels, std::string_view t
 
 std::string mask_name(const std::string& name) {
     return fmt::format("{}/{}", mask_folder, name);
+}
+
+std::string status_name(const std::string& name) {
+    return fmt::format("{}/{}", status_folder, name);
 }
 
 // Through a local array, which cannot overlap them, so that the loop is vectorised.
@@ -205,6 +210,11 @@ ZarrStore ZarrStore::claim(const fs::path& path, const Draft& plan) {
 
     folder->write(".zarray",
                   array_metadata(size, store.side_, store.format_.channels, value_type(store.format_), "NaN"));
+    if (plan.settings.model->is_typed()) {
+        folder->make_folder(status_folder);
+        folder->write(status_name(".zarray"),
+                      array_metadata(size, store.side_, 1, "|u1", std::to_underlying(Status::failed)));
+    }
     if (store.has_mask_) {
         folder->make_folder(mask_folder);
         folder->write(mask_name(".zarray"), array_metadata(size, store.side_, 1, "|b1", false));
@@ -238,6 +248,9 @@ void ZarrStore::write(int chunk_col, int chunk_row, const Field& values) const {
     }
     const Field& chunk = padded.count() > 0 ? padded : values;
     const std::string name = chunk_name(chunk_col, chunk_row);
+    if (recipe_.model().is_typed())
+        folder_->write(status_name(fmt::format("{}.{}", chunk_row, chunk_col)),
+                       zlib_compressed(as_text(std::as_bytes(chunk.statuses()))));
     if (has_mask_) folder_->write(mask_name(name), zlib_compressed(mask_of(chunk.statuses())));
     folder_->write(name, zlib_compressed(as_text(chunk.value_bytes())));
 }
@@ -248,6 +261,11 @@ void ZarrStore::read_chunk(int chunk_col, int chunk_row, Field& chunk) const {
     chunk.reshape(format_, {side_, side_});
     decode(*folder_, name, chunk.value_bytes());
     const std::span<Status> statuses = chunk.statuses();
+    if (recipe_.model().is_typed()) {
+        decode(*folder_, status_name(fmt::format("{}.{}", chunk_row, chunk_col)), std::as_writable_bytes(statuses));
+        for (Status& status : statuses) status = std::min(status, Status::cannot_exist);
+        return;
+    }
     if (has_mask_) decode(*folder_, mask_name(name), std::as_writable_bytes(statuses));
     for (std::size_t i = 0; i < statuses.size(); ++i) {
         const double value = chunk.value(i);
