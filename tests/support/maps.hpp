@@ -26,8 +26,7 @@ using ::testing::HasSubstr;
 enum TwoArms : std::uint8_t { theta1, theta2, omega1, omega2, phi1, phi2, phidot1, phidot2 };
 
 // From words such as "size=16 t-max=5".
-inline Recipe recipe_of(std::string_view settings) {
-    Recipe recipe;
+inline Recipe recipe_of(std::string_view settings, Recipe recipe = {}) {
     for (const std::string& word : split(settings, ' ')) {
         if (!word.empty()) recipe.set(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
     }
