@@ -13,14 +13,15 @@ CASES = json.loads((FOLDER / "cases.json").read_text())
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_reference(case):
     truth = table(FOLDER / case["data"])
+    words = [word.replace("{cases}", str(FOLDER)) for word in case["args"]]
     if case["args"][0] == "trace":
-        run(*case["args"], "-o", "out.csv")
+        run(*words, "-o", "out.csv")
         got = table("out.csv")
         for column in truth.dtype.names:
             np.testing.assert_allclose(got[column], truth[column], rtol=0, atol=case["abs"])
         return
 
-    run(*case["args"], "-o", "out.npy")
+    run(*words, "-o", "out.npy")
     got = np.load("out.npy")
     assert got.shape == (truth["row"][-1] + 1, truth["col"][-1] + 1)
     assert not np.isnan(got).any()
