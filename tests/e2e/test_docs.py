@@ -117,6 +117,9 @@ def run_example(language, code, block, span):
     if span:
         if re.match(PROGRAM, span):
             run_span(span.split())
+    elif language == "toml" and (name := re.match(r"# (\S+\.toml)", code)):  # a system, for the commands after it
+        Path(name[1]).write_text(code)
+        run_line(f"pendula models {name[1]}")
     elif language == "toml":
         Path("snippet.toml").write_text(code)
         run_line("pendula map --from snippet.toml -o snippet.png")

@@ -28,6 +28,7 @@ COMMANDS = {
 # A value for each option that is not its default. A new option fails the test until it has one.
 VALUES = """
     model=compound m1=2 m2=2 l1=2 l2=2 g=5 damping=0.5 stiffness=3 com1=0.3 com2=0.3 inertia1=0.2 inertia2=0.2
+    friction1=0.3 friction2=0.3 set=m2=2 event=other invariant=other
     theta1=100 theta2=100 omega1=2 omega2=2 phi1=20 phi2=20 phidot1=1 phidot2=1
     measure=lyapunov flip=inner tangent=omega2 transient=1 perturb=1 threshold=50
     axes=theta2,omega1 center=100,50 span=50 size=20 t-max=4 dt=0.02 precision=f64|f32

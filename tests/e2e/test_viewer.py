@@ -212,3 +212,13 @@ def test_without_a_display_it_points_to_the_command_line():
     done = subprocess.run([BUILD / "pendula-view", "--l1", "0"], capture_output=True, text=True, env=environment)
     assert done.returncode == 2 and "--l1 must be positive" in done.stderr
     assert "libGL" not in subprocess.check_output(["ldd", Path(BUILD / "pendula")], text=True)
+
+
+def test_a_typed_system_opens_and_a_click_replays_its_pixel(screen):
+    with Viewer(screen, "--model", "triple", *QUICK) as viewer:
+        viewer.wait("picture", "smooth")
+        _, _, width, height = viewer.box("map")
+        since = viewer.xdotool(*viewer.point_at(width * 15 // 16, height // 8), "click", 1)
+        command = viewer.printed_line()
+        assert value_of(command) == float(viewer.wait("value", tuple("0123456789"), since).state)
+        viewer.wait("clock", "playing 1.", since)

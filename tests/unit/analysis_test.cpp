@@ -69,7 +69,8 @@ TEST(Section, PointsLieOnTheSectionAndOnTheSurface) {
             for (const auto& [time, at] : orbit) {
                 EXPECT_NEAR(at[theta1], 0, 1e-7);  // (ω dt)⁴ / 384, with the fastest rate
                 EXPECT_GT(at[omega1], 0);
-                EXPECT_NEAR(mechanics.dynamics().pose(at).energy - mechanics.dynamics().pose({}).energy, 15, 15e-5);
+                EXPECT_NEAR(mechanics.dynamics().pose(at, 0).energy - mechanics.dynamics().pose({}, 0).energy, 15,
+                            15e-5);
             }
         }
     }
@@ -85,7 +86,7 @@ TEST(Fraction, StartsAreUniformOnTheSurface) {
     TracePlan plan = plan_trace(recipe);
     std::array<double, 2> changes{};
     for (const Coordinates& start : starts) {
-        ASSERT_NEAR(mechanics.dynamics().pose(start).energy - mechanics.dynamics().pose({}).energy, 150, 1e-9);
+        ASSERT_NEAR(mechanics.dynamics().pose(start, 0).energy - mechanics.dynamics().pose({}, 0).energy, 150, 1e-9);
         plan.model->set_start(plan.setup, start);
         const Coordinates later = plan.trajectory()->at(0.3).variables;
         const auto bend = [](const Coordinates& at) { return std::cos(2 * (at[theta1] - at[theta2])); };

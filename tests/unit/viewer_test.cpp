@@ -203,9 +203,11 @@ TEST_F(Viewer, EveryModelAndPresetCanBeShown) {
 
 TEST_F(Viewer, TheMeasuresAllComeInTurnWhateverThePalette) {
     explorer.load(preset("heyl").recipe.overridden_by(recipe_of("t-max=1")));
-    for (std::size_t turn = 1; turn <= measures().size(); ++turn) {
+    const std::vector<int> offered = explorer.recipe().model().offered;
+    ASSERT_EQ(offered.size(), 5);
+    for (std::size_t turn = 1; turn <= offered.size(); ++turn) {
         explorer.next_measure();
-        EXPECT_EQ(explorer.recipe().measure().index, turn % measures().size());
+        EXPECT_EQ(explorer.recipe().measure().index, offered[turn % offered.size()]);
     }
 }
 
