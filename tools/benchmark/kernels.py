@@ -29,8 +29,9 @@ def arithmetic_a_step(target: str) -> dict[tuple[str, str, str], float]:
     for function in run("objdump", "-d", "-C", "--no-show-raw-insn", BUILD / "pendula").output.split("\n\n"):
         title = function.partition("\n")[0]
         pattern = (
-            rf"{target}::Worker<.*?Tag<[\w:]*::(\w+)>.*?Compiled<[\w:]*::(\w+),.*>, false, (\w+)>.*Pack<\w+, (\d)>"
-            r".*step_until"
+            rf"{target}::CompiledPack<.*?Tag<[\w:]*::(\w+)>.*?Compiled<[\w:]*::(\w+),.*>, false, (\w+)>"
+            r".*Pack<\w+, (\d)>"
+            r".*::step\("
         )
         if found := re.search(pattern, title):
             counts[found[1], found[2], found[3]] = len(re.findall(ARITHMETIC, function)) / int(found[4])

@@ -47,12 +47,16 @@ def rows(dice: random.Random) -> Iterator[list[str]]:
             yield [title, label, duration(seconds), f"{seconds / ours:.1f}×", f"{100 * share:.1f} %"]
 
 
-def measure(dice: random.Random) -> None:
+def install_peers() -> None:
     if not (ENVIRONMENT / "installed").exists():
         print(f"Installing Numba, JAX and heyoka into {ENVIRONMENT}", file=sys.stderr)
         run(sys.executable, "-m", "venv", ENVIRONMENT)
         run(ENVIRONMENT / "bin/pip", "install", "--only-binary", ":all:", "numba", "jax", "heyoka")
         (ENVIRONMENT / "installed").touch()
+
+
+def measure(dice: random.Random) -> None:
+    install_peers()
     print_table(
         "Python peers at equal accuracy: their computing, against Pendula's whole process",
         ["Map", "Program", "Time", "Ratio", "Right"],

@@ -11,7 +11,7 @@ build=${PENDULA_BUILD_DIR:-$root/build}
         nlohmann-json3-dev libfmt-dev libboost-dev libqd-dev libminizip-dev zlib1g-dev libcsv-dev fonts-inter libopenmpi-dev)
     viewer_packages=(libglfw3-dev libimgui-dev python3-glad)
     test_packages=(libgtest-dev libgmock-dev python3-pytest python3-numpy python3-pil
-        python3-zarr python3-venv ffmpeg openmpi-bin xvfb xdotool xclip x11-xserver-utils procps time libgl1 libgl1-mesa-dri)
+        qemu-user python3-zarr python3-venv ffmpeg openmpi-bin xvfb xdotool xclip x11-xserver-utils procps time libgl1 libgl1-mesa-dri)
 }
 
 # Installs those of the packages that are missing. Where it cannot, it says so and goes on: on a cluster or a Mac they
