@@ -1,5 +1,5 @@
 // pendula models
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include "host/base/number.hpp"
 #include "host/base/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pendula {
 namespace {

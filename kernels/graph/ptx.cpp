@@ -1,6 +1,6 @@
 #include "kernels/graph/ptx.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace pendula {
 

@@ -1,6 +1,6 @@
 #include "kernels/typed/ptx_kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/graph/ptx.hpp"
 

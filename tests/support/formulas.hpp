@@ -1,7 +1,7 @@
 // Formulas and systems from text, and at random.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>
