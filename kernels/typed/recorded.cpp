@@ -5,7 +5,12 @@ namespace {
 
 template <class Number>
 Direction<Number> direction_of(const Waves::Multiples& multiples, const Recorded::State<Number>& state) {
-    const Direction<Number> down{1, 0};  // the angle 0
+    Direction<Number> down{};  // the angle 0
+    if constexpr (std::is_same_v<Number, Term>) {
+        down.x = 1;
+    } else {
+        down.value.x = 1;
+    }
     Direction<Number> sum = down;
     for (int i = 0; i < most_directions; ++i) {
         const Direction<Number>& part = state.at(i).arm.direction;
