@@ -78,7 +78,7 @@ struct Advance {
 // A typed system's lane, after generated code has seeded it or stepped it.
 template <class Measure>
 struct Attend {
-    using Real = typename Measure::Real;
+    using Real = Measure::Real;
 
     Batch batch;
     GeneratedRows generated;
