@@ -31,7 +31,8 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # a static library need not wait for those that it uses
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # Contraction would fuse a × b + c on some targets and not on others, and the engines must give the same bits.

@@ -12,6 +12,7 @@
 
 #include "host/base/error.hpp"
 #include "host/base/stopwatch.hpp"
+#include "host/base/text.hpp"
 #include "host/base/threads.hpp"
 
 namespace pendula {

@@ -7,10 +7,10 @@
 #define PENDULA_TARGET scalar
 #endif
 
-// Marks per-pendulum code. A step is only fast when inlined whole, but sanitizers take minutes to instrument that.
+// Marks per-pendulum code. A step is only fast when inlined whole, which doubles the time that it takes to build.
 #ifdef __CUDACC__
 #define HOST_DEVICE __host__ __device__ __forceinline__
-#elif defined(PENDULA_SANITIZE)  // NOLINT(readability-use-concise-preprocessor-directives): nvcc has no C++23
+#elif defined(PENDULA_SANITIZE) || defined(PENDULA_QUICK_BUILD)
 #define HOST_DEVICE inline
 #else
 #define HOST_DEVICE __attribute__((always_inline)) inline
