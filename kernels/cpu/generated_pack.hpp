@@ -101,7 +101,7 @@ class GeneratedPack {
         std::uint32_t col = first % source_.width, row = first / source_.width;
         for (std::uint32_t lane = 0; lane < end_seeded_ - first; ++lane) {
             for (const Column& each : std::span(source_.columns).first(source_.column_count))
-                inputs_.row(each.slot)[lane] = each.values[each.along == Along::x ? col : row];
+                inputs_.row(each.slot)[lane] = each.at(col, row);
             if (++col < source_.width) continue;
             col = 0;
             ++row;

@@ -40,9 +40,9 @@ HOST_DEVICE void store(const Batch& batch, std::uint32_t position, std::uint32_t
                        const std::optional<typename Measure::Result>& outcome,
                        int channels = Measure::Result::channels) {
     batch.live[position] = outcome ? retired : place;
+    batch.steps[place] = lane.step;
     if (outcome) {
         store_outcome<typename Measure::Real>(batch.results, place, *outcome, channels);
-        batch.steps[place] = lane.step;
     } else {
         static_cast<Lane<Measure>*>(batch.lanes)[place] = lane;
     }
@@ -95,7 +95,6 @@ struct Attend {
     HOST_DEVICE void file(std::uint32_t position, std::uint32_t place, const Lane<Measure>& lane,
                           const std::optional<typename Measure::Result>& outcome) const {
         store(batch, position, place, lane, outcome, generated.shape.channels());
-        batch.steps[place] = lane.step;
         generated.stops[place] = lane.next_pause;
     }
 };
@@ -110,17 +109,8 @@ struct StartGenerated : Attend<Measure> {
         this->bind_to(lane, place);
         const std::uint32_t index = first_sample + place;
         this->file(place, place, lane,
-                   start_seeded(lane, slot_at(source, slot::across, index), slot_at(source, slot::up, index),
+                   start_seeded(lane, slot_of(source, index, slot::across), slot_of(source, index, slot::up),
                                 source.prefix, this->batch.job));
-    }
-
-    static HOST_DEVICE double slot_at(const Source& source, int slot, std::uint32_t index) {
-        for (int i = 0; i < source.column_count; ++i) {
-            const Column& column = source.columns[i];
-            if (column.slot == slot)
-                return column.values[column.along == Along::x ? index % source.width : index / source.width];
-        }
-        return source.base[slot];
     }
 };
 

@@ -17,6 +17,8 @@ struct Column {
     const double* values;
     int slot;
     Along along;
+
+    constexpr double at(std::uint32_t col, std::uint32_t row) const { return values[along == Along::x ? col : row]; }
 };
 
 // A grid of samples, x running fastest. A list is a grid of width 1, whose columns vary by y and so by sample.
@@ -45,10 +47,15 @@ inline namespace PENDULA_TARGET {
 // Turns the base, or any other sample, into this one.
 HOST_DEVICE void vary(Setup& setup, const Source& source, std::uint32_t index) {
     const std::uint32_t col = index % source.width, row = index / source.width;
+    for (int i = 0; i < source.column_count; ++i) setup[source.columns[i].slot] = source.columns[i].at(col, row);
+}
+
+// One slot of a sample, for a thread that has no room for them all.
+HOST_DEVICE double slot_of(const Source& source, std::uint32_t index, int slot) {
     for (int i = 0; i < source.column_count; ++i) {
-        const Column& column = source.columns[i];
-        setup[column.slot] = column.values[column.along == Along::x ? col : row];
+        if (source.columns[i].slot == slot) return source.columns[i].at(index % source.width, index / source.width);
     }
+    return source.base[slot];
 }
 
 HOST_DEVICE Setup sample(const Source& source, std::uint32_t index) {

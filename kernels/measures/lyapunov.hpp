@@ -25,9 +25,11 @@ HOST_DEVICE void set_start_and_tangent(Arms& arms, const Model& /*model*/, const
     }
 }
 
-// Its generated code takes any side step, and tells by what factor the tangent's squared length grows in it.
-template <class Model>
-concept TellsSideStep = requires { &Model::growth_in_side_step; };
+// Positive, and with room to be scaled either way.
+template <class Number>
+HOST_DEVICE bool is_normal(Number x) {
+    return x >= std::numeric_limits<Number>::min() && x <= std::numeric_limits<Number>::max() / 4;
+}
 
 template <class Model>
 struct Lyapunov {
@@ -96,7 +98,9 @@ struct Lyapunov {
         aux.halvings += exponent;
 
         if (task.settings.transient > 0 && step == extra_pause(task)) {
-            aux.log_at_transient = log_norm_after(task.settings.transient / task.schedule.dt - step, state, aux, task);
+            const double dt = task.schedule.dt, share = task.settings.transient / dt - step;
+            aux.log_at_transient =
+                share < 1e-6 ? log_norm(state, aux, dt / 2) : log_norm_after(*this, share, dt, state, aux);
         }
         return std::nullopt;
     }
@@ -108,12 +112,6 @@ struct Lyapunov {
                 {growth / (schedule.t_max - task.settings.transient)}};
     }
 
-  private:
-    template <class Number>
-    static HOST_DEVICE bool is_normal(Number x) {
-        return x >= std::numeric_limits<Number>::min() && x <= std::numeric_limits<Number>::max() / 4;
-    }
-
     // ln ‖δ‖ over radians and radians per second; `unit` is the state's unit of time, in seconds.
     static HOST_DEVICE double log_norm(State state, const Auxiliary& aux, double unit) {
         double sum = 0;
@@ -123,19 +121,15 @@ struct Lyapunov {
         return is_normal(sum) ? logarithm(sum) / 2 + static_cast<double>(aux.halvings) * std::numbers::ln2
                               : not_a_number;
     }
-
-    // The same a share of a step later, by a side step that leaves the trajectory alone.
-    HOST_DEVICE double log_norm_after(double share, State state, const Auxiliary& aux, const Task& task) const {
-        if (share < 1e-6) return log_norm(state, aux, task.schedule.dt / 2);
-        if constexpr (TellsSideStep<Model>) {
-            const double growth = model.growth_in_side_step(state.arms);
-            return is_normal(growth) ? log_norm(state, aux, 1) + logarithm(growth) / 2 : not_a_number;
-        } else {
-            Lyapunov shortened = *this;
-            shorten_step(shortened, state, Real(share));
-            return log_norm(shortened.step(state), aux, share * task.schedule.dt / 2);
-        }
-    }
 };
+
+// ln ‖δ‖ a share of a step later, by a side step that leaves the trajectory alone. A typed system has an overload.
+template <class Model>
+HOST_DEVICE double log_norm_after(Lyapunov<Model> measure, double share, double dt,
+                                  typename Lyapunov<Model>::State state,
+                                  const typename Lyapunov<Model>::Auxiliary& aux) {
+    shorten_step(measure, state, typename Model::Real(share));
+    return measure.log_norm(measure.step(state), aux, share * dt / 2);
+}
 
 }  // namespace pendula::inline PENDULA_TARGET

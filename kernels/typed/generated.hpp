@@ -60,7 +60,6 @@ struct Generated {
 
     HOST_DEVICE Status fate() const { return static_cast<Status>(static_cast<int>(fixed[fate_row])); }
     HOST_DEVICE void rescale_time(Real ratio) { fixed[unit_row] *= ratio; }
-    HOST_DEVICE double growth_in_side_step(const Rows<Real>& rows) const { return rows[rows.shape->first_reading()]; }
 
     HOST_DEVICE void set_clock(Rows<Real>& rows, double time) const {
         const Shape& shape = *rows.shape;
@@ -86,6 +85,15 @@ HOST_DEVICE bool all_sound(const Generated<Real>& /*model*/, const Rows<Real>& r
         }
     }
     return sound;
+}
+
+// Generated code has taken the side step, and its reading is the factor by which the tangent's squared length grew.
+template <class Real>
+HOST_DEVICE double log_norm_after(Lyapunov<Generated<Real>> measure, double /*share*/, double /*dt*/,
+                                  typename Lyapunov<Generated<Real>>::State state,
+                                  const typename Lyapunov<Generated<Real>>::Auxiliary& aux) {
+    const double growth = state.arms[state.arms.shape->first_reading()];
+    return is_normal(growth) ? measure.log_norm(state, aux, 1) + logarithm(growth) / 2 : not_a_number;
 }
 
 // Flips, events and divergence differ only in their triggers.
