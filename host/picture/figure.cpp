@@ -157,13 +157,7 @@ Image trace_figure(const TracePlan& plan, Trajectory& trajectory, const Recipe& 
     const MotionPlots plots{sheet.raster, sheet.theme, plan, whole_run, {"Time (s)", 0, t_max}, false};
     const double path_width = room.height + 1.2 * sheet.theme.em;  // makes the plot square
     plots.tip_path({room.x, room.y, path_width, room.height});
-    const Box below = room.inset(path_width, room.height / 2, 0, 0);
-    const auto angles = std::ranges::count_if(plan.model->variables, &Variable::is_angle);
-    const bool has_drift = plan.model->keeps_energy || !plan.model->invariants.empty();
-    const bool has_both_kinds = angles > 0 && angles < plan.model->variable_count();
-    plots.angles(room.inset(path_width, 0, 0, has_drift || has_both_kinds ? room.height / 2 : 0));
-    if (has_drift) plots.energy_change(below, whole_run.poses.front().energy);
-    if (!has_drift && has_both_kinds) plots.variables(below, false);
+    plots.over_time(room.inset(path_width, 0, 0, 0));
     return std::move(sheet.raster.image);
 }
 

@@ -1,7 +1,9 @@
 #include "host/picture/motion_plots.hpp"
 
+#include <array>
 #include <cmath>
 #include <ranges>
+#include <utility>
 
 #include "host/base/text.hpp"
 #include "host/picture/sketch.hpp"
@@ -17,7 +19,36 @@ std::vector<double> all_of(const std::vector<std::vector<double>>& series) {
     return {std::from_range, series | std::views::join};
 }
 
+double peak_of(const std::vector<double>& values) {
+    return std::ranges::fold_left(values, 0.0,
+                                  [](double peak, double each) { return std::fmax(peak, std::fabs(each)); });
+}
+
+// One that would lie flat beside the largest is multiplied by a power of ten, which its name then shows.
+void magnify_small_series(std::vector<std::vector<double>>& series, std::vector<std::string>& names) {
+    const double largest = peak_of(all_of(series));
+    for (auto [values, name] : std::views::zip(series, names)) {
+        const double ratio = largest / peak_of(values);
+        if (!(ratio > 30 && std::isfinite(ratio))) continue;
+        const double factor = std::pow(10, std::floor(std::log10(ratio)));
+        for (double& value : values) value *= factor;
+        name += fmt::format(" × {}", number_text(factor));
+    }
+}
+
 }  // namespace
+
+void MotionPlots::over_time(Box box) const {
+    const ModelEntry& model = *plan.model;
+    const auto angles = std::ranges::count_if(model.variables, &Variable::is_angle);
+    const bool has_drift = model.keeps_energy || !model.invariants.empty();
+    const bool has_others = model.is_typed() && angles < model.variable_count();
+    box.height /= static_cast<double>(std::ranges::count(std::array{angles > 0, has_others, has_drift}, true));
+    const auto next_box = [&box] { return std::exchange(box, {box.x, box.y + box.height, box.width, box.height}); };
+    if (angles > 0) variables(next_box(), true);
+    if (has_others) variables(next_box(), false);
+    if (has_drift) energy_change(next_box(), past.poses.front().energy);
+}
 
 void MotionPlots::angles(Box box) const {
     variables(box, std::ranges::any_of(plan.model->variables, &Variable::is_angle));
@@ -32,6 +63,7 @@ void MotionPlots::variables(Box box, bool of_angles) const {
             past, [&](const Pose& pose) { return pose.variables.at(i) * (of_angles ? degrees_per_radian : 1); }));
         names.push_back(plan.model->variables[i].symbol);
     }
+    if (!of_angles) magnify_small_series(series, names);
     const Plot plot(canvas, theme, box, time,
                     Scale{.title = of_angles ? "Angle (°)" : "Value", .is_degrees = of_angles}.around(all_of(series)),
                     is_compact);

@@ -14,7 +14,8 @@ struct MotionPlots {
     Scale time;
     bool is_compact;
 
-    void angles(Box box) const;  // or, of a system without any, its variables
+    void over_time(Box box) const;  // the variables and the drift, one plot above another
+    void angles(Box box) const;     // or, of a system without any, its variables
     void variables(Box box, bool of_angles) const;
     void phase_plane(Box box) const;
     void energy_change(Box box, double start_energy) const;
