@@ -6,9 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
-#include <functional>
-#include <numeric>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/typed/generated.hpp"
@@ -28,7 +26,7 @@ class GeneratedPack {
           source_(source),
           kernel_(job.typed->kernel_for(job)),
           shape_(kernel_->shape),
-          width_(std::max<int>(Routine<Real>::lanes_per_vector(set) * vectors, 64 / sizeof(Real))),
+          width_(std::max<int>(Routine<Real>::lanes_per_vector(set) * vectors, lanes_in_line)),
           seed_(kernel_->seed, set, seed_lanes),
           step_(kernel_->step, set, width_),
           watch_(kernel_->watch, set, width_),
@@ -65,7 +63,7 @@ class GeneratedPack {
             if constexpr (Measure::hooks.events) alerted = alerts();
         }
         if (alerted != 0) take_readings(before_);
-        if (shape_.readings > 0) take_readings(now_);
+        if (Measure::hooks.events ? alerted != 0 : shape_.readings > 0) take_readings(now_);
         return alerted;
     }
 
@@ -82,7 +80,7 @@ class GeneratedPack {
     std::array<Lane<Measure>, most_lanes> lanes{};
 
   private:
-    static constexpr int seed_lanes = 8;
+    static constexpr int seed_lanes = 8, lanes_in_line = 64 / sizeof(Real);
     static constexpr int vectors = 4;  // enough for a core to overlap, and to share the cost of looking for alerts
 
     Rows<Real> column(Real* block, int place) const {
@@ -112,17 +110,14 @@ class GeneratedPack {
     void take_readings(Real* block) { watch_(block, fixed_, block + shape_.first_reading() * width_); }
 
     std::uint64_t alerts() const {
-        // One pass over whole words finds that there is none, as at most steps.
-        using Words = std::array<std::uint64_t, 8>;
-        constexpr std::uint64_t sign_bits = sizeof(Real) == 4 ? 0x8000000080000000 : 0x8000000000000000;
+        // One pass over whole cache lines finds that there is none, as at most steps.
+        using Bits = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
         const Real* flags = now_ + shape_.alert_row() * width_;
-        Words any{};
-        for (int place = 0; place < width_; place += sizeof any / sizeof(Real)) {
-            Words words;
-            std::memcpy(&words, flags + place, sizeof words);
-            UNROLLED for (std::size_t i = 0; i < any.size(); ++i) any[i] |= words[i];
+        Bits any = 0;
+        for (const Real* line = flags; line != flags + width_; line += lanes_in_line) {
+            for (int i = 0; i < lanes_in_line; ++i) any |= std::bit_cast<Bits>(line[i]);
         }
-        if ((std::reduce(any.begin(), any.end(), std::uint64_t{0}, std::bit_or{}) & sign_bits) == 0) return 0;
+        if (any >= 0) return 0;
 
         std::uint64_t alerted = 0;
         for (int place = 0; place < width_; ++place) alerted |= raised_lanes(negative(flags[place])) << place;

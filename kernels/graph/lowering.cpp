@@ -198,6 +198,9 @@ Program::Program(const Tape& formulas, Precision precision) : precision(precisio
     const Tape fused = with_products_fused(lowered);
     static_cast<Tape&>(*this) = Tape(fused.rewritten([&](GraphNode node, const Terms& values) {
         for (int& operand : node.operands) operand = values[operand].id();
+        // Many processors have adders that would stand idle beside their multipliers.
+        if (node.op == Op::multiply && Term::at(node.operands[0]) == 2)
+            return Term::of({Op::add, node.level, {node.operands[1], node.operands[1]}});
         if (node.op != Op::negate) return Term::of(node);
         const Term negated = Term::at(node.operands[0]);
         if (negated.op() != Op::subtract) return negated ^ Term::pattern(1ULL << (is_f32 ? 31 : 63));

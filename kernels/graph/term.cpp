@@ -33,9 +33,17 @@ Term signed_term(bool is_negative, Term term) {
     return is_negative ? -term : term;
 }
 
+// Whether they are p x and p y, where p changes less often than x and y. A sum of those needs only one product with p.
+bool share_slow_factor(Term a, Term b) {
+    return a.op() == Op::multiply && b.op() == Op::multiply && a.operand(0) == b.operand(0) &&
+           a.operand(0).level() < std::min(a.level(), b.level());
+}
+
 Term sum_of(Term a, Term b) {
     if (is(a, 0) || is(b, 0)) return is(a, 0) ? b : a;
     const bool is_a_negative = strip_sign(a), is_b_negative = strip_sign(b);
+    if (share_slow_factor(a, b))
+        return a.operand(0) * (signed_term(is_a_negative, a.operand(1)) + signed_term(is_b_negative, b.operand(1)));
     if (is_a_negative == is_b_negative) return signed_term(is_a_negative, a == b ? 2 * a : commuting(Op::add, a, b));
     if (a == b) return 0;
     if (a.id() < b.id()) return signed_term(is_a_negative, node_of(Op::subtract, a, b));
@@ -67,7 +75,11 @@ Term quotient_of(Term a, Term b) {
 Term fused(Term a, Term b, Term c) {
     if (is(a, 0) || is(b, 0) || is(c, 0) || is(a, 1) || is(b, 1)) return a * b + c;
     const bool is_product_negative = strip_sign(a) != strip_sign(b), is_negative = strip_sign(c);
-    if (is(a, 2)) gather_slow_factors(a, b);  // which rounds nothing
+    if (a.constant() && share_slow_factor(b, c)) {
+        return b.operand(0) *
+               fused(signed_term(is_product_negative, a), b.operand(1), signed_term(is_negative, c.operand(1)));
+    }
+    if (a.constant()) gather_slow_factors(a, b);
     return signed_term(is_negative,
                        commuting(is_product_negative == is_negative ? Op::mul_add : Op::neg_mul_add, a, b, c));
 }
