@@ -29,6 +29,21 @@ Terms solved(std::vector<Terms> lower, Terms forces, Terms& pivots) {
     return forces;
 }
 
+// The accelerations, for dual numbers. From M a = f follows M δa = δf − δM a: the same solve again, with no derivative
+// of its factors.
+Terms with_cheap_changes(const Terms& accelerations, std::vector<Terms> lower, Terms residuals) {
+    const auto held_fixed = [](Term term) { return apply(Op::changing_as, term, 0); };
+    for (std::size_t i = 0; i < lower.size(); ++i) {
+        for (std::size_t j = 0; j < lower.size(); ++j)
+            residuals[i] = residuals[i] - lower[std::max(i, j)][std::min(i, j)] * held_fixed(accelerations[j]);
+    }
+    for (Terms& row : lower) std::ranges::transform(row, row.begin(), held_fixed);
+    Terms pivots, results;
+    for (const auto [value, correction] : std::views::zip(accelerations, solved(lower, residuals, pivots)))
+        results.push_back(apply(Op::changing_as, value, correction));
+    return results;
+}
+
 Term with_inputs(Term formula, const auto& is_replaced, Term value) {
     const auto replacement = [&](Term input) {
         return input.level() == Level::state && is_replaced(static_cast<int>(input.node().index)) ? value : input;
@@ -73,7 +88,10 @@ Lagrangian::Lagrangian(Term lagrangian, Term dissipation, const Terms& forces) {
         pushes.push_back(parts[i] + leaks[i]);
         is_quadratic = is_quadratic && !mass.reads(Level::state, count + i);
     }
-    slopes.append_range(solved(lower, pushes, pivots));
+    const Terms accelerations = solved(lower, pushes, pivots);
+    tangent_slopes = slopes;
+    tangent_slopes.append_range(with_cheap_changes(accelerations, lower, pushes));
+    slopes.append_range(accelerations);
     leaks.push_back(derivatives({lagrangian}, variable_term(time_input))[0]);
 }
 

@@ -15,7 +15,7 @@ struct Lagrangian {
     // As `Formulas::spare_energies`, provided that the energy is kept. None unless the potential is bounded.
     Terms spare_energies(std::uint32_t angles) const;
 
-    Terms slopes;
+    Terms slopes, tangent_slopes;
     Term energy;
     Terms leaks;              // the energy is kept where all of these are 0
     Terms mass_rows, pushes;  // M, with each row up to the diagonal, and f in M a = f

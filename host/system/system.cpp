@@ -207,7 +207,7 @@ class SystemReader final : public Scope {
         }
         Terms slopes;
         for (Meaning& each : equations_) slopes.push_back(resolved(each));
-        system_.formulas.slopes = Tape(simplest(slopes));
+        system_.formulas.slopes = system_.formulas.tangent_slopes = Tape(simplest(slopes));
     }
 
     // Variables in the wrong order show as masses that are missing, or of both signs.
@@ -250,6 +250,7 @@ class SystemReader final : public Scope {
             if (system_.variables[i].is_angle && !rate.is_angle) rate.unit = "rad/s";
         }
         system_.formulas.slopes = Tape(derived.slopes);
+        system_.formulas.tangent_slopes = Tape(derived.tangent_slopes);
         system_.formulas.spare_energies = Tape(derived.spare_energies(system_.formulas.angles));
         system_.mechanical = {Tape({derived.energy}), Tape(derived.leaks),  Tape(derived.mass_rows),
                               Tape(derived.pushes),   Tape(derived.masses), Tape(derived.pivots),

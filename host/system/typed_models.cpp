@@ -66,7 +66,8 @@ class Specialised {
     Formulas formulas_of(const System& system) {
         const Graph graph;
         const Formulas& given = system.formulas;
-        Formulas formulas{given.angles, Tape(terms_of(given.slopes)), Tape(terms_of(given.events))};
+        Formulas formulas{given.angles, Tape(terms_of(given.slopes)), Tape(terms_of(given.tangent_slopes)),
+                          Tape(terms_of(given.events))};
         Terms invariants = terms_of(given.invariants);
         entry.invariants = system.invariant_names;
 

@@ -4,6 +4,7 @@ namespace pendula {
 inline namespace PENDULA_TARGET {
 
 Dual<Term> apply(Op op, const Dual<Term>& a, const Dual<Term>& b, const Dual<Term>& c) {
+    if (op == Op::changing_as) return {a.value, b.change};
     const Term value = apply(op, a.value, b.value, c.value);
     const auto unary = [&](Op other) { return apply(other, a.value); };
     const auto change = [&]() -> Term {

@@ -44,6 +44,9 @@ enum class Op : std::uint8_t {
     logarithm,
     tanh,
     sinh,
+
+    // The value of a, with the change of b. It spells out a derivative, so only dual numbers take it.
+    changing_as,
 };
 
 constexpr int operand_count(Op op) {
@@ -51,7 +54,7 @@ constexpr int operand_count(Op op) {
     if (op <= input) return 0;
     if (op == mul_add || op == neg_mul_add || op == select) return 3;
     if (op == square_root) return 1;
-    return op < negate || op == larger || op == power || op == arc_tangent ? 2 : 1;
+    return op < negate || op == larger || op == power || op == arc_tangent || op == changing_as ? 2 : 1;
 }
 
 // How often a value changes, which is also where an input comes from.

@@ -100,6 +100,7 @@ Term power_of(Term base, Term exponent) {
 
 Term apply(Op op, Term a, Term b, Term c) {
     using enum Op;
+    if (op == changing_as) return a.level() < Level::state ? a : node_of(op, a, b);
     const bool works_on_bits = op >= less && op <= shift_right;
     if (!works_on_bits && a.constant() && b.constant() && c.constant())
         return Term(apply(op, *a.constant(), *b.constant(), *c.constant()));

@@ -29,7 +29,9 @@ constexpr bool has_bit(std::uint64_t bits, int index) {
 struct Formulas {
     std::uint32_t angles = 0;  // one bit for each variable
     Tape slopes;               // each variable's rate of change
+    Tape tangent_slopes;       // the same for dual numbers, which may have a cheaper way to their changes
     Tape events;
+
     Tape invariants, invariant_sizes;  // a drift counts as a share of the size at the start
 
     // For each angle, a number that is negative where a start provably cannot take it over the top; or none.

@@ -26,6 +26,7 @@ Recorded::System::System(const Formulas& formulas, const Tape& watched)
     : turning(periodic_angles(watched, periodic_angles(formulas.slopes, formulas.angles))),
       waves(turning),
       slopes(waves.rewritten(formulas.slopes)),
+      tangent_slopes(waves.rewritten(formulas.tangent_slopes)),
       watched(waves.rewritten(watched)) {}
 
 template <class Number>
@@ -43,7 +44,8 @@ std::vector<Number> Recorded::evaluate(const Tape& in_waves, const State<Number>
 template <class Number>
 Recorded::Each<Number> Recorded::accelerations(const State<Number>& state) const {
     Each<Number> slopes{};
-    for (int i = 0; const Number& slope : evaluate(system->slopes, state)) slopes.at(i++) = unit * slope;
+    const Tape& formulas = std::is_same_v<Number, Term> ? system->slopes : system->tangent_slopes;
+    for (int i = 0; const Number& slope : evaluate(formulas, state)) slopes.at(i++) = unit * slope;
     for (int i = most_variables; const Term frequency : system->waves.frequencies)
         slopes.at(i++) = Number{unit * frequency};
     slopes.back() = Number{unit};

@@ -79,7 +79,7 @@ struct Recorded {
 
         std::uint32_t turning;
         Waves waves;
-        Tape slopes, watched;
+        Tape slopes, tangent_slopes, watched;
     };
 
     const System* system;

@@ -5,6 +5,7 @@
 
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
+#include "kernels/graph/derivative.hpp"
 #include "kernels/typed/kernel.hpp"
 #include "kernels/typed/ptx_kernels.hpp"
 #include "tests/support/formulas.hpp"
@@ -130,6 +131,24 @@ TEST(Systems, HaveOnlyTheShortcutsThatTheirFormulasProve) {
     // A constant torque keeps an energy, which has no least value.
     EXPECT_FALSE(
         model_of("variables = ['a', 'w']\nangles = ['a']\nlagrangian = 'w^2/2 + cos(a) + 0.3*a'")->has_barrier());
+}
+
+TEST(Systems, ATangentsOwnSlopesAreCheaperAndChangeAlike) {
+    const System system("s.toml", R"toml(variables = ["a", "b", "c", "u", "v", "w"]
+lagrangian = "-sqrt(9 - u^2 - (v + a*w)^2 - w^2) + cos(a - b*t)*u*v/9 + sin(c)*u*w/9 - a*b*c"
+dissipation = "(u - w)^4"
+forces.b = "sin(t + c)"
+)toml");
+    const Graph graph;
+    const auto changes_of = [](const Tape& slopes) {
+        return Tape(changes(slopes.terms(), [](Term input) { return input * input; }));
+    };
+    const Tape usual = changes_of(system.formulas.slopes), own = changes_of(system.formulas.tangent_slopes);
+    EXPECT_LT(own.cost(), usual.cost());
+
+    const auto anywhere = [](Term input) { return Term(0.3 + 0.02 * static_cast<double>(input.node().index)); };
+    for (const auto [got, expected] : std::views::zip(own.terms(anywhere), usual.terms(anywhere)))
+        EXPECT_LT(to_double(abs(*got.constant() / *expected.constant() - 1)), 1e-25);
 }
 
 TEST(Systems, MutatedFilesAreRefusedOrCompiledAndRun) {

@@ -82,7 +82,7 @@ def built_in_rows(dice: random.Random) -> Iterator[list[str]]:
             words = f"map {measure} --size {SIZE} {center} --t-max {t_max} --dt 0.01 --precision {precision}"
             models = ("point", SYSTEMS / "double.toml")
             contenders = (partial(pendula, f"{words} --backend cpu --model {each} -o a.npy") for each in models)
-            built_in, typed = race(*contenders, rounds=7)
+            built_in, typed = race(*contenders, rounds=15)
             times = [duration(built_in.seconds), duration(typed.seconds)]
             yield [f"{measure.split()[0]}, {precision}", *times, f"{100 * built_in.seconds / typed.seconds:.0f} %"]
 
