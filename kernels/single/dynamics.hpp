@@ -94,8 +94,21 @@ class ModelDynamics final : public Dynamics {
     }
 
     bool carry(TangentFrame& frame, double dt, std::uint32_t steps) const override {
+        return loses_energy(setup_) ? carry_under<Model>(frame, dt, steps)
+                                    : carry_under<typename GeneralModel<Entry>::Plain>(frame, dt, steps);
+    }
+
+  private:
+    using Model = GeneralModel<Entry>::template On<double>;
+    using Builder = Model::template Builder<double>;
+    using WithTangent = Model::template State<Dual<double>>;
+    static constexpr Layout layout = Model::layout();
+    static constexpr bool has_energy = Model::traits.keeps_energy;
+
+    template <class Chosen>
+    bool carry_under(TangentFrame& frame, double dt, std::uint32_t steps) const {
         const double unit = dt / 2;
-        const Model model = Builder(setup_, unit).model();
+        const Chosen model = typename Chosen::template Builder<double>(setup_, unit).model();
         const std::vector<double> start = frame.pendulum;
         for (std::vector<double>& tangent : frame.tangents) {
             WithTangent arms;
@@ -110,13 +123,6 @@ class ModelDynamics final : public Dynamics {
         }
         return true;
     }
-
-  private:
-    using Model = GeneralModel<Entry>::template On<double>;
-    using Builder = Model::template Builder<double>;
-    using WithTangent = Model::template State<Dual<double>>;
-    static constexpr Layout layout = Model::layout();
-    static constexpr bool has_energy = Model::traits.keeps_energy;
 
     // Sines are most of the cost, and a mass matrix or a force takes several calls at the same angles.
     auto place(const Coordinates& at) const {
