@@ -97,6 +97,19 @@ Term monomial(const Factors& powers, bool of_state) {
     return result;
 }
 
+bool is_sum_without_waves(const Series& a) {
+    const auto has_wave = [](const Product& product) { return !product.first.argument.empty(); };
+    return a.products.size() > 1 && std::ranges::none_of(a.products | std::views::keys, has_wave);
+}
+
+// Multiplying out the powers of x − c, or of x − y, would cancel their digits away. So those stay whole.
+Series as_factor(const Series& a, const Series& other) {
+    const auto is_offset = [](const Product& product) { return monomial(product.second, true) == 1; };
+    const bool stays_whole = is_sum_without_waves(a) && (is_sum_without_waves(other) ||
+                                                         std::ranges::any_of(a.products | std::views::keys, is_offset));
+    return stays_whole ? Series::atom(a.whole) : a;
+}
+
 Series wave_of(Op op, const Series& angle) {
     Factors argument;
     dd_real offset = 0.0;
@@ -132,6 +145,8 @@ Series apply(Op op, const Series& a, const Series& b, const Series& c) {
             result.add(product, op == Op::negate ? -coefficient : coefficient);
         for (const auto& [product, coefficient] : b.products)
             result.add(product, op == Op::add ? coefficient : -coefficient);
+    } else if (op == Op::multiply && std::min(a.whole.level(), b.whole.level()) == Level::state) {
+        result = times(as_factor(a, b), as_factor(b, a));
     } else if (op == Op::multiply || op == Op::divide) {
         result = times(a, op == Op::multiply ? b : reciprocal_of(b));
     } else if ((op == Op::sine || op == Op::cosine) && whole.level() == Level::state) {
