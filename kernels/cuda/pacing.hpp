@@ -15,7 +15,8 @@ class RoundPacer {
     // so this goes by the GPU's description.
     static double most_lanes(const Gpu& gpu, const Job& job, const Prefix& prefix) {
         // Seeding is in f64 whatever the job's precision, and so is a lane's result, which costs no more.
-        const double seeding = 600 + 80.0 * prefix.surface_count();  // operations
+        const double of_formulas = job.typed != nullptr ? operations_a_step(job) : 0;  // which a start must satisfy
+        const double seeding = 600 + of_formulas + 80.0 * prefix.surface_count();      // operations
         const double stepping = first_round * operations_a_step(job);
         return estimated_aim * std::min(gpu.f64.rate / seeding, gpu.speed(job.precision).rate / stepping);
     }

@@ -29,6 +29,9 @@ MAPS = [
     (512, "flip --center 103.5390464,56.7074352 --span 1e-5"),
     (512, "flip --model spring --stiffness 8"),
     (128, "lyapunov --model spherical --phi1 20"),
+    (256, "flip --model triple --t-max 8"),
+    (256, "lyapunov --model lorenz --t-max 5 --transient 1"),
+    (128, "state --model magnetic --t-max 10"),
 ]
 
 
