@@ -30,7 +30,7 @@ class AdaptiveTrajectory final : public Trajectory {
           t_max_(t_max),
           formulas_(slopes_of(model, setup, t_max)),
           slopes_(formulas_, setup),
-          has_jumps_(model.equations->slopes.uses({Op::sign, Op::arc_tangent})),
+          has_jumps_(may_jump(model.equations->slopes)),
           longest_step_(t_max / (may_hide_a_pulse(formulas_) ? 16384 : 50)),
           now_{.state = start, .dt = 1e-6 * t_max},
           checkpoints_{now_} {}

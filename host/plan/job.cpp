@@ -135,8 +135,8 @@ void check_is_not_too_stiff(double t_max, double dt) {
     if (t_max / dt <= most_typed_steps) return;
     throw InputError(
         "this system is too stiff or too fast for RK4 over @t-max {:g}: it needs steps of {:.2g} s, so {:.2g} of them "
-        "a start, and the limit is {:g}; shorten the run, or follow one start with `pendula trace`, which has a method "
-        "for stiff systems",
+        "a start, and the limit is {:g}; shorten the run, soften any singularity, or follow one start with `pendula "
+        "trace`, whose steps adapt",
         t_max, dt, t_max / dt, most_typed_steps);
 }
 

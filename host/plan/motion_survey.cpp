@@ -1,22 +1,25 @@
 #include "host/plan/motion_survey.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 
 #include "host/base/text.hpp"
 #include "host/system/proofs.hpp"
 #include "kernels/cpu/target.hpp"
+#include "kernels/typed/generated.hpp"
 #include "kernels/typed/kernel.hpp"
 
 namespace pendula {
 namespace {
 
-// At least, where a pulse could hide between them.
-constexpr int close_steps = 4096;
+// At least: always, and where a pulse could hide between them.
+constexpr int fewest_steps = 256, close_steps = 4096;
 
 Job surveying_job(Job job) {
-    if (!measures().at(job.measure).hooks.tangent)
+    const MeasureEntry& measure = measures().at(job.measure);
+    if (!measure.hooks.tangent && measure.name != "event")
         job = {.measure = find_named(measures(), "state")->index, .schedule = job.schedule, .typed = job.typed};
     job.precision = Precision::f64;
     job.schedule = with_step(job.schedule, job.schedule.t_max);
@@ -28,11 +31,12 @@ class Surveyor {
   public:
     Surveyor(const Job& job, std::span<const Setup> starts)
         : t_max_(job.schedule.t_max),
-          has_jumps_(job.typed->slopes.uses({Op::sign})),
+          has_jumps_(may_jump(job.typed->slopes)),
           looks_closely_(may_hide_a_pulse(job.typed->slopes)),
           kernel_(job.typed->kernel_for(job)),
           shape_(kernel_->shape),
           step_(kernel_->step, cpu_targets().front().set, surveyed_starts),
+          watch_(kernel_->watch, cpu_targets().front().set, surveyed_starts),
           now_(shape_.state_rows() + shape_.fixed_rows, surveyed_starts),
           whole_(now_),
           half_(now_),
@@ -75,6 +79,10 @@ class Surveyor {
         set_units(0.25);
         step_(now_.row(0), fixed, half_.row(0));
         step_(half_.row(0), fixed, halves_.row(0));
+        if (shape_.is_one_way) {
+            for (Block<double>* block : {&now_, &half_, &halves_})
+                watch_(block->row(0), fixed, block->row(shape_.first_reading()));
+        }
 
         bool goes_on = false;
         for (int lane = 0; lane < std::ssize(tracks_); ++lane) {
@@ -92,7 +100,8 @@ class Surveyor {
             SurveyedMotion& motion = motions.emplace_back(SurveyedMotion{
                 {track.time > 0 ? track.weighted / track.time / 2 : t_max_}, track.ending.value_or(Ending::goes_on)});
             if (looks_closely_ && !has_jumps_ && motion.ending == Ending::goes_on)
-                motion.step = std::min(motion.step, track.least);
+                motion.step = std::min(motion.step, track.sustained);
+            if (motion.ending == Ending::goes_on) motion.briefest_step = 2 * track.sustained;
             motion.is_soaring =
                 std::ranges::count_if(track.doubled_at, [&](double time) { return 2 * time > track.time; }) > 3;
             for (int i = 0; i < shape_.variables; ++i)
@@ -103,15 +112,18 @@ class Surveyor {
 
     struct Track {
         double dt, time = 0;
-        double weighted = 0,
-               least = infinity;          // of the steps that the error allows: their sum over time, and the shortest
+        // Of the steps that the error allows: their sum over time, and the shortest that holds for all of the latest
+        // few.
+        double weighted = 0, sustained = infinity;
+        std::array<double, 3> latest{infinity, infinity, infinity};
+        bool has_had_event = false;
         std::vector<double> peaks;        // of each value
         double largest = 0, earlier = 0;  // of those: now, and while the steps were still long
         std::vector<double> doubled_at;   // the times at which the largest has passed a power of two
         std::optional<Ending> ending;
     };
 
-    double longest_step() const { return t_max_ / (looks_closely_ ? close_steps : 16); }
+    double longest_step() const { return t_max_ / (looks_closely_ ? close_steps : fewest_steps); }
 
     // As a share of the tolerance.
     double error_of(const Track& track, int lane, double& tangent_size) const {
@@ -131,9 +143,37 @@ class Surveyor {
         return error / (has_jumps_ ? 3e-4 : 1e-5);  // a jump costs RK4 its order
     }
 
+    // An event's formula, as an arm whose sine is its negative, with the change over a quarter of the step.
+    Arm<double> trigger_in(Block<double>& block, int lane, int event) const {
+        return Rows<double>{block.row(0) + lane, surveyed_starts, &shape_}.trigger(event);
+    }
+
+    int event_count() const { return shape_.is_one_way ? shape_.readings / 3 : 0; }
+
+    // An event is located on a cubic, which must follow its formula even where the motion is dull.
+    double error_of_events(int lane) {
+        double error = 0;
+        for (int event = 0; event < event_count(); ++event) {
+            const Arm<double> first = trigger_in(now_, lane, event), last = trigger_in(halves_, lane, event);
+            const double cubic = (sine(first.direction) + sine(last.direction) + last.rate - first.rate) / 2;
+            const double middle = sine(trigger_in(half_, lane, event).direction);
+            const double size = std::fabs(middle) + 2 * (std::fabs(first.rate) + std::fabs(last.rate));
+            error = std::fmax(error, std::fabs(cubic - middle) / (1e-3 * size));
+        }
+        return error;
+    }
+
+    bool has_event(int lane) {
+        return std::ranges::any_of(std::views::iota(0, event_count()), [&](int event) {
+            return sine(trigger_in(now_, lane, event).direction) > 0 &&
+                   sine(trigger_in(halves_, lane, event).direction) <= 0;
+        });
+    }
+
     void judge(Track& track, int lane) {
         double tangent_size = 0;
-        const double error = error_of(track, lane, tangent_size);
+        double error = error_of(track, lane, tangent_size);
+        if (track.dt > t_max_ / close_steps) error = std::max(error, error_of_events(lane));
 
         // The error goes as dt⁵; a fourth root is near enough, and exact on every machine.
         const double factor = 0.85 / std::sqrt(std::sqrt(error));
@@ -149,7 +189,12 @@ class Surveyor {
                 now_.row(row)[lane] = halves_.row(row)[lane] / (row < shape_.values ? 1 : tangent_size);
             track.time += track.dt;
             track.weighted += allowed * track.dt;
-            if (track.time > 2 * longest_step()) track.least = std::min(track.least, allowed);
+            std::shift_right(track.latest.begin(), track.latest.end(), 1);
+            track.latest[0] = allowed;
+            // The first errors count against sizes of next to nothing.
+            if (track.time > 2 * t_max_ / close_steps && !track.has_had_event)
+                track.sustained = std::min(track.sustained, std::ranges::max(track.latest));
+            track.has_had_event = track.has_had_event || has_event(lane);
             if (track.dt > 1e-5 * track.time) track.earlier = track.largest;
         }
 
@@ -164,7 +209,7 @@ class Surveyor {
     bool has_jumps_, looks_closely_;
     std::shared_ptr<const TypedKernel> kernel_;
     Shape shape_;
-    Routine<double> step_;
+    Routine<double> step_, watch_;
     Block<double> now_, whole_, half_, halves_;
     std::vector<Track> tracks_;
 };
@@ -187,6 +232,8 @@ MotionScales typical_scales(const Job& job, std::span<const Setup> starts) {
     std::vector<SurveyedMotion> motions = survey_motions(job, starts);
     std::ranges::sort(motions, {}, &MotionScales::step);
     MotionScales scales{motions.at(motions.size() / 10).step};
+    std::ranges::sort(motions, {}, &SurveyedMotion::briefest_step);
+    scales.step = std::min(scales.step, motions.at(motions.size() / 2).briefest_step);
 
     // What escapes has no size but that of its start.
     for (std::size_t i = 0; i < scales.sizes.size(); ++i) {

@@ -21,10 +21,11 @@ enum class Ending : std::uint8_t {
 
 struct SurveyedMotion : MotionScales {
     Ending ending = Ending::goes_on;
-    bool is_soaring = false;  // it has grown eightfold in the later half of its time
+    double briefest_step = infinity;  // s, that just follows its briefest part, such as a wall; a jump does not count
+    bool is_soaring = false;          // it has grown eightfold in the later half of its time
 };
 
-// Of the job it takes the system, t_max and any tangent.
+// Of the job it takes the system, t_max, and any tangent or events.
 std::vector<SurveyedMotion> survey_motions(const Job& job, std::span<const Setup> starts, int most_steps = 1500);
 
 // What suits all but the rarest of them.

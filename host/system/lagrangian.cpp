@@ -30,7 +30,7 @@ Terms solved(std::vector<Terms> lower, Terms forces, Terms& pivots) {
 }
 
 // The accelerations, for dual numbers. From M a = f follows M δa = δf − δM a: the same solve again, with no derivative
-// of its factors.
+// of its factors. The residual f − M a is 0, but with a held fixed its change is that right-hand side.
 Terms with_cheap_changes(const Terms& accelerations, std::vector<Terms> lower, Terms residuals) {
     const auto held_fixed = [](Term term) { return apply(Op::changing_as, term, 0); };
     for (std::size_t i = 0; i < lower.size(); ++i) {

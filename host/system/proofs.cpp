@@ -91,8 +91,20 @@ bool jumps_with_the_state(const Tape& formulas) {
            std::ranges::any_of(arguments, [&](Term each) { return beside(each, 1) != beside(each, -1); });
 }
 
+// The other inverse functions are made of an atan2 too, but with a constant or a root that keeps it off its cut.
+bool may_jump(const Tape& formulas) {
+    const auto keeps_its_sign = [&](int operand) {
+        return std::ranges::contains(std::array{Op::constant, Op::square_root}, formulas.nodes[operand].op);
+    };
+    const auto has_a_cut = [&](const GraphNode& node) {
+        return node.op == Op::arc_tangent && node.level == Level::state && !keeps_its_sign(node.operands[0]) &&
+               !keeps_its_sign(node.operands[1]);
+    };
+    return formulas.uses({Op::sign}) || std::ranges::any_of(formulas.nodes, has_a_cut);
+}
+
 bool may_hide_a_pulse(const Tape& formulas) {
-    return formulas.uses({Op::exponential, Op::tanh, Op::sinh, Op::sign, Op::larger});
+    return formulas.uses({Op::exponential, Op::tanh, Op::sinh, Op::sign, Op::larger, Op::magnitude});
 }
 
 Tape with_jumps_smoothed(const Tape& formulas, const Coordinates& sizes) {

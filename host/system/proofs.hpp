@@ -14,6 +14,9 @@ bool is_mirrored_by(const Formulas& formulas, std::uint32_t negated);
 // that.
 bool jumps_with_the_state(const Tape& formulas);
 
+// Whether they have a `sign` or an `atan2`.
+bool may_jump(const Tape& formulas);
+
 // Whether they may be all but 0 on both sides of a narrow pulse or barrier, so that a step over it shows no error.
 bool may_hide_a_pulse(const Tape& formulas);
 

@@ -55,7 +55,7 @@ int Tape::cost() const {
     constexpr int wave = 4, function = 30;  // a sine of an angle comes from the direction that is carried
     int sum = 0;
     for (const GraphNode& node : nodes) {
-        if (node.level < Level::lane || node.is_leaf() || node.op == Op::negate) continue;
+        if (node.level < Level::lane || node.is_leaf() || node.op == Op::negate || node.op == Op::changing_as) continue;
         sum += node.op == Op::sine || node.op == Op::cosine ? wave : node.op >= Op::power ? function : 1;
     }
     return sum;

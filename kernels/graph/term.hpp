@@ -40,7 +40,8 @@ class Term {
     int id_ = 0;
 };
 
-// Folds constants, drops zeros and ones, moves signs outwards and gathers slow factors. It never reorders a sum.
+// Folds constants, drops zeros and ones, moves signs outwards, gathers slow factors, and takes one that two products
+// share out of their sum. It never reorders a sum.
 Term apply(Op op, Term a, Term b = {}, Term c = {});
 
 // clang-format off

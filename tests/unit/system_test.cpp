@@ -286,6 +286,41 @@ TEST(TypedMaps, KeepTheDigitsOfADifferenceOfParameters) {
     EXPECT_NEAR(typed_field(system, "measure=state size=1 center=1,0 span=1,1 t-max=1").value(0), std::cos(1), 1e-3);
 }
 
+TEST(TypedMaps, KeepTheDigitsOfAMotionFarFromTheOrigin) {
+    const auto rate_around = [](const std::string& place, int start) {
+        const std::string system = fmt::format(
+            "variables = ['x', 'v']\nparameters.c = 1e5\nlet.d = 'x - {}'\nlagrangian = 'v^2/2 - d^4/4 - d^3/3 - "
+            "d^2/2'",
+            place);
+        return typed_field(system, fmt::format("measure=state size=1 center={},0 span=1,1 t-max=5", start)).value(0, 1);
+    };
+    for (const char* place : {"1e5", "c"}) EXPECT_NEAR(rate_around(place, 100'001), rate_around("0", 1), 0.02) << place;
+}
+
+// Their starts seem unsteady under a step that suits the rest of the motion.
+TEST(TypedMaps, ResolveAWallThatOnlySomeStartsMeet) {
+    for (const char* force : {"x - 1 + abs(x - 1)", "x - 1 + sqrt((x - 1)^2)", "(x - 1)*(1 + sign(x - 1))"}) {
+        const std::string system =
+            fmt::format("variables = ['x', 'v']\nequations = {{ x = 'v', v = '-1e4*({})' }}", force);
+        for (const char* speeds : {"center=0,1 span=0.5,0.5", "center=0,-8.5 span=0.5,20"}) {
+            const Plan plan = make_plan(typed_recipe(system, fmt::format("measure=state size=10 t-max=10 {}", speeds)));
+            const Field field = render_field(plan, *open_cpu_engine());
+            for (int row = 0; row < 10; ++row)
+                EXPECT_NEAR(field.value(field.index(7, row), 1), -std::fabs(setup_at(plan, {7, row})[1]), 0.02)
+                    << force << speeds;
+        }
+    }
+}
+
+TEST(TypedMaps, ResolveAPulseWithLongTailsAndAnEventThatOscillates) {
+    const std::string system = "variables = ['x', 'y']\nequations = { x = '1', y = '1e-3/((x - 37)^2 + 1e-6)' }";
+    const Field past = typed_field(system, "measure=state size=4 span=1,1 t-max=100");
+    for (int col = 0; col < 4; ++col) EXPECT_NEAR(past.value(col, 1), 0.375 + std::numbers::pi, 0.02);
+
+    const std::string dull = "variables = ['x', 'y']\nequations = { x = '1', y = '0' }\nevents.hit = 'sin(20*x) - 0.9'";
+    EXPECT_NEAR(typed_field(dull, "size=1 span=1,1 t-max=100").value(0), std::asin(0.9) / 20, 5e-4);
+}
+
 TEST(TypedMaps, SeeANarrowBarrierAndAPulseOutOfRest) {
     const std::string barrier =
         "variables = ['x', 'v']\nlagrangian = 'v^2/2 - exp(-100*x^2)'\nevents.through = 'x - 5'";

@@ -8,6 +8,7 @@
 #include "host/base/error.hpp"
 #include "host/base/number.hpp"
 #include "host/base/text.hpp"
+#include "host/tune/pilot/brief_features.hpp"
 #include "host/tune/pilot/drift.hpp"
 #include "host/tune/pilot/losses.hpp"
 #include "host/tune/pilot/reference.hpp"
@@ -99,10 +100,19 @@ class Pilot {
         if (course_.settings.measure->kind == ValueKind::step_error)
             return verdict(attempt, std::nullopt, holds_energy);
 
-        const double most_cost = std::max((is_typed ? 8 : 1) * most_over_cheapest * attempt.cost(), most_for_guess);
+        double most_cost = std::max((is_typed ? 8 : 1) * most_over_cheapest * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
         set_reference(
             {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
+        if (is_typed) features = find_brief_features(course_, stages_.front().reference);
+        if (2 * features.step < reference().dt && !course_.settings.dt) {
+            set_reference({features.step, Precision::f64, reference().prefix_level});
+            most_cost = std::max(most_cost, 2 * reference().cost());
+            finest_step_ = std::min(finest_step_, features.step / 2);
+            next =
+                std::find_if(next, ladder.end() - 1, [&](const Attempt& each) { return each.dt <= 4 * features.step; });
+            attempt = *next;
+        }
         std::array longest_step{infinity, attempt.dt};  // s, that is still worth a trial in f32 and in f64
         while (!keeps_promise(attempt)) {
             if (improve_reference() || improve_prefix(attempt)) continue;
@@ -126,6 +136,8 @@ class Pilot {
         }
         return verdict(attempt, report_of(attempt), holds_energy);
     }
+
+    BriefFeatures features;  // of a typed system, once it has decided
 
   private:
     struct Stage {
@@ -297,7 +309,9 @@ std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& s
         course.job.settings.restores_energy =
             course.settings.measure->has_barrier && course.settings.model->keeps_energy && !course.job.damped;
     }
-    const Verdict verdict = Pilot(course, sample, control).decide();
+    Pilot pilot(course, sample, control);
+    const Verdict verdict = pilot.decide();
+    pilot.features.warn(course.settings, warnings);
     if (!verdict.holds_energy && (!is_typed || course.settings.measure->kind == ValueKind::step_error)) {
         warnings.push_back(message("with @dt {:g} and @precision {} the energy drifts too far by @t-max",
                                    verdict.job.schedule.dt, precision_name(verdict.job.precision)));

@@ -86,4 +86,11 @@ int Reference::wrong_at_best(const Control& control) const {
     return wrong;
 }
 
+std::array<std::vector<Setup>, 2> Reference::starts_by_steadiness() const {
+    std::array<std::vector<Setup>, 2> starts;
+    for (std::size_t i = 0; i < values_.count(); ++i)
+        starts.at(std::ranges::binary_search(steady_, i) ? 1 : 0).push_back(sample_->starts[i]);
+    return starts;
+}
+
 }  // namespace pendula

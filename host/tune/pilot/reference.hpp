@@ -33,6 +33,9 @@ class Reference {
     // many steady values are wrong after a shift as small as the errors of the best numerics that a run could afford.
     int wrong_at_best(const Control& control) const;
 
+    // The unsteady starts, and the steady ones.
+    std::array<std::vector<Setup>, 2> starts_by_steadiness() const;
+
   private:
     // Of the steady starts, shifted by so many times a shift.
     Results run_shifted(const Shift& shift, double times, const Control& control) const;
