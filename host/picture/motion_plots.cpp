@@ -29,7 +29,7 @@ void magnify_small_series(std::vector<std::vector<double>>& series, std::vector<
     const double largest = peak_of(all_of(series));
     for (auto [values, name] : std::views::zip(series, names)) {
         const double ratio = largest / peak_of(values);
-        if (!(ratio > 30 && std::isfinite(ratio))) continue;
+        if (!std::isfinite(ratio) || ratio < 30) continue;
         const double factor = std::pow(10, std::floor(std::log10(ratio)));
         for (double& value : values) value *= factor;
         name += fmt::format(" × {}", number_text(factor));

@@ -31,7 +31,7 @@ class Surveyor {
   public:
     Surveyor(const Job& job, std::span<const Setup> starts)
         : t_max_(job.schedule.t_max),
-          has_jumps_(may_jump(job.typed->slopes)),
+          has_jumps_(has_jumps(job)),
           looks_closely_(may_hide_a_pulse(job.typed->slopes)),
           kernel_(job.typed->kernel_for(job)),
           shape_(kernel_->shape),
@@ -40,7 +40,14 @@ class Surveyor {
           now_(shape_.state_rows() + shape_.fixed_rows, surveyed_starts),
           whole_(now_),
           half_(now_),
-          halves_(now_) {
+          halves_(now_),
+          is_rate_(shape_.values) {
+        for (const int slope : job.typed->slopes.outputs) {
+            const GraphNode& node = job.typed->slopes.nodes[slope];
+            if (node.op == Op::input && node.level == Level::state && node.index != time_input)
+                is_rate_[shape_.row_of(static_cast<int>(node.index))] = true;
+        }
+
         Interpreter<double> seed(kernel_->seed);
         std::vector<double> rows(kernel_->seed.outputs.size());
         for (const Setup& start : starts) {
@@ -59,10 +66,10 @@ class Surveyor {
         return motions();
     }
 
-    // Of the motions that go on.
+    // Of the motions that go on, and stay within bounds.
     void take_peaks_from(const Surveyor& other) {
         for (const auto& [own, known] : std::views::zip(tracks_, other.tracks_)) {
-            if (known.ending == Ending::goes_on) own.peaks = known.peaks;
+            if (known.ending == Ending::goes_on && !known.is_soaring()) own.peaks = known.peaks;
         }
     }
 
@@ -102,8 +109,7 @@ class Surveyor {
             if (looks_closely_ && !has_jumps_ && motion.ending == Ending::goes_on)
                 motion.step = std::min(motion.step, track.sustained);
             if (motion.ending == Ending::goes_on) motion.briefest_step = 2 * track.sustained;
-            motion.is_soaring =
-                std::ranges::count_if(track.doubled_at, [&](double time) { return 2 * time > track.time; }) > 3;
+            motion.is_soaring = track.is_soaring();
             for (int i = 0; i < shape_.variables; ++i)
                 motion.sizes.at(i) = shape_.turns(i) ? 1 : track.peaks[shape_.row_of(i)];
         }
@@ -117,10 +123,15 @@ class Surveyor {
         double weighted = 0, sustained = infinity;
         std::array<double, 3> latest{infinity, infinity, infinity};
         bool has_had_event = false;
-        std::vector<double> peaks;        // of each value
-        double largest = 0, earlier = 0;  // of those: now, and while the steps were still long
-        std::vector<double> doubled_at;   // the times at which the largest has passed a power of two
+        std::vector<double> peaks;       // of each value
+        double largest = 0;              // of those
+        double reach = 0, earlier = 0;   // likewise, without the rates: now, and while the steps were still long
+        std::vector<double> doubled_at;  // the times at which the reach has passed a power of two
         std::optional<Ending> ending;
+
+        bool is_soaring() const {
+            return std::ranges::count_if(doubled_at, [&](double when) { return 2 * when > time; }) > 3;
+        }
     };
 
     double longest_step() const { return t_max_ / (looks_closely_ ? close_steps : fewest_steps); }
@@ -175,33 +186,36 @@ class Surveyor {
         double error = error_of(track, lane, tangent_size);
         if (track.dt > t_max_ / close_steps) error = std::max(error, error_of_events(lane));
 
+        constexpr double most_factor = 30;  // a step that errs less tells nothing, as on the way up to a jump
         // The error goes as dt⁵; a fourth root is near enough, and exact on every machine.
         const double factor = 0.85 / std::sqrt(std::sqrt(error));
-        const double allowed = std::min(t_max_ / 16, track.dt * std::max(1.0, std::min(factor, 30.0)));
+        const double allowed = std::min(t_max_ / 16, track.dt * std::max(1.0, std::min(factor, most_factor)));
         if (error <= 1 || (track.time == 0 && track.dt < 1e-30 * t_max_ && std::isfinite(error))) {
             for (int row = 0; row < shape_.values; ++row) {
                 track.peaks[row] =
                     std::max({track.peaks[row], std::fabs(now_.row(row)[lane]), std::fabs(halves_.row(row)[lane])});
-                if (std::ilogb(track.peaks[row]) > std::ilogb(track.largest)) track.doubled_at.push_back(track.time);
                 track.largest = std::max(track.largest, track.peaks[row]);
+                if (is_rate_[row]) continue;
+                const double size = std::fabs(halves_.row(row)[lane]);
+                if (std::ilogb(size) > std::ilogb(track.reach)) track.doubled_at.push_back(track.time);
+                track.reach = std::max(track.reach, size);
             }
             for (int row = 0; row < shape_.numbers(); ++row)
                 now_.row(row)[lane] = halves_.row(row)[lane] / (row < shape_.values ? 1 : tangent_size);
             track.time += track.dt;
             track.weighted += allowed * track.dt;
-            std::shift_right(track.latest.begin(), track.latest.end(), 1);
-            track.latest[0] = allowed;
+            track.latest = {factor < most_factor ? allowed : infinity, track.latest[0], track.latest[1]};
             // The first errors count against sizes of next to nothing.
             if (track.time > 2 * t_max_ / close_steps && !track.has_had_event)
                 track.sustained = std::min(track.sustained, std::ranges::max(track.latest));
             track.has_had_event = track.has_had_event || has_event(lane);
-            if (track.dt > 1e-5 * track.time) track.earlier = track.largest;
+            if (track.dt > 1e-5 * track.time) track.earlier = track.reach;
         }
 
         track.dt = std::min(longest_step(), track.dt * std::clamp(factor, 0.1, 3.0));
         const bool has_collapsed = track.dt < 1e-13 * track.time || track.dt < 1e-40 * t_max_;
         if (track.time >= t_max_) track.ending = Ending::goes_on;
-        if (has_collapsed) track.ending = track.largest > 30 * track.earlier ? Ending::escapes : Ending::stops;
+        if (has_collapsed) track.ending = track.reach > 30 * track.earlier ? Ending::escapes : Ending::stops;
         if (track.largest > 1e140) track.ending = Ending::escapes;
     }
 
@@ -211,10 +225,16 @@ class Surveyor {
     Shape shape_;
     Routine<double> step_, watch_;
     Block<double> now_, whole_, half_, halves_;
+    std::vector<bool> is_rate_;  // by row. A rate alone grows without bound in a collision, which is no escape.
     std::vector<Track> tracks_;
 };
 
 }  // namespace
+
+bool has_jumps(const Job& job) {
+    const Tape& slopes = job.typed->slopes;
+    return may_jump(slopes) || (measures().at(job.measure).hooks.tangent && slopes.uses({Op::magnitude, Op::larger}));
+}
 
 std::vector<SurveyedMotion> survey_motions(const Job& job, std::span<const Setup> starts, int most_steps) {
     starts = starts.first(std::min<std::size_t>(starts.size(), surveyed_starts));
@@ -235,11 +255,11 @@ MotionScales typical_scales(const Job& job, std::span<const Setup> starts) {
     std::ranges::sort(motions, {}, &SurveyedMotion::briefest_step);
     scales.step = std::min(scales.step, motions.at(motions.size() / 2).briefest_step);
 
-    // What escapes has no size but that of its start.
+    // What escapes or soars has no size but that of its start.
     for (std::size_t i = 0; i < scales.sizes.size(); ++i) {
         std::vector<double> sizes;
         for (const SurveyedMotion& each : motions) {
-            if (each.ending == Ending::goes_on) sizes.push_back(each.sizes[i]);
+            if (each.ending == Ending::goes_on && !each.is_soaring) sizes.push_back(each.sizes[i]);
         }
         std::ranges::sort(sizes);
         for (const Setup& start : starts) scales.sizes[i] = std::max(scales.sizes[i], std::fabs(start[i]));

@@ -12,6 +12,9 @@ namespace pendula {
 
 inline constexpr int surveyed_starts = 16;  // at most
 
+// Beside a singularity some starts need any step, however short, and they may not hold up all the others.
+inline constexpr double most_steps_for_a_few = 1e5;
+
 enum class Ending : std::uint8_t {
     goes_on,  // to t_max, or for as long as it was watched
     escapes,
@@ -24,6 +27,9 @@ struct SurveyedMotion : MotionScales {
     double briefest_step = infinity;  // s, that just follows its briefest part, such as a wall; a jump does not count
     bool is_soaring = false;          // it has grown eightfold in the later half of its time
 };
+
+// Whether its slopes may jump, as a tangent's do at a kink. RK4 is then only of first order.
+bool has_jumps(const Job& job);
 
 // Of the job it takes the system, t_max, and any tangent or events.
 std::vector<SurveyedMotion> survey_motions(const Job& job, std::span<const Setup> starts, int most_steps = 1500);

@@ -3,6 +3,7 @@
 
 #include <numbers>
 
+#include "host/plan/motion_survey.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
 #include "kernels/graph/derivative.hpp"
@@ -333,6 +334,29 @@ TEST(TypedMaps, SeeANarrowBarrierAndAPulseOutOfRest) {
     EXPECT_NEAR(typed_field(kicked, "measure=state size=1 span=1e-3,1e-3 t-max=100").value(0), std::sin(94.877), 0.02);
     EXPECT_LT(plan_trace(typed_recipe(pendulum_with("-100*a"), "measure=lyapunov t-max=100")).outcome()->values[0],
               0.03);
+}
+
+TEST(TypedMaps, TakeTheirSizesFromTheMotionsThatStayBounded) {
+    const std::string chua =
+        "variables = ['x', 'y', 'z']\nequations = { x = '15.6*(y - 2*x/7 + 3*(abs(x + 1) - abs(x - 1))/14)', y = 'x - "
+        "y + z', z = '-28*y' }";
+    const Plan plan = make_plan(typed_recipe(chua, "measure=state size=8 span=6,4 t-max=100 dt=0.05"));
+    EXPECT_THAT(std::span(plan.settings.motion.sizes).first(3), ::testing::Each(::testing::Lt(10)));
+}
+
+TEST(TypedMaps, TheNoiseOfATangentsJumpsIsNotTakenForChaos) {
+    const std::string impacts =
+        "variables = ['x', 'v']\nequations = { x = 'v', v = 'cos(t) - x - v/10 - 1000*max(x - 1, 0)' }";
+    const std::string window = "measure=lyapunov size=8 span=1,1 t-max=20";
+    const Field field = typed_field(impacts, window), truth = typed_field(impacts, window + " dt=2e-5 precision=f64");
+    EXPECT_THAT(values_of(field), ::testing::Pointwise(::testing::DoubleNear(0.01), values_of(truth)));
+}
+
+TEST(TypedMaps, ACollisionIsNoEscape) {
+    const std::string falling = "variables = ['r', 'v']\nlagrangian = 'v^2/2 + 1/r'";
+    const Plan plan = make_plan(typed_recipe(falling, "measure=state size=4 center=1,0 span=1,1 t-max=5 dt=0.01"));
+    const std::vector setups{setup_at(plan, {0, 0}), setup_at(plan, {3, 3})};
+    for (const SurveyedMotion& motion : survey_motions(plan.job, setups)) EXPECT_EQ(motion.ending, Ending::stops);
 }
 
 TEST(TypedMaps, TakeF64WhereAFloatCannotHoldTheUnits) {

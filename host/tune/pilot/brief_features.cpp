@@ -10,10 +10,6 @@ namespace {
 
 constexpr double spared_share = 0.01;  // of the starts: half of what the promise spares
 
-// Beside a singularity some starts need any step, however short, and they may not hold up all the others. What most
-// starts need is already in the first guess.
-constexpr double most_steps_for_a_few = 1e5;
-
 struct Need {
     double step;   // s
     double share;  // of all starts, that this one stands for
@@ -38,6 +34,7 @@ std::vector<Need> needs_of(const Course& course, const Reference& reference) {
 }  // namespace
 
 BriefFeatures find_brief_features(const Course& course, const Reference& reference) {
+    // What most starts need is already in the first guess.
     const double shortest = std::min(reference.t_max() / most_steps_for_a_few, reference.numerics().dt / 2);
     double passed_over = 0;
     for (const auto [step, share] : needs_of(course, reference)) {

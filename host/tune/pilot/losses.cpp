@@ -43,7 +43,8 @@ void explain_losses(Course& course, const Sample& sample, const Control& control
             if (motion.ending == Ending::escapes || runs_away(motion, course.settings.motion)) {
                 course.job.settings.can_escape = true;
             } else if (motion.ending == Ending::goes_on) {
-                safe_step = std::min({safe_step, motion.step, dt / 2});
+                const bool may_halve = motion.step < dt || t_max / dt < most_steps_for_a_few;
+                if (may_halve) safe_step = std::min({safe_step, motion.step, dt / 2});
             }
         }
         if (safe_step == infinity || course.settings.dt) return;

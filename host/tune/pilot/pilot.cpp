@@ -8,6 +8,7 @@
 #include "host/base/error.hpp"
 #include "host/base/number.hpp"
 #include "host/base/text.hpp"
+#include "host/plan/motion_survey.hpp"
 #include "host/tune/pilot/brief_features.hpp"
 #include "host/tune/pilot/drift.hpp"
 #include "host/tune/pilot/losses.hpp"
@@ -41,6 +42,9 @@ constexpr int most_starts = most_sample_starts;
 // The dearest numerics that it tries, against the cheapest that hold the energy, or against the first guess.
 constexpr double most_over_cheapest = 32, most_over_guess = 4;
 
+// A typed system's guess is rougher, so it may go eight times as far, while that takes no more steps than this.
+constexpr double fair_typed_steps = 2e6;
+
 // Of the step after a failure. With a smaller one, the next trial would pass only by luck.
 constexpr double least_change = 1.4;
 
@@ -73,10 +77,18 @@ std::vector<Attempt> ladder_of(const Course& course) {
     return ladder;
 }
 
+// How many starts a pilot can afford for a run of so many: fewer than the most when a few pendulums run very long.
+int affordable_starts(const Job& first_guess, double samples) {
+    constexpr double runs_a_start = 5;  // of the first guess's cost, for the reference, its shifts and a trial
+    const double affordable = std::max(always_affordable / first_guess.schedule.steps, samples / 10) / runs_a_start;
+    return static_cast<int>(std::min<double>(affordable, most_starts));
+}
+
 class Pilot {
   public:
-    Pilot(const Course& course, const Sample& sample, const Control& control)
-        : course_(course), sample_(sample), control_(control) {}
+    // `samples` is the size of the run itself.
+    Pilot(const Course& course, Sample sample, const Sampler& sampler, double samples, const Control& control)
+        : course_(course), sample_(std::move(sample)), sampler_(sampler), samples_(samples), control_(control) {}
 
     Verdict decide() {
         const std::vector<Attempt> ladder = ladder_of(course_);
@@ -100,15 +112,18 @@ class Pilot {
         if (course_.settings.measure->kind == ValueKind::step_error)
             return verdict(attempt, std::nullopt, holds_energy);
 
-        double most_cost = std::max((is_typed ? 8 : 1) * most_over_cheapest * attempt.cost(), most_for_guess);
+        const double most_over = is_typed ? std::clamp(fair_typed_steps / course_.settings.t_max / attempt.cost(), 4.0,
+                                                       8 * most_over_cheapest)
+                                          : most_over_cheapest;
+        double most_cost = std::max(most_over * attempt.cost(), most_for_guess);
         finest_step_ = std::max(1 / most_cost, course_.settings.t_max / most_steps);
         set_reference(
             {attempt.dt / 2, Precision::f64, course_.prefixes != nullptr ? std::min(1, course_.prefixes->most()) : 0});
-        if (is_typed) features = find_brief_features(course_, stages_.front().reference);
-        if (2 * features.step < reference().dt && !course_.settings.dt) {
-            set_reference({features.step, Precision::f64, reference().prefix_level});
+        if (const double step = is_typed ? step_for_steadiness() : infinity;
+            2 * step < reference().dt && !course_.settings.dt) {
+            set_reference({step, Precision::f64, reference().prefix_level});
             most_cost = std::max(most_cost, 2 * reference().cost());
-            finest_step_ = std::min(finest_step_, features.step / 2);
+            finest_step_ = std::min(finest_step_, step / 2);
             next =
                 std::find_if(next, ladder.end() - 1, [&](const Attempt& each) { return each.dt <= 4 * features.step; });
             attempt = *next;
@@ -155,12 +170,30 @@ class Pilot {
         const double start = course_.prefix_seconds({numerics.dt, numerics.precision}, control_);
         const bool has_events = course_.settings.measure->kind == ValueKind::event_time;
         stages_.clear();
+        if (course_.settings.model->is_typed()) thin_sample_for(numerics);
         for (double length = t_max - start;; length /= 2) {
             stages_.push_back(
                 {Reference(course_, sample_, numerics, stages_.empty() ? t_max : start + length, control_)});
             if (has_events || stages_.back().reference.steady_share() >= least_steady || length < 128 * numerics.dt)
                 return;
         }
+    }
+
+    // A typed system's step may end far under the guess for which the sample was chosen.
+    void thin_sample_for(const Attempt& numerics) {
+        const Job job = course_.job_for({4 * numerics.dt, numerics.precision}, course_.settings.t_max);
+        const int count = std::max(affordable_starts(job, samples_), 2 * fewest_starts);
+        if (2 * count < std::ssize(sample_.starts)) sample_ = sampler_(count);
+    }
+
+    // In s: for a reference that finds a typed system's starts unsteady only when they are. Each jump adds an error
+    // that
+    // depends on where in a step it falls, and such noise looks like chaos until the step is very short.
+    double step_for_steadiness() {
+        const Reference& first = stages_.front().reference;
+        features = find_brief_features(course_, first);
+        const bool may_be_noise = has_jumps(course_.job) && first.steady_share() < promised_share;
+        return std::min(features.step, may_be_noise ? first.t_max() / (2 * most_steps_for_a_few) : infinity);
     }
 
     // A trial that agrees with half its step, where RK4 errs a sixteenth as much, vouches for both. When they differ,
@@ -243,7 +276,9 @@ class Pilot {
     }
 
     const Course& course_;
-    const Sample& sample_;
+    Sample sample_;
+    const Sampler& sampler_;
+    double samples_;
     const Control& control_;
     double finest_step_ = 0;                                   // s, of the reference
     bool has_converged_ = false, has_checked_prefix_ = false;  // for this level of prefix
@@ -268,13 +303,6 @@ Stretch stretch_for(const Course& course, const Sample& sample) {
     // Rounded down to three bits, so that a small change of the window rarely changes the plan.
     const double energy = scales.energy / scales.potential_range, grain = std::ldexp(0.25, std::ilogb(energy));
     return {.most = 2, .full_energy = grain * std::floor(energy / grain)};
-}
-
-// How many starts a pilot can afford for a run of so many: fewer than the most when a few pendulums run very long.
-int affordable_starts(const Job& first_guess, double samples) {
-    constexpr double runs_a_start = 5;  // of the first guess's cost, for the reference, its shifts and a trial
-    const double affordable = std::max(always_affordable / first_guess.schedule.steps, samples / 10) / runs_a_start;
-    return static_cast<int>(std::min<double>(affordable, most_starts));
 }
 
 }  // namespace
@@ -309,7 +337,7 @@ std::optional<Verdict> run_pilot(Course course, double samples, const Sampler& s
         course.job.settings.restores_energy =
             course.settings.measure->has_barrier && course.settings.model->keeps_energy && !course.job.damped;
     }
-    Pilot pilot(course, sample, control);
+    Pilot pilot(course, sample, sampler, samples, control);
     const Verdict verdict = pilot.decide();
     pilot.features.warn(course.settings, warnings);
     if (!verdict.holds_energy && (!is_typed || course.settings.measure->kind == ValueKind::step_error)) {
