@@ -17,6 +17,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")  # -O3 builds slower and runs no faster
     set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    option(CMAKE_UNITY_BUILD "Compile neighbouring files together, since their shared headers take most of the time" ON)
 else()
     # Inside another project: unoptimised kernels would be a hundred times slower.
     add_compile_options(-O2)
