@@ -118,8 +118,7 @@ class Surveyor {
 
     struct Track {
         double dt, time = 0;
-        // Of the steps that the error allows: their sum over time, and the shortest that holds for all of the latest
-        // few.
+        // Of the steps that the error allows: their sum over time, and the shortest that holds for three in a row.
         double weighted = 0, sustained = infinity;
         std::array<double, 3> latest{infinity, infinity, infinity};
         bool has_had_event = false;

@@ -186,8 +186,7 @@ class Pilot {
         if (2 * count < std::ssize(sample_.starts)) sample_ = sampler_(count);
     }
 
-    // In s: for a reference that finds a typed system's starts unsteady only when they are. Each jump adds an error
-    // that
+    // The step, in s, at which a typed system's starts seem unsteady only when they are. Each jump adds an error that
     // depends on where in a step it falls, and such noise looks like chaos until the step is very short.
     double step_for_steadiness() {
         const Reference& first = stages_.front().reference;
