@@ -44,7 +44,7 @@ if(PENDULA_WERROR)
     list(APPEND cxx_options -Werror)
 endif()
 if(PENDULA_SANITIZE)
-    list(APPEND cxx_options -fsanitize=${PENDULA_SANITIZE} -fno-sanitize-recover=all -O1 -g1
+    list(APPEND cxx_options -fsanitize=${PENDULA_SANITIZE} -fno-sanitize-recover=all -Og -g1
         $<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)  # a heap frame for each call makes kernels crawl
     add_compile_definitions(PENDULA_SANITIZE _GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=${PENDULA_SANITIZE})

@@ -13,6 +13,10 @@ target_include_directories(pendula SYSTEM PRIVATE ${BOOST_INCLUDE_DIR} ${TOML_IN
 target_link_libraries(pendula PUBLIC pendula_kernels pendula_cuda fmt::fmt
     PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB ${ISAL_LIBRARY} ${MINIZIP_LIBRARY} ${CSV_LIBRARY})
 
+if(PENDULA_SANITIZE)
+    return()  # such builds are for the unit tests
+endif()
+
 # What other projects link, as pendula::pendula. It holds the CUDA runtime, so they need no toolkit, and it exports only
 # what its one header declares.
 add_library(pendula_library SHARED api/analyses.cpp api/maps.cpp)

@@ -1,4 +1,7 @@
 set(CMAKE_UNITY_BUILD OFF)
+if(PENDULA_SANITIZE)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)  # the tests spend their time here
+endif()
 
 # The scalar path comes first, so that the linker keeps its copies of the standard library's inline functions.
 add_library(pendula_kernels STATIC cpu/targets.cpp cpu/feed.cpp cpu/target.cpp interface/results.cpp interface/starts.cpp
@@ -14,9 +17,6 @@ target_sources(pendula_kernels PRIVATE $<TARGET_OBJECTS:pendula_typed>)
 
 target_include_directories(pendula_kernels SYSTEM PUBLIC ${QD_INCLUDE_DIR})
 target_link_libraries(pendula_kernels PUBLIC Threads::Threads fmt::fmt ${QD_LIBRARY})
-set_source_files_properties(cpu/target.cpp PROPERTIES COMPILE_OPTIONS
-    # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
-    "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192;-fschedule-insns;-fsched-pressure>")
 
 # The scalar path builds in a quarter of the time like this. It waits for libm's fused multiply-add anyway.
 set_property(SOURCE cpu/target.cpp APPEND PROPERTY COMPILE_OPTIONS
@@ -44,6 +44,11 @@ function(add_cpu_target name highway_target)
     target_include_directories(pendula_${name} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
     target_compile_definitions(pendula_${name} PRIVATE PENDULA_TARGET=${name} PENDULA_HIGHWAY_TARGET=${highway_target})
     target_compile_options(pendula_${name} PRIVATE ${ARGN})
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT PENDULA_SANITIZE)
+        # Without these GCC keeps packs in memory, and leaves the interleaved vectors in program order.
+        target_compile_options(pendula_${name} PRIVATE
+            --param=sra-max-scalarization-size-Ospeed=8192 -fschedule-insns -fsched-pressure)
+    endif()
     target_sources(pendula_kernels PRIVATE $<TARGET_OBJECTS:pendula_${name}>)
 endfunction()
 
