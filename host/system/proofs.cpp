@@ -91,14 +91,15 @@ bool jumps_with_the_state(const Tape& formulas) {
            std::ranges::any_of(arguments, [&](Term each) { return beside(each, 1) != beside(each, -1); });
 }
 
-// The other inverse functions are made of an atan2 too, but with a constant or a root that keeps it off its cut.
+// The other inverse functions are made of an atan2 too, but a positive constant or a root keeps it off its cut.
 bool may_jump(const Tape& formulas) {
-    const auto keeps_its_sign = [&](int operand) {
-        return std::ranges::contains(std::array{Op::constant, Op::square_root}, formulas.nodes[operand].op);
+    const auto is_never_negative = [&](int operand) {
+        const GraphNode& node = formulas.nodes[operand];
+        return node.op == Op::square_root || (node.op == Op::constant && node.value > 0);
     };
     const auto has_a_cut = [&](const GraphNode& node) {
-        return node.op == Op::arc_tangent && node.level == Level::state && !keeps_its_sign(node.operands[0]) &&
-               !keeps_its_sign(node.operands[1]);
+        return node.op == Op::arc_tangent && node.level == Level::state && !is_never_negative(node.operands[0]) &&
+               !is_never_negative(node.operands[1]);
     };
     return formulas.uses({Op::sign}) || std::ranges::any_of(formulas.nodes, has_a_cut);
 }

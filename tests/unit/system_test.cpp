@@ -6,6 +6,7 @@
 #include "host/plan/motion_survey.hpp"
 #include "host/recipe/identity.hpp"
 #include "host/recipe/toml.hpp"
+#include "host/system/proofs.hpp"
 #include "kernels/graph/derivative.hpp"
 #include "kernels/typed/kernel.hpp"
 #include "kernels/typed/ptx_kernels.hpp"
@@ -128,6 +129,11 @@ TEST(Systems, HaveOnlyTheShortcutsThatTheirFormulasProve) {
     const MeasureEntry& lyapunov = *find_named(measures(), "lyapunov");
     EXPECT_FALSE(model_of(pendulum_with("-sign(a)"))->offers(lyapunov));
     EXPECT_TRUE(model_of(pendulum_with("sign(sin(t)) - a - w^2*sign(w)"))->offers(lyapunov));
+
+    for (const char* jumping : {"atan2(w, a)", "atan2(w, -1)", "sign(w)"})
+        EXPECT_TRUE(may_jump(model_of(pendulum_with(jumping))->equations->slopes)) << jumping;
+    for (const char* smooth : {"atan(w)", "asin(w)", "acos(w)"})
+        EXPECT_FALSE(may_jump(model_of(pendulum_with(smooth))->equations->slopes)) << smooth;
 
     // A constant torque keeps an energy, which has no least value.
     EXPECT_FALSE(
